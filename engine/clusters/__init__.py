@@ -1,0 +1,1 @@
+"""From cells to clusters, and what the clusters mean."""

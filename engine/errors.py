@@ -1,0 +1,10 @@
+"""The one fault that is shown to users."""
+
+
+class UserError(Exception):
+    """A fault the user can mend. The message names the file, column or setting, and what to do."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise UserError(message)

@@ -1,0 +1,1 @@
+"""From a table to a matrix, and back to the original units."""

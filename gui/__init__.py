@@ -1,0 +1,1 @@
+"""The main window, the job runner and the result views."""
