@@ -1,0 +1,219 @@
+"""The fitted coding of the input columns: table to matrix, and cells back to the original units."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.errors import UserError, require
+from engine.features.roles import ColumnPlan, matching_name
+from engine.features.scaling import Scale, fit_scale
+from engine.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
+from engine.parallel import in_threads
+from engine.progress import Progress, unwatched
+from engine.som.rows import Rows
+from engine.tables.table import Column, Table, category_column, category_key, number_column
+
+# Unit variance would put a very rare category many spreads away from all other rows.
+_LEAST_CATEGORY_VARIANCE = 0.25
+_CENTRE_ROWS = 5000
+
+# Gives some rows' features as features x rows, with NaN for gaps.
+Coder = Callable[[Ints], Floats]
+
+
+class NumberInput(msgspec.Struct, frozen=True, tag="number"):
+    """`low` and `high` are the range of the training rows."""
+
+    name: str
+    weight: float
+    scale: Scale
+    low: float
+    high: float
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def gaps(self, column: Column) -> Bools:
+        return np.isnan(column.numbers)
+
+    def coder(self, column: Column) -> Coder:
+        numbers = column.numbers
+        return lambda rows: self.scale.apply(numbers.take(rows))[None] * math.sqrt(self.weight)
+
+    def decode(self, features: Floats) -> Column:
+        numbers = self.scale.restore(features[:, 0] / math.sqrt(self.weight))
+        return number_column(self.name, np.clip(numbers, self.low, self.high))
+
+
+class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
+    """One feature a level, `height` or 0, so that together they vary as much as one number column."""
+
+    name: str
+    weight: float
+    levels: tuple[str, ...]
+    height: float
+
+    @property
+    def width(self) -> int:
+        return len(self.levels)
+
+    def codes(self, column: Column) -> Ints:
+        """A category that training never saw counts as a gap."""
+        known = {category_key(level): code for code, level in enumerate(self.levels)}
+        recoding = [known.get(category_key(level), -1) for level in column.categories.levels]
+        return np.array([*recoding, -1], np.int32)[column.categories.codes]
+
+    def gaps(self, column: Column) -> Bools:
+        return self.codes(column) < 0
+
+    def coder(self, column: Column) -> Coder:
+        codes = self.codes(column)
+        patterns = np.column_stack([np.eye(self.width) * self.height, np.full(self.width, np.nan)])
+        return lambda rows: patterns.take(codes.take(rows), axis=1)
+
+    def decode(self, features: Floats) -> Column:
+        return category_column(self.name, features.argmax(axis=1), self.levels)
+
+
+Input = NumberInput | CategoryInput
+
+
+class Encoding(msgspec.Struct, frozen=True):
+    """`centre` is subtracted last, in float64, so that float32 keeps small differences of large values.
+
+    `row_length` is the usual length of a row if rows are scaled to unit length, else None.
+    """
+
+    inputs: tuple[Input, ...]
+    centre: tuple[float, ...]
+    row_length: float | None
+
+    @property
+    def shares(self) -> Floats:
+        shares = np.concatenate([np.full(each.width, each.weight / each.width) for each in self.inputs])
+        return shares if self.row_length is None else shares / shares.sum()
+
+    @property
+    def feature_spans(self) -> list[slice]:
+        ends = np.cumsum([each.width for each in self.inputs])
+        return [slice(end - each.width, end) for each, end in zip(self.inputs, ends, strict=True)]
+
+    def decode(self, weights: Floats) -> list[Column]:
+        features = (weights + np.array(self.centre)) * (self.row_length or 1)
+        return [
+            each.decode(features[:, span]) for each, span in zip(self.inputs, self.feature_spans, strict=True)
+        ]
+
+
+class Encoder:
+    """An encoding bound to a table, whose columns are found by name."""
+
+    def __init__(self, encoding: Encoding, table: Table) -> None:
+        self._encoding = encoding
+        self.columns = _input_columns(encoding.inputs, table)
+        self._coders = []
+        gappy, blank = [], np.ones(table.n_rows, bool)
+        for each, column in zip(encoding.inputs, self.columns, strict=True):
+            self._coders.append(each.coder(column))
+            gaps = each.gaps(column)
+            gappy += [gaps.any()] * each.width
+            blank &= gaps
+        self._gappy = np.flatnonzero(gappy)
+        self.usable: Bools = ~blank & ~table.totals
+
+    def features(self, rows: Ints) -> Floats:
+        """Features x rows, neither centred nor of unit length."""
+        return np.vstack([coder(rows) for coder in self._coders])
+
+    def encode(self, rows: Ints, progress: Progress = unwatched) -> Rows:
+        centre = np.array(self._encoding.centre)[:, None]
+
+        def values_of(span: slice) -> Floats:
+            features = self.features(rows[span])
+            if self._encoding.row_length is not None:
+                features /= _lengths(features)
+            features -= centre
+            return features.T
+
+        return Rows.pack(len(rows), values_of, self._gappy, self._encoding.shares, progress)
+
+
+def usable_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
+    """The rows that can be trained on: no totals, and none without any input."""
+    inputs = [table.column(plan.name) for plan in plans if plan.role == "input"]
+    require(inputs, _no_input_message(table, plans))
+    usable = ~table.totals
+    if all(column.missing for column in inputs):
+        present = (~np.isnan(c.numbers) if c.kind == "number" else c.categories.codes >= 0 for c in inputs)
+        usable &= np.logical_or.reduce(list(present))
+    widths = {c.name: 1 if c.kind == "number" else len(c.categories.levels) for c in inputs}
+    widest = max(widths, key=widths.__getitem__)
+    advice = f"“{widest}” alone has {widths[widest]:,} categories. " if widths[widest] > 1 else ""
+    advice += "Make fewer columns inputs."
+    check_limit(sum(widths.values()), MAX_INPUTS, table.name, "inputs after coding", advice)
+    check_limit(sum(widths.values()) * table.n_rows, MAX_MATRIX_VALUES, table.name, "input values", advice)
+    return np.flatnonzero(usable)
+
+
+def fit_encoding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, unit_rows: bool) -> Encoding:
+    fitted = in_threads(
+        lambda plan: _fit_input(table.column(plan.name), plan, train_rows),
+        [p for p in plans if p.role == "input"],
+    )
+    inputs = tuple(each for each in fitted if each is not None)
+    require(inputs, "The inputs have no values in the training rows. Choose fewer test rows.")
+    features = Encoder(Encoding(inputs, (), None), table).features(
+        train_rows[:: -(-len(train_rows) // _CENTRE_ROWS)]
+    )
+    lengths = _lengths(features) if unit_rows else np.ones(1)
+    centre = np.nansum(features / lengths, axis=1) / np.maximum((~np.isnan(features)).sum(axis=1), 1)
+    return Encoding(inputs, tuple(centre.tolist()), float(np.median(lengths)) if unit_rows else None)
+
+
+def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | None:
+    """None for a column that has no value in the training rows."""
+    if column.kind == "number":
+        numbers = column.numbers.take(train_rows)
+        numbers = numbers[~np.isnan(numbers)] if column.missing else numbers
+        if not len(numbers):
+            return None
+        return NumberInput(
+            plan.name,
+            plan.weight,
+            fit_scale(numbers, plan.scaling),
+            float(numbers.min()),
+            float(numbers.max()),
+        )
+    codes, levels = column.categories
+    counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
+    if not counts.any():
+        return None
+    variance = max(1 - float(((counts / counts.sum()) ** 2).sum()), _LEAST_CATEGORY_VARIANCE)
+    seen = tuple(level for level, count in zip(levels, counts, strict=True) if count)
+    return CategoryInput(plan.name, plan.weight, seen, math.sqrt(plan.weight / variance))
+
+
+def _lengths(features: Floats) -> Floats:
+    lengths = np.sqrt(np.nansum(features**2, axis=0))
+    return np.where(lengths > 0, lengths, 1)
+
+
+def _input_columns(inputs: Sequence[Input], table: Table) -> list[Column]:
+    names = [column.name for column in table.columns]
+    found = {each.name: matching_name(each.name, names) for each in inputs}
+    if missing := [f"“{name}”" for name, match in found.items() if match is None]:
+        raise UserError(
+            f"{table.name} lacks what the model needs: {', '.join(missing)}. Add or rename the columns."
+        )
+    return [table.column(name) for name in found.values() if name is not None]
+
+
+def _no_input_message(table: Table, plans: Sequence[ColumnPlan]) -> str:
+    if table.n_rows == 1:
+        return f"{table.name} has one row. Clustering needs at least two rows that differ."
+    reasons = "; ".join(f"“{plan.name}”: {plan.reason}" for plan in plans[:8] if plan.reason)
+    return f"No column of {table.name} is an input{f' ({reasons})' if reasons else ''}. Make at least one an input."

@@ -1,0 +1,139 @@
+"""Each column's role, scaling and weight: suggested from the data, unless the recipe says otherwise."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.errors import UserError, require
+from engine.features.scaling import suggest_scaling
+from engine.recipe import ColumnChoice, Recipe, Role, Scaling
+from engine.sampling import generator, sample_indices
+from engine.tables.table import Column, Table, category_key
+
+_SAMPLE_ROWS = 20_000
+_MOST_LEVELS = 50
+_MOSTLY_GAPS = 0.8
+_IDENTIFIER_WORDS = frozenset(
+    "id uid uuid guid key code zip postcode phone inn ico psč psc kód kod číslo cislo ičo код ид инн номер телефон №".split()  # noqa: SIM905
+)
+# "Customer number" names a thing; "number of visits" counts things.
+_IDENTIFIER_ENDINGS = frozenset({"number", "no", "nr", "num", "#"})
+_REASONS_BY_KIND = {"empty": "empty column", "date": "dates", "text": "free text or identifiers"}
+
+
+@dataclass(frozen=True)
+class ColumnPlan:
+    """`reason` explains the suggested role, or the suggested scaling of an input."""
+
+    name: str
+    role: Role
+    scaling: Scaling = "zscore"
+    weight: float = 1.0
+    reason: str = ""
+
+
+def suggest_columns(table: Table) -> tuple[ColumnPlan, ...]:
+    data_rows = np.flatnonzero(~table.totals)
+    sample = data_rows[sample_indices(len(data_rows), _SAMPLE_ROWS, generator(0, "roles"))]
+    return tuple(_suggest(column, data_rows, sample) for column in table.columns)
+
+
+def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe) -> tuple[ColumnPlan, ...]:
+    names = [plan.name for plan in suggested]
+    choices = {find_name(name, names, table.name): choice for name, choice in recipe.columns.items()}
+    plans = []
+    for column, plan in zip(table.columns, suggested, strict=True):
+        choice = choices.get(plan.name, ColumnChoice())
+        role = choice.role or plan.role
+        require(
+            role not in ("input", "target") or column.kind != "empty",
+            f"The column “{plan.name}” is empty, so it cannot be an input or the target.",
+        )
+        require(
+            role != "input" or column.kind != "date",
+            f"The column “{plan.name}” holds dates, which cannot be inputs.",
+        )
+        plans.append(replace(plan, role=role, scaling=choice.scaling or plan.scaling, weight=choice.weight))
+    return tuple(plans)
+
+
+def matching_name(wanted: str, names: Iterable[str]) -> str | None:
+    """The same name, or else the one that differs only in case or spaces."""
+    names = list(names)
+    if wanted in names:
+        return wanted
+    return next((name for name in names if category_key(name) == category_key(wanted)), None)
+
+
+def find_name(wanted: str, names: list[str], table_name: str) -> str:
+    found = matching_name(wanted, names)
+    if found is None:
+        close = difflib.get_close_matches(wanted, names, 1)
+        hint = f"Did you mean “{close[0]}”?" if close else f"It has: {', '.join(names[:30])}."
+        raise UserError(f"{table_name} has no column “{wanted}”. {hint}")
+    return found
+
+
+def _suggest(column: Column, data_rows: Ints, sample: Ints) -> ColumnPlan:
+    reason = _REASONS_BY_KIND.get(column.kind) or _why_not_input(column, data_rows, sample)
+    if column.kind != "number":
+        return ColumnPlan(column.name, "info" if reason else "input", reason=reason)
+    numbers = column.numbers[sample]
+    # The extremes may be what calls for another scaling, and a sample would miss them.
+    if len(sample) < len(data_rows):
+        numbers = np.append(
+            numbers,
+            [
+                np.nanmin(column.numbers[data_rows], initial=np.inf),
+                np.nanmax(column.numbers[data_rows], initial=-np.inf),
+            ],
+        )
+    scaling, why = suggest_scaling(numbers[np.isfinite(numbers)])
+    return ColumnPlan(column.name, "info" if reason else "input", scaling, reason=reason or why)
+
+
+def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> str:
+    if column.kind == "number":
+        numbers = column.numbers if len(data_rows) == len(column) else column.numbers[data_rows]
+        if not np.fmin.reduce(numbers, initial=np.inf) < np.fmax.reduce(numbers, initial=-np.inf):
+            return "the same value throughout"
+    elif len(column.categories.levels) <= 1:
+        return "the same value throughout"
+    if column.missing > _MOSTLY_GAPS * len(column):
+        return "mostly gaps"
+    if column.kind == "number":
+        return _why_label(column, column.numbers[data_rows[:_SAMPLE_ROWS]], column.numbers[sample])
+    levels, filled = len(column.categories.levels), len(column) - column.missing
+    if levels == filled > 2:
+        return "identifier: every value differs"
+    return f"too many categories ({levels:,})" if levels > _MOST_LEVELS else ""
+
+
+def _why_label(column: Column, first_rows: Floats, sample: Floats) -> str:
+    """Why the numbers name or count the rows instead of measuring them."""
+    sample = sample[~np.isnan(sample)]
+    if not len(sample) or (sample != np.round(sample)).any() or sample.min() < 0:
+        return ""
+    distinct = len(np.unique(sample))
+    if distinct <= 2:
+        return ""
+    steps = np.diff(first_rows[~np.isnan(first_rows)])
+    if len(steps) >= 4 and max((steps == 1).mean(), (steps == -1).mean()) >= 0.9:
+        return "row counter"
+    words = re.findall(r"[^\W\d_]+|[№#]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).lower())
+    mostly_distinct = distinct >= 0.9 * len(sample)
+    if _IDENTIFIER_WORDS.intersection(words) or (
+        words and words[-1] in _IDENTIFIER_ENDINGS and distinct > len(sample) / 3
+    ):
+        return "identifier or code, by its name"
+    if column.has_leading_zeros and distinct > 12:
+        return "codes with leading zeros"
+    # Measured amounts vary in size; assigned numbers share their length and first digits.
+    assigned = sample.min() >= 1e5 and sample.max() < 1.25 * sample.min() and len(sample) >= 30
+    if mostly_distinct and (assigned or sample.min() >= 1e14):
+        return "identifier: long numbers that all differ"
+    return ""

@@ -1,0 +1,46 @@
+"""The batch rule: each cell moves toward the neighbourhood-weighted mean of the rows."""
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from engine.arrays import Floats, Ints
+from engine.parallel import in_threads
+from engine.progress import Progress, unwatched
+from engine.recipe import Neighbourhood
+from engine.som.lattice import Lattice
+from engine.som.neighbourhood import spread
+from engine.som.rows import Rows
+from engine.som.search import Search
+
+
+def sum_by_group(values: Floats, groups: Ints, n_groups: int) -> Floats:
+    ones = np.ones(len(groups), values.dtype)
+    membership = csc_array((ones, groups, np.arange(len(groups) + 1)), shape=(n_groups, len(groups)))
+    sums: Floats = membership @ values
+    return sums
+
+
+def batch_epoch(
+    weights: Floats,
+    rows: Rows,
+    lattice: Lattice,
+    radius: float,
+    rate: float,
+    kind: Neighbourhood,
+    progress: Progress = unwatched,
+) -> Floats:
+    search = Search(weights, rows.gappy)
+
+    def sum_block(span: slice) -> Floats:
+        block = rows.take(span)
+        return sum_by_group(block.packed, search.best(block)[0], len(weights))
+
+    # Summing the packed rows also counts the hits and, for features with gaps, the values present.
+    sums = np.zeros((len(weights), rows.packed.shape[1]))
+    for block_sums in in_threads(sum_block, search.blocks(len(rows)), progress):
+        sums += block_sums
+    pulled = spread(sums, lattice, radius, kind)
+    counts = np.repeat(pulled[:, -1:], rows.n_features, axis=1)
+    counts[:, rows.gappy] = pulled[:, rows.n_features : -1]
+    goals = np.divide(pulled[:, : rows.n_features], counts, out=weights.astype(np.float64), where=counts > 0)
+    return (weights + rate * (goals - weights)).astype(np.float32)

@@ -1,0 +1,81 @@
+"""Where the cells lie and which are neighbours: one answer for training, clustering and drawing."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.recipe import Shape
+
+# Lattice distances are irrational on a hexagonal grid; this absorbs their rounding.
+SLACK = 1e-6
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Cell `i` is at x = i % width, y = i // width. Odd hexagonal rows are shifted half a cell right."""
+
+    width: int
+    height: int
+    shape: Shape
+
+    @property
+    def n_cells(self) -> int:
+        return self.width * self.height
+
+    @property
+    def row_shift(self) -> float:
+        return 0.5 if self.shape == "hex" else 0.0
+
+    @property
+    def row_gap(self) -> float:
+        return math.sqrt(3) / 2 if self.shape == "hex" else 1.0
+
+    @cached_property
+    def x(self) -> Ints:
+        return np.arange(self.n_cells) % self.width
+
+    @cached_property
+    def y(self) -> Ints:
+        return np.arange(self.n_cells) // self.width
+
+    @cached_property
+    def positions(self) -> Floats:
+        return np.column_stack([self.x + self.row_shift * (self.y % 2), self.y * self.row_gap])
+
+    @cached_property
+    def edges(self) -> Ints:
+        """Each pair of cells that share a side, once."""
+        pairs = []
+        for dx, dy in ((1, 0), (-1, 1), (0, 1), (1, 1)):
+            x, y = self.x + dx, self.y + dy
+            first = np.flatnonzero((x >= 0) & (x < self.width) & (y < self.height))
+            second = first + dy * self.width + dx
+            pairs.append(np.column_stack([first, second])[self.distance(first, second) < 1 + SLACK])
+        return np.concatenate(pairs)
+
+    def distance(self, first: Ints, second: Ints) -> Floats:
+        x, y = self.positions.T
+        distances: Floats = np.hypot(x[first] - x[second], y[first] - y[second])
+        return distances
+
+    def touching(self, first: Ints, second: Ints) -> np.ndarray:
+        """Whether cells share a side or a corner: six on a hexagonal grid, eight on a rectangular one."""
+        return self.distance(first, second) < math.sqrt(2) + SLACK
+
+    @cached_property
+    def outline(self) -> Floats:
+        """The corners of a cell about its centre."""
+        if self.shape == "rect":
+            return np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+        angles = np.pi / 6 + np.pi / 3 * np.arange(6)
+        return np.column_stack([np.cos(angles), np.sin(angles)]) / math.sqrt(3)
+
+    def cell_at(self, x: float, y: float) -> int | None:
+        offsets = np.array([x, y]) - self.positions
+        cell = int(np.argmin((offsets**2).sum(axis=1)))
+        # The middle of each side is also that side's outward normal.
+        sides = (self.outline + np.roll(self.outline, 1, axis=0)) / 2
+        return cell if (sides @ offsets[cell]).max() <= 0.25 + SLACK else None

@@ -1,0 +1,64 @@
+"""The online rule: after each row, the winner and its neighbours move toward it."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.parallel import spans
+from engine.progress import Progress
+from engine.recipe import Training
+from engine.sampling import generator
+from engine.som.kernels import online_steps
+from engine.som.lattice import SLACK, Lattice
+from engine.som.neighbourhood import influence
+from engine.som.rows import Rows
+from engine.som.schedule import Stage
+
+# A Gaussian pull is below 0.04% of the winner's this many radii away, and is left out.
+GAUSSIAN_REACH = 4
+_WEAKEST_PULL = 1e-12
+_OPERATIONS_PER_CALL = 1 << 26
+# A convex combination shows the rows as they are after this share of the epochs.
+_BLENDING_SHARE = 0.5
+
+
+class OnlineRule:
+    def __init__(
+        self, training: Training, lattice: Lattice, seed: int, epochs: int, anchor: Floats | None
+    ) -> None:
+        self._training, self._lattice, self._seed = training, lattice, seed
+        self._wins = np.zeros(lattice.n_cells if training.conscience else 0, np.int64)
+        self._anchor = np.zeros(0, np.float32) if anchor is None else anchor.astype(np.float32)
+        self._blending_epochs = epochs * _BLENDING_SHARE if anchor is not None else 0
+
+    def __call__(self, weights: Floats, rows: Rows, stage: Stage, epoch: int, progress: Progress) -> Floats:
+        order = row_order(len(rows), epoch, self._training.reshuffle_every, self._seed)
+        blend = np.zeros(0)
+        if epoch < self._blending_epochs:
+            blend = np.minimum((epoch + np.arange(1, len(rows) + 1) / len(rows)) / self._blending_epochs, 1)
+        pulls = self._pulls(stage)
+        moving = np.array(weights.T, np.float32, order="C")
+        for span in spans(len(rows), max(1, _OPERATIONS_PER_CALL // weights.size)):
+            online_steps(
+                moving, rows.packed, rows.gappy, order[span], pulls, self._wins, self._anchor, blend[span]
+            )
+            progress(span.stop / len(rows))
+        return np.ascontiguousarray(moving.T)
+
+    def _pulls(self, stage: Stage) -> Floats:
+        lattice, kind = self._lattice, self._training.neighbourhood
+        reach = stage.radius * (GAUSSIAN_REACH if kind == "gaussian" else 1)
+        lines = min(math.floor(reach / lattice.row_gap + SLACK), lattice.height - 1)
+        columns = np.arange(lattice.width)
+        parity, winner_x, dy, x = np.ix_(np.arange(2), columns, np.arange(-lines, lines + 1), columns)
+        dx = x - winner_x + ((parity + dy) % 2 - parity) * lattice.row_shift
+        pulls = stage.rate * influence(np.hypot(dx, dy * lattice.row_gap), stage.radius, kind)
+        # Denormal float32 products would slow the kernel many times over.
+        return np.where(pulls > _WEAKEST_PULL, pulls, 0).astype(np.float32).reshape(2, lattice.width, -1)
+
+
+def row_order(n_rows: int, epoch: int, reshuffle_every: int, seed: int) -> np.ndarray:
+    if not reshuffle_every:
+        return np.arange(n_rows)
+    return generator(seed, f"order {epoch // reshuffle_every}").permutation(n_rows)

@@ -1,0 +1,86 @@
+"""The intervals of training: filled in automatically, or the user's, rescaled to the epoch limit."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.recipe import Interval, Training
+from engine.som.lattice import Lattice
+
+_INTERVALS = 8
+_EPOCHS_PER_INTERVAL = 3
+_LAST_RADIUS = 0.6
+_ROWS_PER_NEIGHBOURHOOD = 30
+_FEWEST_SAMPLED_ROWS = 2000
+_ONLINE_STEPS_PER_CELL = 500
+_ONLINE_RATES = (0.5, 0.01)
+
+
+class Stage(NamedTuple):
+    """An interval with the number of rows that each of its epochs sees."""
+
+    epochs: int
+    radius: float
+    rate: float
+    rows: int
+
+
+def plan_stages(
+    training: Training, epochs: int | None, lattice: Lattice | None, n_rows: int, n_cells: int
+) -> tuple[Stage, ...]:
+    """Only a wholly automatic schedule samples rows. Without a lattice the winner moves alone."""
+    if training.intervals is not None:
+        intervals = training.intervals if epochs is None else rescale(training.intervals, epochs)
+        return tuple(
+            Stage(each.epochs, each.radius if lattice else 0, each.rate, n_rows) for each in intervals
+        )
+    if epochs is not None:
+        return tuple(
+            Stage(each.epochs, each.radius, each.rate, n_rows)
+            for each in _shrinking(training, lattice, epochs)
+        )
+
+    def rows_for(radius: float) -> int:
+        # A wide neighbourhood averages over many cells, so fewer rows give the same precision.
+        needed = _ROWS_PER_NEIGHBOURHOOD * n_cells / max(radius, 1) ** 2
+        return min(n_rows, max(_FEWEST_SAMPLED_ROWS, math.ceil(needed)))
+
+    epochs = _INTERVALS * _EPOCHS_PER_INTERVAL
+    if training.mode == "online":
+        epochs = min(max(epochs, math.ceil(_ONLINE_STEPS_PER_CELL * n_cells / n_rows)), 2000)
+    stages = [
+        Stage(each.epochs, each.radius, each.rate, rows_for(each.radius))
+        for each in _shrinking(training, lattice, epochs)
+    ]
+    if stages[-1].rows < n_rows:
+        stages.append(stages[-1]._replace(epochs=1, rows=n_rows))
+    return tuple(stages)
+
+
+def _shrinking(training: Training, lattice: Lattice | None, epochs: int) -> tuple[Interval, ...]:
+    count = min(_INTERVALS, epochs)
+    radii = np.zeros(count)
+    if lattice is not None:
+        # The principal plane is already in order; any other start has to be unfolded first.
+        widest = max(lattice.width, lattice.height) / (5 if training.start == "pca" else 2)
+        radii = np.geomspace(_LAST_RADIUS, max(widest, 1), count)[::-1]
+        if training.neighbourhood == "step":
+            radii = np.maximum(1.7 * radii, 1)
+    rates = np.geomspace(*_ONLINE_RATES[::-1], count)[::-1] if training.mode == "online" else np.ones(count)
+    even = [
+        Interval(1, round(float(radius), 2), round(float(rate), 3))
+        for radius, rate in zip(radii, rates, strict=True)
+    ]
+    return rescale(tuple(even), epochs)
+
+
+def rescale(intervals: tuple[Interval, ...], epochs: int) -> tuple[Interval, ...]:
+    """Keep the proportions. Rounding favours later intervals, so the last one always survives."""
+    ends = np.cumsum([each.epochs for each in intervals])
+    lengths = np.diff(ends * epochs // ends[-1], prepend=0)
+    return tuple(
+        Interval(int(length), each.radius, each.rate)
+        for length, each in zip(lengths, intervals, strict=True)
+        if length
+    )

@@ -1,0 +1,78 @@
+"""The nearest cell of each row. No rows x cells matrix is ever held."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.parallel import run_in_threads, spans
+from engine.progress import Progress, unwatched
+from engine.som.rows import Rows
+
+# A chunk's scores stay in the processor's cache between the product and the argmin.
+SCORES_PER_CHUNK = 1 << 17
+_MIN_CHUNK_ROWS = 128
+_SCORES_PER_BLOCK = 1 << 22
+
+
+class Match(NamedTuple):
+    cells: Ints
+    distances: Floats
+
+
+class Search:
+    """Scores rows by |w|^2 - 2 x.w over the features present: the squared distance less the row's |x|^2."""
+
+    def __init__(self, weights: Floats, gappy: Ints) -> None:
+        squares = np.square(weights, dtype=np.float64)
+        always_present = np.delete(squares, gappy, axis=1).sum(axis=1)
+        self._scorer = np.vstack([-2 * weights.T, squares.T[gappy], always_present]).astype(
+            np.float32, order="C"
+        )
+        self._chunk_rows = max(_MIN_CHUNK_ROWS, SCORES_PER_CHUNK // len(weights))
+
+    def blocks(self, n_rows: int) -> list[slice]:
+        """Work for one thread at a time. The cuts depend on the sizes alone, so every machine sums alike."""
+        chunks = -(-n_rows // self._chunk_rows)
+        most = max(1, _SCORES_PER_BLOCK // (self._chunk_rows * self._scorer.shape[1]))
+        count = max(-(-chunks // most), 2 if chunks >= 4 else 1)
+        return spans(n_rows, max(1, -(-n_rows // count)))
+
+    def best(self, rows: Rows, count: int = 1) -> Ints:
+        """The `count` nearest cells of each row, nearest first, as count x rows."""
+        cells = np.empty((count, len(rows)), np.intp)
+        buffer = np.empty((min(self._chunk_rows, len(rows)), self._scorer.shape[1]), np.float32)
+        for chunk in spans(len(rows), self._chunk_rows):
+            scores = np.matmul(rows.packed[chunk], self._scorer, out=buffer[: chunk.stop - chunk.start])
+            scores.argmin(axis=1, out=cells[0, chunk])
+            for rank in range(1, count):
+                scores[np.arange(len(scores)), cells[rank - 1, chunk]] = np.inf
+                scores.argmin(axis=1, out=cells[rank, chunk])
+        return cells
+
+
+def match(rows: Rows, weights: Floats, progress: Progress = unwatched) -> Match:
+    """Distances come from the differences themselves: the scores would lose small ones to rounding."""
+    search = Search(weights, rows.gappy)
+    found = Match(np.empty(len(rows), np.int32), np.empty(len(rows), np.float32))
+
+    def match_block(span: slice) -> None:
+        block = rows.take(span)
+        found.cells[span] = winners = search.best(block)[0]
+        found.distances[span] = block.distances(weights.take(winners, axis=0))
+
+    run_in_threads(match_block, search.blocks(len(rows)), progress)
+    return found
+
+
+def nearest_cells(rows: Rows, weights: Floats, count: int) -> Ints:
+    """The `count` nearest cells of each row, nearest first, as rows x count."""
+    count = min(count, len(weights))
+    search = Search(weights, rows.gappy)
+    cells = np.empty((len(rows), count), np.intp)
+
+    def rank_block(span: slice) -> None:
+        cells[span] = search.best(rows.take(span), count).T
+
+    run_in_threads(rank_block, search.blocks(len(rows)))
+    return cells

@@ -1,0 +1,95 @@
+"""Training as a generator of snapshots: progress, pictures, pause, stop and continuing all come from it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.progress import Progress, part, unwatched
+from engine.recipe import ErrorGoals, Recipe
+from engine.sampling import generator
+from engine.som.batch import batch_epoch
+from engine.som.lattice import Lattice
+from engine.som.quality import Errors, errors_of
+from engine.som.rows import Rows
+from engine.som.schedule import Stage
+from engine.som.search import match
+from engine.som.stopping import EPOCH_LIMIT, stop_reason
+
+# Live errors are measured on a few rows, so that they cost a small part of an epoch.
+_PROBE_SHARE = 1 / 40
+_PROBE_ROWS = (200, 1000)
+
+# Takes the weights, the epoch's rows, its stage and its number from 0; returns new weights.
+Rule = Callable[[Floats, Rows, Stage, int, Progress], Floats]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The state after an epoch. Only the last one has a `stop_reason`."""
+
+    epoch: int
+    last_epoch: int
+    weights: Floats
+    train: Errors | None
+    test: Errors | None
+    stop_reason: str | None
+
+
+def kohonen_rule(recipe: Recipe, lattice: Lattice, epochs: int, anchor: Floats | None = None) -> Rule:
+    """`anchor` is the point that a convex combination pulls the rows toward."""
+    kind = recipe.training.neighbourhood
+    if recipe.training.mode == "batch":
+        return lambda weights, rows, stage, _, progress: batch_epoch(
+            weights, rows, lattice, stage.radius, stage.rate, kind, progress
+        )
+    from engine.som.online import OnlineRule  # numba takes a second to load
+
+    return OnlineRule(recipe.training, lattice, recipe.seed, epochs, anchor)
+
+
+def train(
+    weights: Floats,
+    rows: Rows,
+    test_rows: Rows,
+    rule: Rule,
+    stages: tuple[Stage, ...],
+    recipe: Recipe,
+    progress: Progress = unwatched,
+    epochs_done: int = 0,
+) -> Iterator[Snapshot]:
+    stop = recipe.stop
+    rng = generator(recipe.seed, f"epochs after {epochs_done}")
+    probes = _probe(rows, stop.train, recipe.seed), _probe(test_rows, stop.test, recipe.seed)
+    epochs = [stage for stage in stages for _ in range(stage.epochs)]
+    work = np.cumsum([0] + [stage.rows for stage in epochs]) / sum(stage.rows for stage in epochs)
+    last_epoch = epochs_done + len(epochs)
+    for index, stage in enumerate(epochs):
+        before, epoch = weights, epochs_done + index + 1
+        weights = rule(
+            before, rows.sample(stage.rows, rng), stage, epoch - 1, part(progress, *work[index : index + 2])
+        )
+        train_errors, test_errors = (
+            errors_of(
+                match(probe, weights, part(progress, work[index + 1], work[index + 1])).distances,
+                rows.total_weight,
+                stop.threshold,
+            )
+            for probe in probes
+        )
+        movement = float(np.linalg.norm(weights - before, axis=1).mean()) / math.sqrt(rows.total_weight)
+        reason = stop_reason(stop, train_errors, test_errors, movement) or (
+            EPOCH_LIMIT if epoch == last_epoch else None
+        )
+        yield Snapshot(epoch, last_epoch, weights, train_errors, test_errors, reason)
+        if reason:
+            return
+
+
+def _probe(rows: Rows, goals: ErrorGoals, seed: int) -> Rows:
+    """A stop condition is judged on every row of its set."""
+    if goals != ErrorGoals():
+        return rows
+    return rows.sample(int(np.clip(len(rows) * _PROBE_SHARE, *_PROBE_ROWS)), generator(seed, "probe"))
