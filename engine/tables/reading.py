@@ -4,9 +4,10 @@ from typing import Literal
 
 import msgspec
 
-from engine.errors import require
+from engine.errors import UserError, require
 
 Kind = Literal["number", "category", "date", "text", "empty"]
+Mark = Literal[".", ","]
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -14,11 +15,29 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     sheet: str | None = None
     encoding: str | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
+    separator: str | None = None  # " " stands for runs of spaces
+    decimal: Mark | None = None  # for the columns whose own values leave it open
+    day_first: bool | None = None  # likewise
     header_row: int | Literal["none"] | None = None
+    header_depth: int | None = None  # how many rows the names take up
     skip_rows: tuple[int, ...] = ()
     kinds: dict[str, Kind] = {}
 
     def __post_init__(self) -> None:
-        require(not isinstance(self.header_row, int) or self.header_row >= 1, "The header row is counted from 1.")
+        if isinstance(self.header_row, int):
+            require(self.header_row >= 1, "The header row is counted from 1.")
+        require(self.header_depth is None or self.header_depth >= 1, "A header takes up at least one row.")
+        require(all(row >= 1 for row in self.skip_rows), "The rows to leave out are counted from 1.")
+        require(self.decimal in (None, ".", ","), "The decimal mark is a point or a comma.")
+        if self.separator is not None:
+            require(
+                len(self.separator) == 1 and self.separator.isascii() and self.separator not in '"\r\n\0',
+                f"“{self.separator}” cannot be the separator. Give one sign, such as a comma or a semicolon.",
+            )
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, ValueError):
+                raise UserError(
+                    f"The encoding “{self.encoding}” is unknown. Try utf-8, cp1250, cp1251 or cp1252."
+                ) from None

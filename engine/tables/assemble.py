@@ -1,0 +1,95 @@
+"""Turn named cells into a Table: the steps that every format shares."""
+
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Ints
+from engine.progress import Progress, part
+from engine.tables.categories import tidy
+from engine.tables.cells import Cells, pieces, raw_bytes
+from engine.tables.column import Column
+from engine.tables.conventions import settle_day_first, settle_decimal
+from engine.tables.grid import Grid
+from engine.tables.kinds import chosen_kinds, draft, finish
+from engine.tables.layout import lay_out
+from engine.tables.notes import strays_note
+from engine.tables.table import Source, Table, unique_name
+from engine.tables.totals import find_totals
+from engine.tables.workbooks import unmix
+
+
+def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> Table:
+    tick = partial(progress, 0)
+    layout = lay_out(name, grid, source.reading, tick)
+    reading = msgspec.structs.replace(
+        source.reading, header_row=layout.header_row or "none", header_depth=layout.header_depth
+    )
+    columns = []
+    for position, cells in layout.columns.items():
+        tick()
+        columns.append((layout.names[position], unmix(cells)))
+    layout.columns.clear()
+    source = replace(source, reading=reading, notes=(*source.notes, *layout.notes))
+    return table_of_columns(name, columns, layout.row_numbers, source, progress)
+
+
+def table_of_columns(
+    name: str, named_cells: list[tuple[str, Cells]], row_numbers: Ints, source: Source, progress: Progress
+) -> Table:
+    given = [tidy(name) for name, _ in named_cells]
+    names = _unique_names(given)
+    drafts = []
+    for index, chosen in enumerate(chosen_kinds(names, source.reading.kinds)):
+        progress(0.1 * index / len(names))
+        cells = named_cells[index][1]
+        side_notes = any(given) and not given[index] and 0.8 * len(cells) < cells.null_count
+        drafts.append(draft(names[index], cells, chosen or ("text" if side_notes else None)))
+    decimal = settle_decimal(drafts, source.reading, partial(progress, 0.1))
+    order = settle_day_first(drafts, source.reading, decimal.for_file, partial(progress, 0.1))
+    columns, notes = [], [*source.notes, *decimal.notes, *order.notes]
+    for index, each in enumerate(drafts):
+        mark = decimal.by_column.get(each.name, decimal.for_file)
+        day_first = order.by_column.get(each.name, order.for_file) is not False
+        step = part(part(progress, 0.1, 0.9), index / len(drafts), (index + 1) / len(drafts))
+        column, column_notes = finish(each, mark, day_first, step)
+        columns.append(column)
+        notes += column_notes
+    totals, totals_notes = find_totals(columns, row_numbers, part(progress, 0.9, 1))
+    notes += [strays_note(column, row_numbers) for column in columns if len(column.strays)]
+    source = replace(
+        source,
+        reading=msgspec.structs.replace(source.reading, decimal=decimal.for_file, day_first=order.for_file),
+        sample_words=_non_ascii_words(columns),
+        notes=(*notes, *totals_notes),
+    )
+    return Table(name, tuple(columns), totals, row_numbers, source)
+
+
+def _unique_names(given: list[str]) -> list[str]:
+    """A name that the file gives once is never changed."""
+    names: list[str] = []
+    taken: set[str] = set()
+    for index, name in enumerate(given):
+        if not name or name in taken:
+            wanted = name or f"Column {index + 1}"
+            name = unique_name(wanted, [*given, *names]) if any(given) else wanted
+        names.append(name)
+        taken.add(name)
+    return names
+
+
+def _non_ascii_words(columns: list[Column], wanted: int = 8) -> tuple[str, ...]:
+    texts = [" ".join(column.name for column in columns)]
+    for column in columns:
+        if column.kind != "number" and column.cells.type == pa.string() and len(texts) < wanted:
+            foreign = next(
+                (piece for _, piece in pieces(column.cells) if not raw_bytes(piece).isascii()), None
+            )
+            if foreign is not None:
+                texts += foreign.filter(pc.invert(pc.string_is_ascii(foreign))).slice(0, 20).to_pylist()
+    words = (word[:30] for text in texts for word in text.split() if not word.isascii())
+    return tuple(dict.fromkeys(words))[:wanted]

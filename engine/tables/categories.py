@@ -1,0 +1,63 @@
+"""Group the spellings of a column's values into categories."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from engine.arrays import Bools, Floats
+from engine.tables.cells import Cells, as_text, pieces, to_numpy
+
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
+
+
+class Categories(NamedTuple):
+    codes: NDArray[np.int32]  # -1 for a gap
+    levels: tuple[str, ...]
+
+
+def tidy(text: str) -> str:
+    """Without invisible signs, line breaks, and outer or doubled spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def category_key(text: str) -> str:
+    """Two spellings with the same key are one category."""
+    key = tidy(unicodedata.normalize("NFKC", text)).casefold()
+    return key.removesuffix(".") or key
+
+
+def categories_of_text(cells: Cells, gaps: Bools) -> Categories:
+    """Levels in natural order, each in its commonest spelling."""
+    text = pa.chunked_array([as_text(piece) for _, piece in pieces(cells)], pa.string())
+    distinct = pc.unique(text)
+    spelling_of_row = to_numpy(pc.index_in(text, distinct))
+    counts = np.bincount(spelling_of_row[~gaps], minlength=len(distinct))
+    spellings = [tidy(spelling or "") for spelling in distinct.to_pylist()]
+    keys = [category_key(spelling) for spelling in spellings]
+    shown: dict[str, str] = {}
+    for index in sorted(np.flatnonzero(counts).tolist(), key=lambda i: (-counts[i], spellings[i])):
+        shown.setdefault(keys[index], spellings[index])
+    code_of_key = {key: code for code, key in enumerate(sorted(shown, key=_natural_order))}
+    codes = np.array([code_of_key.get(key, -1) for key in keys], dtype=np.int32)[spelling_of_row]
+    codes[gaps] = -1
+    return Categories(codes, tuple(shown[key] for key in code_of_key))
+
+
+def categories_of_values(values: Floats, dates: bool) -> Categories:
+    """Levels in ascending order and in standard spelling, whatever the file's dialect."""
+    column = pa.array(values + 0.0, from_pandas=True)  # adding zero turns -0 into 0
+    distinct = pc.unique(column).drop_null().sort()
+    codes = to_numpy(pc.index_in(column, distinct).fill_null(-1))
+    if dates:
+        distinct = distinct.cast(pa.int64()).cast(pa.timestamp("ms"))
+    return Categories(codes, tuple(text.removesuffix(" 00:00:00") for text in as_text(distinct).to_pylist()))
+
+
+def _natural_order(key: str) -> tuple[str, str]:
+    """Puts "group 2" before "group 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), key), key

@@ -1,0 +1,127 @@
+"""A column: its cells as they came, and what they mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Bools, Floats, Ints
+from engine.tables.categories import Categories, categories_of_text, categories_of_values
+from engine.tables.cells import (
+    Cells,
+    all_whole,
+    as_text,
+    is_numeric,
+    matches,
+    pieces,
+    take,
+    to_mask,
+    to_numpy,
+    where,
+)
+from engine.tables.reading import Kind
+
+Rows = Ints | Bools | Sequence[int]  # indices, or a mask
+
+
+def row_indices(rows: Rows) -> Ints:
+    chosen = np.asarray(rows)
+    return np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.int64, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    cells: Cells = field(repr=False)
+    gaps: Bools = field(repr=False)
+    # Numbers, or dates as milliseconds since 1970. None where the cells are numbers already, or words.
+    parsed: Floats | None = field(default=None, repr=False)
+    strays: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64), repr=False)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.gaps))
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Read-only float64 values, NaN for gaps and infinities; all NaN in a column of words."""
+        if self.parsed is not None:
+            numbers = self.parsed.view()
+        elif is_numeric(self.cells):
+            numbers = np.asarray(to_numpy(self.cells), dtype=np.float64)
+            numbers = np.where(self.gaps, np.nan, numbers) if self.missing else numbers
+        else:
+            numbers = np.full(len(self), np.nan)
+        numbers.flags.writeable = False
+        return numbers
+
+    @cached_property
+    def categories(self) -> Categories:
+        if pa.types.is_dictionary(self.cells.type):
+            coded = self.cells.combine_chunks()
+            return Categories(to_numpy(coded.indices.fill_null(-1)), tuple(coded.dictionary.to_pylist()))
+        if self.kind in ("number", "date"):
+            return categories_of_values(self.numbers, dates=self.kind == "date")
+        return categories_of_text(self.cells, self.gaps)
+
+    @cached_property
+    def has_leading_zeros(self) -> bool:
+        """Whether some cell is written like 0001, which marks a code rather than an amount."""
+        if is_numeric(self.cells) or (self.kind == "number" and not all_whole(self.numbers[:1000])):
+            return False
+        return any(matches(as_text(piece), r"^[\s']*0\d+\s*$").any() for _, piece in pieces(self.cells))
+
+    def texts(self, rows: Rows) -> list[str]:
+        """The cells as they came, for display."""
+        taken = take(self.cells, row_indices(rows))
+        return [text or "" for _, piece in pieces(taken) for text in as_text(piece).to_pylist()]
+
+    def take(self, rows: Rows) -> "Column":
+        rows = row_indices(rows)
+        return replace(
+            self,
+            cells=take(self.cells, rows),
+            gaps=self.gaps[rows],
+            parsed=None if self.parsed is None else self.parsed[rows],
+            strays=np.flatnonzero(np.isin(rows, self.strays)),
+        )
+
+    def sort_order(self, descending: bool = False) -> Ints:
+        """Row indices by value. Gaps come last, and equal values keep their order."""
+        if self.kind in ("number", "date"):
+            keys = pa.array(self.numbers, from_pandas=True)
+        elif self.kind == "category":
+            keys = pa.array(self.categories.codes, mask=self.gaps)
+        else:
+            folded = [
+                pc.if_else(self.gaps[rows], None, pc.utf8_lower(pc.utf8_trim_whitespace(as_text(piece))))
+                for rows, piece in pieces(self.cells)
+            ]
+            keys = pa.chunked_array(folded, pa.string())
+        order = pc.array_sort_indices(keys, order="descending" if descending else "ascending")
+        return np.asarray(to_numpy(order), dtype=np.int64)
+
+    def contains(self, text: str) -> Bools:
+        """Which cells hold this text, in any letter case."""
+        return where(self.cells, lambda cells: to_mask(pc.match_substring(cells, text, ignore_case=True)))
+
+
+def number_column(name: str, values: Floats | Ints, gaps: Bools | None = None) -> Column:
+    """A column of results. It shares the array's memory."""
+    blank = ~np.isfinite(values) if gaps is None else ~np.isfinite(values) | gaps
+    return Column(name, "number", pa.chunked_array([pa.array(values, mask=blank)]), blank)
+
+
+def category_column(name: str, codes: Ints, levels: Sequence[str]) -> Column:
+    """A column of results from each row's index into `levels`; a negative one is a gap."""
+    gaps = codes < 0
+    indices = pa.array(codes.astype(np.int32, copy=False), mask=gaps)
+    coded = pa.DictionaryArray.from_arrays(indices, pa.array(list(levels), pa.string()))
+    return Column(name, "category", pa.chunked_array([coded]), gaps)

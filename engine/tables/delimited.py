@@ -1,0 +1,164 @@
+"""Read a text file into a grid, block by block."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from engine.arrays import Ints
+from engine.errors import UserError, require
+from engine.tables.cells import Array, matches
+from engine.tables.grid import Grid, GridBuilder, check_size
+from engine.tables.separators import guess_separator
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252", "cp866")
+_FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path
+_BLOCK = 1 << 22
+_LONGEST_LINE = 1 << 24
+csv.field_size_limit(_LONGEST_LINE)
+
+
+def guess_encoding(path: Path, blocks_to_scan: int | None, tick: Callable[[], None]) -> str:
+    import chardet
+
+    with path.open("rb") as file:
+        evidence = file.read(_FIRST_BLOCK) + file.readline(_BLOCK)
+        # The first letter outside ASCII can come late, and plain blocks tell nothing.
+        for block in islice(
+            iter(lambda: file.read(_FIRST_BLOCK) + file.readline(_BLOCK), b""), blocks_to_scan
+        ):
+            tick()
+            if len(evidence) > _BLOCK:
+                break
+            if not block.isascii():
+                evidence += block
+    found = chardet.detect(
+        evidence, max_bytes=len(evidence), include_encodings=("ascii", *ENCODINGS), compat_names=False
+    )
+    if found["encoding"] is None:
+        raise UserError(
+            f"{path.name} is not a table: it holds neither text nor a workbook "
+            f"({found['mime_type']}). If it is text, choose its encoding."
+        )
+    return found["encoding"].replace("ascii", "utf-8")
+
+
+def read_delimited(
+    name: str, stream: TextIO, separator: str | None, max_rows: int | None, tick: Callable[[], None]
+) -> tuple[Grid, str]:
+    """The grid and its separator. The stream turns every line end into a line feed."""
+    start = _read_lines(name, stream, _FIRST_BLOCK).lstrip("\ufeff")
+    require(
+        not re.match(r'\s*(<(!doctype|html|table|\?xml|meta|head)|\[?\s*\{\s*"|%PDF)', start, re.IGNORECASE),
+        f"{name} is a web page, XML, JSON or PDF, not a table. Open it in a spreadsheet and save it as xlsx.",
+    )
+    if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', start, re.IGNORECASE):
+        separator = separator or declared[1].strip('"') or None
+        start = "\n" + start[declared.end() :]
+    separator = separator or guess_separator(start)
+    splitter = _Splitter(name, separator, start)
+    builder = GridBuilder(name)
+    widths: list[Ints] = [np.empty(0, dtype=np.int16)]
+    for block in splitter.blocks(start, stream):
+        tick()
+        if max_rows is not None and builder.n_rows > max_rows:
+            return builder.build(True, np.concatenate(widths)), separator
+        columns, block_widths = splitter.split(block)
+        builder.add(builder.n_rows + 1 + np.arange(len(block_widths)), dict(enumerate(columns)))
+        widths.append(block_widths)
+    return builder.build(False, np.concatenate(widths)), separator
+
+
+def _read_lines(name: str, stream: TextIO, size: int) -> str:
+    text, rest = stream.read(size), stream.readline(_LONGEST_LINE)
+    require(len(rest) < _LONGEST_LINE, f"{name} is not a table: it has a line of millions of characters.")
+    text += rest
+    if "\0" in text:  # the padding of fixed-width exports
+        text = text.replace("\0", "")
+    text = text.removesuffix("\x1a")  # the end-of-file mark of DOS
+    return text if text.endswith("\n") or not text else text + "\n"
+
+
+class _Splitter:
+    def __init__(self, name: str, separator: str, start: str) -> None:
+        self._name, self._separator = name, separator
+        sign = f"\\x{ord(separator):02x}"
+        # Arrow knows neither runs of spaces nor a space before an opening quote.
+        self._padded = separator == " " or bool(re.search(rf'{sign} +"[^"]', start))
+        pad = " *" if self._padded and separator != " " else ""
+        bare = rf'(?:[^"{sign}\n{pad[:1]}][^{sign}\n]*)?'
+        one_line = rf'"[^"\n]*(?:""[^"\n]*)*"(?:[^"{sign}\n][^{sign}\n]*)?'
+        self._cells = rf'(?:{pad}(?:{one_line}|"[^"]*(?:""[^"]*)*" *|{bare})[{sign}\n])*'
+
+    def blocks(self, block: str, stream: TextIO) -> Iterator[str]:
+        """Runs of whole rows: none ends inside a quoted cell."""
+        lines_before = 0
+        while block:
+            if '"' in block and not self._is_closed(block):
+                block = self._close(block, stream, lines_before)
+            yield block
+            lines_before += block.count("\n")
+            block = _read_lines(self._name, stream, _BLOCK)
+
+    def _is_closed(self, text: str) -> bool:
+        return bool(matches(pa.array([text]), rf"\A{self._cells}\z")[0])
+
+    def _close(self, block: str, stream: TextIO, lines_before: int) -> str:
+        more = []
+        while line := _read_lines(self._name, stream, 0):
+            more.append(line)
+            if len(more) > 10_000 or ('"' in line and self._is_closed('"' + line)):
+                break
+        block += "".join(more)
+        if self._is_closed(block):
+            return block
+        sound = re.match(self._cells + "+", block)
+        line_number = lines_before + block.count("\n", 0, sound.end() if sound else 0) + 1
+        raise UserError(
+            f"Line {line_number:,} of {self._name} opens a quotation mark that is not closed, so the rows "
+            "after it cannot be told apart. Remove or close the mark, or check the separator."
+        )
+
+    def split(self, block: str) -> tuple[list[Array], Ints]:
+        """The block's columns, and how many cells each row has."""
+        if not self._padded:
+            with suppress(pa.ArrowInvalid):  # rows of unequal length
+                return self._split_even(block)
+        rows = [row for row in self._rows(block)]  # noqa: C416 (list() would hold the GIL throughout)
+        widths = np.array([len(row) for row in rows])
+        check_size(self._name, 0, int(widths.max()))
+        columns = [pa.array([cell or None for cell in cells], pa.string()) for cells in zip_longest(*rows)]
+        return columns, widths.astype(np.int16)
+
+    def _rows(self, block: str) -> Iterator[list[str]]:
+        lines: Iterator[str] = (line[0] for line in re.finditer(".*\n", block))
+        if self._separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded)
+
+    def _split_even(self, block: str) -> tuple[list[Array], Ints]:
+        width = max(1, len(next(self._rows(block))))
+        check_size(self._name, 0, width)
+        names = [str(position) for position in range(width)]
+        data = block.encode()
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=len(data) + 1),
+            pyarrow.csv.ParseOptions(
+                delimiter=self._separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        ).combine_chunks()
+        return [column.chunk(0) for column in table.columns], np.full(len(table), width, dtype=np.int16)

@@ -1,0 +1,57 @@
+"""A file's cells by row and column, before anything is known about them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from engine.arrays import Ints
+from engine.limits import MAX_COLUMNS, MAX_ROWS, check_limit
+from engine.tables.cells import Array, Cells, as_text, take
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: dict[int, Cells]  # by position from 0; a column with no cell at all may be absent
+    row_numbers: Ints
+    cut_short: bool  # only the start of the file was read
+    widths: Ints | None = None  # in a text file, how many cells each row has
+
+    def texts(self, rows: Ints) -> list[list[str]]:
+        """These rows' cells without outer spaces."""
+        columns = [as_text(take(cells, rows).combine_chunks()).to_pylist() for cells in self.columns.values()]
+        return [[(text or "").strip() for text in row] for row in zip(*columns, strict=True)]
+
+
+class GridBuilder:
+    """Collects blocks of rows, which may differ in their columns, and holds the size limits."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._blocks: list[tuple[Ints, dict[int, Array]]] = []
+        self.n_rows = 0
+
+    def add(self, row_numbers: Ints, columns: dict[int, Array]) -> None:
+        self.n_rows += len(row_numbers)
+        check_size(self._name, self.n_rows, len(columns))
+        self._blocks.append((row_numbers.astype(np.int32), columns))
+
+    def build(self, cut_short: bool, widths: Ints | None = None) -> Grid:
+        types = {position: cells.type for _, block in self._blocks for position, cells in block.items()}
+        columns = {
+            position: pa.chunked_array(
+                [
+                    block[position] if position in block else pa.nulls(len(rows), types[position])
+                    for rows, block in self._blocks
+                ]
+            )
+            for position in sorted(types)
+        }
+        row_numbers = np.concatenate([np.empty(0, dtype=np.int32), *(rows for rows, _ in self._blocks)])
+        self._blocks.clear()
+        return Grid(columns, row_numbers, cut_short, widths)
+
+
+def check_size(name: str, n_rows: int, n_columns: int) -> None:
+    check_limit(n_rows, MAX_ROWS, name, "rows or more", "Split the file or take a sample of its rows.")
+    check_limit(n_columns, MAX_COLUMNS, name, "columns", "Check the separator, or remove some columns.")

@@ -1,0 +1,205 @@
+"""Find the header among a grid's first rows, and make column names of it."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from engine.tables.categories import tidy
+from engine.tables.dates import looks_like_date
+from engine.tables.gaps import NUMBER_GAP_WORDS
+from engine.tables.numbers import looks_like_number, unit_of
+
+Sort = Literal["gap", "number", "date", "measure", "word"]
+_DEEPEST_HEADER = 4
+_LONGEST_PREAMBLE = 12
+
+
+@lru_cache(maxsize=4096)
+def sort_of(text: str) -> Sort:
+    if text.replace(".", "", 1).removeprefix("-").isdecimal():
+        return "number"
+    if (text.lower() in NUMBER_GAP_WORDS and not text.isalpha()) or text in (
+        "NA",
+        "NaN",
+        "nan",
+        "NULL",
+        "null",
+    ):
+        return "gap"
+    if looks_like_number(text):
+        return "number"
+    return "date" if looks_like_date(text) else "measure" if unit_of(text) else "word"
+
+
+class Head:
+    """The first filled rows of a grid, judged against what the rows further down look like."""
+
+    def __init__(self, rows: list[list[str]], row_numbers: list[int]) -> None:
+        self.rows, self.row_numbers = rows, row_numbers
+        fullest = sorted(sum(map(bool, row)) for row in rows)[len(rows) * 3 // 4]
+        full = [row for row in rows if 2 * sum(map(bool, row)) > fullest]
+        body = full[max(1, len(full) // 3) :] or full
+        self._body = list(zip(*body, strict=True))
+        self.used = [i for i, cells in enumerate(self._body) if 3 * sum(map(bool, cells)) >= len(cells)]
+        self.typed: dict[int, Sort] = {}  # the columns of numbers or dates
+        for index in self.used:
+            sorts = Counter(sort for sort in map(sort_of, self._body[index]) if sort != "gap")
+            if sorts and 2 * sorts["word"] <= sorts.total():
+                del sorts["word"]
+                self.typed[index] = sorts.most_common(1)[0][0]
+
+    def is_wide(self, row: list[str]) -> bool:
+        return 2 * sum(bool(row[index]) for index in self.used) > len(self.used)
+
+    def values_and_words(self, row: list[str]) -> tuple[int, int]:
+        """In the typed columns: how many cells are of the column's sort, and how many are of another."""
+        fits = [sort_of(row[i]) == sort for i, sort in self.typed.items() if sort_of(row[i]) != "gap"]
+        return sum(fits), len(fits) - sum(fits)
+
+    def find(self) -> int | None:
+        """The index of the header's first row, or None if the table has no header."""
+        start = self._after_preamble()
+        at = next((i for i in range(start, len(self.rows)) if self._spans_table(self.rows[i])), start)
+        above = self.rows[at - 1] if at and self._adjacent(at - 1) else []
+        has_group_names = any(above[self.used[0] + 1 :]) if above and self.used else False
+        if not self._holds_names(at):
+            values, words = self.values_and_words(above) if has_group_names else (0, 0)
+            return at - 1 if words and not values else None
+        if has_group_names and not self._names_all(self.rows[at]) and not above[self.used[0]].endswith(":"):
+            over_typed = any(above[index] for index in self.typed)
+            return at - 1 if over_typed and (self.depth(at - 1) > 1) else at
+        if self.depth(at) == 2 and self._names_all(self.rows[at + 1]) and not self._names_all(self.rows[at]):
+            return at + 1  # the names of groups add nothing to names that are complete
+        return at
+
+    def depth(self, at: int) -> int:
+        """How many rows the header that starts here takes up."""
+        end = at + 1
+        while end - at < _DEEPEST_HEADER and end < len(self.rows) - 1 and self._continues_header(at, end):
+            end += 1
+        return end - at
+
+    def names(self, at: int, depth: int) -> list[str]:
+        rows = [[tidy(text) for text in row] for row in self.rows[at : at + depth]]
+        rows = [rows[0], *(row for row in rows[1:] if not self._numbers_columns(row))]
+        if len(rows) == 1 or (self._names_all(rows[0]) and not self._names_all(rows[1])):
+            return rows[0]  # what follows complete names is units
+        names, previous = [], [""] * len(rows)
+        for cells in zip(*rows, strict=True):
+            parts = list(cells)
+            # A merged cell is stored in its first column only: it spreads right over the names below it.
+            for level in range(len(parts)):
+                if parts[level] or not any(parts[level + 1 :]):
+                    break
+                parts[level] = previous[level]
+            previous = parts
+            names.append(" ".join(dict.fromkeys(filter(None, parts))))
+        return names
+
+    def _spans_table(self, row: list[str]) -> bool:
+        return self.is_wide(row) or (
+            len(self.used) == 2 and not row[self.used[0]] and bool(row[self.used[1]])
+        )
+
+    def _adjacent(self, at: int) -> bool:
+        return self.row_numbers[at + 1] == self.row_numbers[at] + 1
+
+    def _after_preamble(self) -> int:
+        """Skip export details such as "Rows: 344", which in a narrow table look like data."""
+        for at in range(min(_LONGEST_PREAMBLE, (len(self.rows) - 1) // 2), 0, -1):
+            row, before = self.rows[at], self.rows[:at]
+            values, words = self.values_and_words(row)
+            named = values == 0 and words == len(self.typed) and self._names_all(row) and row not in before
+            labelled = all(
+                next(filter(None, above)).endswith(":") or not self.is_wide(above) for above in before
+            )
+            narrower = all(sum(map(bool, above)) < sum(map(bool, row)) for above in before)
+            set_apart = not self._adjacent(at - 1) and bool(self.typed)
+            complete_above = any(map(self._names_all, before)) and len(self.used) > 2
+            if named and (
+                labelled or (set_apart and not complete_above) or (narrower and self._is_details(at))
+            ):
+                return at
+        return 0
+
+    def _is_details(self, end: int) -> bool:
+        """Whether the rows before `end` are at most a label and its value each."""
+        return all(sum(map(bool, row)) <= 2 for row in self.rows[:end]) and bool(self.typed)
+
+    def _names_all(self, row: list[str]) -> bool:
+        names = [row[index] for index in self.used]
+        return all(names) and len(set(names)) == len(names)
+
+    def _holds_names(self, at: int) -> bool:
+        row = self.rows[at]
+        values, words = self.values_and_words(row)
+        if len(self.rows) == 1:
+            return any(sort_of(text) == "word" for text in row)
+        if values == words == 0:  # only words to go by: names do not come again below
+            again = [any(below[i] == row[i] for below in self.rows[at + 1 :]) for i in self.used if row[i]]
+            return 2 * sum(again) <= len(again) or (row in self.rows[at + 1 :][10:] and self._names_all(row))
+        return words >= values or self._is_scale(row, hinted=words > 0)
+
+    def _is_scale(self, row: list[str], hinted: bool) -> bool:
+        """Whether the row's numbers label the columns: years, or 0, 1, 2, or ages, or wavelengths."""
+        cells = {i: row[i] for i, sort in self.typed.items() if sort == sort_of(row[i]) == "number"}
+        if not cells or not all(text.replace(".", "", 1).isdecimal() for text in cells.values()):
+            return False
+        labels = {index: float(text) for index, text in cells.items()}
+        steps = [round(b - a, 6) for a, b in pairwise(labels.values())]
+        ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        even = ordered and len(set(steps)) == 1
+        unlike = 2 * sum(not self._is_usual(index, label) for index, label in labels.items()) > len(labels)
+        if all(label.is_integer() and 1900 <= label <= 2100 for label in labels.values()):
+            yearly = sum(abs(step) == 1 for step in steps)
+            return unlike or hinted or (even and yearly >= 2)
+        blank_corner = not row[self.used[0]] and all(self._body[self.used[0]])
+        if hinted or blank_corner:
+            return (
+                ordered and (unlike or even) and all(label.is_integer() or even for label in labels.values())
+            )
+        from_zero = next(iter(labels.values())) == 0 and steps[:1] == [1]
+        return even and unlike and len(labels) >= (3 if from_zero else 5) and not self._steps_evenly(labels)
+
+    def _is_usual(self, index: int, label: float) -> bool:
+        """Whether the label could be one more value of its column."""
+        whole = [float(text) for text in self._body[index] if text.removeprefix("-").isdecimal()]
+        mostly_whole = 2 * len(whole) > len(self._body[index])
+        return mostly_whole and any(abs(value - label) <= 0.05 * label + 10 for value in whole)
+
+    def _steps_evenly(self, labels: dict[int, float]) -> bool:
+        """Whether the last row steps evenly too, as made-up data does."""
+        last = [self._body[index][-1] for index in labels]
+        return all(map(str.isdecimal, last)) and len({int(b) - int(a) for a, b in pairwise(last)}) == 1
+
+    def _numbers_columns(self, row: list[str]) -> bool:
+        """The row "А 1 2 3" that official forms put under their header."""
+        cells = [row[index] for index in self.used]
+        lettered = (
+            len(cells) > 3 and cells[0] in ("А", "A", "а", "a") and len(self._body[self.used[0]][-1]) > 2
+        )
+        counted = cells[lettered:] == [str(number + 1) for number in range(len(cells) - lettered)]
+        return counted and len(cells) >= 3 and len(self.typed) < len(cells)
+
+    def _continues_header(self, at: int, below: int) -> bool:
+        row, upper = self.rows[below], self.rows[at:below]
+        if self._numbers_columns(row):
+            return True
+        values, words = self.values_and_words(row)
+        unnamed = [i for i in self.used if row[i] and not any(above[i] for above in upper)]
+        repeated = len(set(filter(None, upper[-1]))) < sum(map(bool, upper[-1]))
+        if values:
+            return bool(unnamed or repeated) and self._is_scale(row, hinted=False)
+        labels = [row[index] for index in self.used if index not in self.typed]
+        if not words:
+            return False
+        if (set(unnamed) & set(self.typed)) or (labels and not any(labels) and 2 * words >= len(self.typed)):
+            return True
+        # Under complete names, a row of words is units only if it cannot be a row with slips in it.
+        cells = [row[index] for index in self.typed if row[index]]
+        bracketed = all(text[0] in "([" for text in cells)
+        slips = any(
+            text in self._body[i] or text.lower() in NUMBER_GAP_WORDS for i, text in enumerate(row) if text
+        )
+        return bracketed or (words >= 2 and not slips and (not labels or len(set(cells)) > 1 or repeated))

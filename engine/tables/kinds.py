@@ -1,0 +1,181 @@
+"""Decide what each column holds, and parse it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Bools, Floats
+from engine.progress import Progress, part
+from engine.tables.categories import category_key
+from engine.tables.cells import (
+    LARGEST_EXACT,
+    MIXED,
+    Array,
+    Cells,
+    as_text,
+    is_dated,
+    is_numeric,
+    matches,
+    pieces,
+    raw_bytes,
+    sample,
+    stored_as,
+    to_numpy,
+    where,
+)
+from engine.tables.column import Column
+from engine.tables.dates import looks_like_date, milliseconds, parse_dates
+from engine.tables.gaps import NUMBER_GAP_WORDS, gap_words_among, is_gap, is_number_gap
+from engine.tables.numbers import CURRENCY, looks_like_number, parse_numbers, shared_unit
+from engine.tables.reading import Kind, Mark
+from engine.tables.stored import Stored
+
+_GLANCE = 200  # cells enough to tell what is worth parsing
+_CENSUS = 50_000  # cells enough to tell categories from free text
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A column before parsing, with what a glance at it suggests."""
+
+    name: str
+    cells: Cells
+    likely: Kind  # number, date or text
+    chosen: Kind | None  # by the user
+    glance: list[str]  # some filled cells
+    unit: str | None = None
+
+    @property
+    def written(self) -> Cells:
+        """The cells that came as text, and so depend on the file's dialect."""
+        if self.cells.type == MIXED:
+            return pa.chunked_array([_written(piece) for _, piece in pieces(self.cells)], pa.string())
+        return self.cells if self.cells.type == pa.string() else pa.chunked_array([], pa.string())
+
+
+def draft(name: str, cells: Cells, chosen: Kind | None) -> Draft:
+    if is_numeric(cells) and chosen != "date":
+        return Draft(name, cells, "number" if chosen in (None, "number") else "text", chosen, [])
+    some = sample(cells, _GLANCE)
+    glance = [text for text in some.to_pylist() if text.strip().lower() not in NUMBER_GAP_WORDS]
+    if chosen in ("category", "text", "empty"):
+        return Draft(name, cells, "text", chosen, glance)
+    if chosen is None and np.isfinite(parse_numbers(some, ".")).sum() > 0.9 * len(glance):
+        return Draft(name, cells, "number", chosen, glance)
+    if chosen == "date" or (chosen is None and 3 * sum(map(looks_like_date, glance)) > len(glance)):
+        return Draft(name, cells, "date", chosen, glance)
+    unit = shared_unit(glance)
+    numeric = chosen or unit or 3 * sum(map(looks_like_number, glance)) >= len(glance)
+    return Draft(name, cells, "number" if numeric else "text", chosen, glance, unit)
+
+
+def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tuple[Column, list[str]]:
+    """The parsed column, and what the user should know about how it was read."""
+    if draft.likely != "text":
+        if draft.likely == "number":
+            column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), part(progress, 0, 0.9))
+        else:
+            column = _parse(draft, lambda piece: _dates(piece, day_first), part(progress, 0, 0.9))
+        if draft.chosen or (_strays_are_few(column) and not _is_long_code(column)):
+            return _scale_percentages(column, draft) if column.kind == "number" else (column, [])
+    return _words(draft, part(progress, 0.9, 1)), []
+
+
+def _written(piece: Array) -> Array:
+    return pc.if_else(stored_as(piece, Stored.TEXT), as_text(piece), None)
+
+
+def _numbers(piece: Array, mark: Mark, unit: str | None) -> Floats:
+    if pa.types.is_integer(piece.type) or piece.type == pa.float64():
+        return np.asarray(to_numpy(piece), dtype=float)
+    if piece.type != MIXED:  # through text, a 32-bit or decimal 0.1 stays 0.1
+        return parse_numbers(as_text(piece), mark if piece.type == pa.string() else ".", unit)
+    typed = parse_numbers(as_text(piece), ".")
+    return np.where(stored_as(piece, Stored.NUMBER), typed, parse_numbers(_written(piece), mark, unit))
+
+
+def _dates(piece: Array, day_first: bool) -> Floats:
+    return milliseconds(piece) if is_dated(piece) else parse_dates(as_text(piece), day_first)
+
+
+def _parse(draft: Draft, parse: Callable[[Array], Floats], progress: Progress) -> Column:
+    size = len(draft.cells)
+    values = np.empty(size)
+    gaps = np.zeros(size, dtype=bool)  # takes no memory until a gap is set
+    strays = [np.empty(0, dtype=np.int64)]
+    for rows, piece in pieces(draft.cells):
+        progress(rows.start / size)
+        values[rows] = parse(piece)
+        failed = np.flatnonzero(~np.isfinite(values[rows]))
+        if len(failed):
+            values[rows.start + failed] = np.nan
+            gaps[rows.start + failed] = True
+            strays.append(rows.start + failed[~is_number_gap(as_text(piece.take(failed)))])
+    return Column(draft.name, draft.likely, draft.cells, gaps, values, np.concatenate(strays))
+
+
+def _strays_are_few(column: Column) -> bool:
+    """Whether the words are slips among values, rather than values of their own, like the 4+ of 1, 2, 4+."""
+    values, strays = len(column) - column.missing, len(column.strays)
+    if values <= strays:
+        return False
+    if strays <= 1 or strays <= 0.03 * values or is_numeric(column.cells):
+        return True
+    distinct = len(np.unique(column.numbers[~column.gaps][:_CENSUS]))
+    words = len(set(column.texts(column.strays[:_CENSUS])))
+    if distinct > 12 or distinct > 0.7 * values:
+        return strays <= values / 4 or words <= 3
+    return strays <= values / 10 and words > strays / 2
+
+
+def _is_long_code(column: Column) -> bool:
+    """Whether it holds whole numbers of 16 digits or more: identifiers, which a float would round."""
+    if column.kind != "number" or pa.types.is_floating(column.cells.type):
+        return False
+    if max(np.nanmax(column.numbers), -np.nanmin(column.numbers)) < LARGEST_EXACT:
+        return False
+    long = np.count_nonzero(where(column.cells, lambda text: matches(text, r"^\s*\d{16,}\s*$")))
+    return bool(2 * long > len(column) - column.missing)
+
+
+def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[str]]:
+    """Turn 45% into 0.45, as a spreadsheet stores it."""
+    notes = []
+    if draft.unit:
+        notes.append(f"“{column.name}” is read as numbers in {draft.unit.replace('^', '')}.")
+    signs = sorted(set(re.findall(CURRENCY, " ".join(filter(looks_like_number, draft.glance[:50])))))
+    if len(signs) > 1:
+        notes.append(f"“{column.name}” mixes currencies ({', '.join(signs)}). The amounts are not converted.")
+    if not any(b"%" in raw_bytes(piece) for _, piece in pieces(draft.written)):
+        return column, notes
+    signed = where(column.cells, lambda text: matches(text, "%")) & ~column.gaps
+    bare = np.abs(column.numbers[~signed & ~column.gaps])
+    if signed.any() and bare.any() and np.median(bare[bare > 0]) > 1:
+        return column, [*notes, f"Only some numbers of “{column.name}” have a % sign, so it is ignored."]
+    return replace(column, parsed=np.where(signed, column.numbers / 100, column.numbers)), notes
+
+
+def _words(draft: Draft, progress: Progress) -> Column:
+    census = sample(draft.cells, _CENSUS)
+    distinct = pc.unique(census)
+    words = gap_words_among(set(distinct.slice(0, 1000).to_pylist()))
+    gaps: Bools = np.ones(len(draft.cells), dtype=bool)
+    if draft.chosen != "empty":
+        for rows, piece in pieces(draft.cells):
+            progress(rows.start / len(gaps))
+            gaps[rows] = is_gap(as_text(piece), words)
+    filled = census.filter(~is_gap(census, words))
+    levels = len(pc.unique(pc.utf8_lower(pc.utf8_trim_whitespace(filled))))
+    free_text = 2 * levels > len(filled) and (levels > 12 or levels == len(filled) > 2)
+    guess: Kind = "empty" if gaps.all() else "text" if free_text else "category"
+    return Column(draft.name, draft.chosen or guess, draft.cells, gaps)
+
+
+def chosen_kinds(names: list[str], kinds: dict[str, Kind]) -> list[Kind | None]:
+    """The user's choice for each column, by its exact name or else in another case or spacing."""
+    folded = {category_key(name): kind for name, kind in kinds.items() if name not in names}
+    return [kinds.get(name) or folded.get(category_key(name)) for name in names]

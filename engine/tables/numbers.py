@@ -1,0 +1,125 @@
+"""Numbers as people write them: 1 234,5   $1,234.50   (12)   −3   45%   39 mm."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Floats
+from engine.tables.cells import Array, Cells, matches, pieces, raw_bytes, to_numpy
+from engine.tables.reading import Mark
+
+OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
+CURRENCY = r"(?:(?:US|[RCA])?\$|[€£¥₽₴₸₹₩₺]|руб\.?|р\.|грн\.?|Kč|zł|Ft|USD|EUR|RUB|CZK|GBP|CHF|PLN)"
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+
+
+def _digits(mark: Mark) -> str:
+    point, group = re.escape(mark), re.escape(OTHER_MARK[mark])
+    indian = r"|(?:,\d\d)+,\d{3}" if mark == "." else ""
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:[ '’]\d{{3}})+|(?:{group}\d{{3}})+{indian})"
+    return rf"(?:(?:{grouped}|\d+)(?:{point}\d*)?|{point}\d+){_EXPONENT}"
+
+
+def _pattern(digits: str) -> str:
+    before, after = rf"(?:{CURRENCY} ?)?", rf"(?: ?(?:%|{CURRENCY}))?"
+    signed = rf"(?:[-+] ?{before}|{before}[-+]?){digits}{after}"
+    return rf"^(?:{signed}|{before}{digits}-{after}|{before}\({before}{digits}{after}\){after})$"
+
+
+_EITHER = f"(?:{_digits('.')}|{_digits(',')})"
+_ANY_NUMBER = re.compile(_pattern(_EITHER))
+_WITH_UNIT = re.compile(rf"^[-+]?{_EITHER} ?((?:[^\W\d_]|°)(?:[^\W\d_]|[ ./°^]){{0,11}})$")
+# Applied in this order, in Arrow and in Python alike.
+_SPELLINGS = (
+    (r"^[\s']+|\*+$|[¹²³⁴-⁹]⁾$|\x00", ""),  # a spreadsheet's text mark; footnote marks
+    (r"[¹²³⁰⁴-⁹]", "^"),  # a power must not join the digits
+    (r"[−–‒]", "-"),
+    (r"[.,]-( ?Kč)?$", ""),  # the Czech 120,-
+    ("[\u00a0\u2007\u2009\u202f]", " "),
+)
+
+
+def _standard(text: str) -> str:
+    for pattern, replacement in _SPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()
+
+
+def looks_like_number(text: str) -> bool:
+    return bool(_ANY_NUMBER.match(_standard(text)))
+
+
+def unit_of(text: str) -> str | None:
+    """The "mm" of "39 mm"."""
+    found = _WITH_UNIT.match(_standard(text))
+    return found[1] if found else None
+
+
+def shared_unit(texts: list[str]) -> str | None:
+    """The unit typed beside nearly every number. One beside a few, like the k of 5k, may be a multiplier."""
+    [(unit, count)] = Counter(map(unit_of, texts)).most_common(1) or [(None, 0)]
+    return unit if count >= 0.8 * len(texts) and not re.fullmatch(CURRENCY, unit or "") else None
+
+
+def proven_mark(text: Cells, tick: Callable[[], None]) -> Mark | None:
+    """The decimal mark, if the values settle it: 1,5 and 1.234,5 do, but 1,234 does not."""
+    votes: Counter[Mark] = Counter()
+    for _, piece in (*pieces(text.slice(0, 500)), *pieces(text.slice(500))):
+        tick()
+        raw = raw_bytes(piece)
+        if b"." in raw or b"," in raw:
+            votes.update({mark: int(matches(piece, _proof(mark)).sum()) for mark in OTHER_MARK})
+        if votes.total() >= 100:
+            break
+    return votes.most_common(1)[0][0] if votes.total() else None
+
+
+def _proof(mark: Mark) -> str:
+    point, group = re.escape(mark), re.escape(OTHER_MARK[mark])
+    not_three_digits = rf"^[^.,]*\d{point}(\d\d?|\d{{4,}}|\d+[eE][-+]?\d+)[^\d.,]*$"
+    not_a_first_group = rf"^[^\d.,]*(0?|\d{{4,}}){point}\d+[^\d.,]*$"
+    after_a_group = rf"\d[^\d{point}]\d{{3}}{point}\d|{group}\d{{3}}{group}\d{{3}}"
+    return f"{not_three_digits}|{not_a_first_group}|{after_a_group}"
+
+
+def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
+    """Each cell's number, or NaN. A percentage comes back as written: 45% is 45."""
+    if mark == "." or b"." not in raw_bytes(text):
+        plain = text if mark == "." else pc.replace_substring(text, ",", ".")
+        with suppress(pa.ArrowInvalid):
+            plain.slice(0, 100).cast(pa.float64())  # a cast that fails is slow, so try a few cells first
+            return np.asarray(to_numpy(plain.cast(pa.float64())))
+    numbers = np.full(len(text), np.nan)
+    text = pc.utf8_trim_whitespace(text)
+    simple = matches(text, rf"^[-+]?\d+({re.escape(mark)}\d+)?{_EXPONENT}$")
+    numbers[simple] = to_numpy(pc.replace_substring(text.filter(simple), ",", ".").cast(pa.float64()))
+    rest = ~simple & matches(text, r"\p{Nd}")
+    if rest.any():
+        distinct = text.filter(rest).dictionary_encode()
+        numbers[rest] = _parse_dressed(distinct.dictionary, mark, unit)[to_numpy(distinct.indices)]
+    return numbers
+
+
+def _parse_dressed(text: Array, mark: Mark, unit: str | None) -> Floats:
+    for pattern, replacement in _SPELLINGS:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    if unit:
+        text = pc.replace_substring_regex(text, rf"\Q{unit}\E$", "")
+    text = pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFKC"))
+    numbers = np.full(len(text), np.nan)
+    # A 1.5 typed among decimal commas can mean only one thing, so the other mark gets a turn too.
+    for point in (mark, OTHER_MARK[mark]):
+        fits = np.isnan(numbers) & matches(text, _pattern(_digits(point)))
+        if fits.any():
+            chosen = text.filter(fits)
+            negative = matches(chosen, r"\(|(^|[^eE])-")
+            dress = rf"^(?:{CURRENCY}|[-+( ])+|\D+$|[ '’{OTHER_MARK[point]}]"
+            bare = pc.replace_substring_regex(chosen, dress, "")
+            sizes = to_numpy(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+            numbers[fits] = np.where(negative, -sizes, sizes)
+    return numbers

@@ -1,0 +1,161 @@
+"""Read a table from a file of any supported format, or from pasted cells."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from engine.errors import UserError, require
+from engine.progress import Progress, part, unwatched
+from engine.tables.assemble import table_of_columns, table_of_grid
+from engine.tables.categories import category_key
+from engine.tables.cells import keep
+from engine.tables.delimited import guess_encoding, read_delimited
+from engine.tables.grid import check_size
+from engine.tables.layout import NoTable
+from engine.tables.reading import Reading
+from engine.tables.table import Source, Table
+from engine.tables.workbooks import read_sheet, visibility_of_sheets
+
+_GUESS_ALL = Reading()
+_PREVIEW_ROWS = 2_000  # a preview reads at least these, so that its guesses are those of the real load
+_PREVIEW_BLOCKS = 500
+
+
+def read_table(
+    path: Path, reading: Reading = _GUESS_ALL, progress: Progress = unwatched, max_rows: int | None = None
+) -> Table:
+    """With `max_rows`, a quick preview: only the start of the file is read."""
+    enough = None if max_rows is None else max(max_rows, _PREVIEW_ROWS) + len(reading.skip_rows)
+    if enough and isinstance(reading.header_row, int):
+        enough += reading.header_row
+    with _reported(path):
+        read = {"text": _read_text, "workbook": _read_workbook, "parquet": _read_parquet}[_format_of(path)]
+        table = read(path, reading, enough, progress)
+    progress(1)
+    return table if max_rows is None or table.n_rows <= max_rows else table.take(np.arange(max_rows))
+
+
+def read_pasted(text: str, reading: Reading = _GUESS_ALL, progress: Progress = unwatched) -> Table:
+    name = "Pasted cells"
+    require(text.strip(), "The clipboard holds no cells. Copy a table in a spreadsheet first.")
+    stream = io.StringIO(text.encode(errors="replace").decode(), newline=None)
+    grid, separator = read_delimited(name, stream, reading.separator, None, partial(progress, 0))
+    used = msgspec.structs.replace(reading, sheet=None, encoding=None, separator=separator)
+    return table_of_grid(name, grid, Source(None, used), progress)
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    """Empty for a file that is not a workbook."""
+    with _reported(path):
+        return tuple(visibility_of_sheets(path)) if _format_of(path) == "workbook" else ()
+
+
+@contextmanager
+def _reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise UserError(f"The file {path} does not exist.") from None
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else error.strerror or error
+        raise UserError(f"{path.name} cannot be opened: {cause}.") from error
+    except MemoryError:
+        raise UserError(f"{path.name} does not fit in the memory. Take a sample of its rows.") from None
+
+
+def _format_of(path: Path) -> Literal["text", "workbook", "parquet"]:
+    """By content, since old systems call anything .xls."""
+    with path.open("rb") as file:
+        start = file.read(5)
+    require(start, f"{path.name} is empty.")
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "workbook"
+    return "parquet" if start == b"PAR1\x15" or path.suffix.lower() == ".parquet" else "text"
+
+
+def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+    encoding = reading.encoding or guess_encoding(path, max_rows and _PREVIEW_BLOCKS, partial(progress, 0))
+    size = path.stat().st_size
+    try:
+        with path.open("rb") as file, io.TextIOWrapper(file, encoding) as stream:
+            grid, separator = read_delimited(
+                path.name,
+                stream,
+                reading.separator,
+                max_rows,
+                lambda: progress(0.6 * file.tell() / size),
+            )
+    except UnicodeError:
+        raise UserError(f"{path.name} is not text in the encoding {encoding}. Choose another one.") from None
+    used = msgspec.structs.replace(reading, sheet=None, encoding=encoding, separator=separator)
+    return table_of_grid(path.name, grid, Source(path, used), part(progress, 0.6, 1))
+
+
+def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+    from engine.tables.parquet import damage_reported, read_parquet
+
+    with path.open("rb") as file, damage_reported(path.name):
+        arrow = read_parquet(path.name, file, max_rows, part(progress, 0, 0.6))
+        names = arrow.column_names
+    check_size(path.name, len(arrow), len(names))
+    row_numbers = np.arange(1, len(arrow) + 1, dtype=np.int32)
+    kept = ~np.isin(row_numbers, reading.skip_rows)
+    require(names and kept.any(), f"{path.name} has no rows.")
+    columns = [(name, keep(cells, kept)) for name, cells in zip(names, arrow.columns, strict=True)]
+    used = msgspec.structs.replace(
+        reading, sheet=None, encoding=None, separator=None, header_row=None, header_depth=None
+    )
+    return table_of_columns(path.name, columns, row_numbers[kept], Source(path, used), part(progress, 0.6, 1))
+
+
+def _read_workbook(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+    visible = visibility_of_sheets(path, progress)
+    require(visible, f"{path.name} has no worksheet.")
+
+    def read(sheet: str) -> Table:
+        grid = read_sheet(path, sheet, max_rows, part(progress, 0, 0.85))
+        used = msgspec.structs.replace(reading, sheet=sheet, encoding=None, separator=None)
+        return table_of_grid(path.name, grid, Source(path, used, tuple(visible)), part(progress, 0.85, 1))
+
+    if reading.sheet is not None:
+        alike = [name for name in visible if category_key(name) == category_key(reading.sheet)]
+        require(alike, f"{path.name} has no sheet “{reading.sheet}”. Its sheets are: {', '.join(visible)}.")
+        return read(reading.sheet if reading.sheet in alike else alike[0])
+    tables: list[Table] = []
+    faults: list[UserError] = []
+    for sheet in sorted(visible, key=lambda name: not visible[name]):
+        try:
+            tables.append(read(sheet))
+        except NoTable as fault:
+            faults.append(fault)
+            continue
+        if _holds_data(tables[-1]):
+            return _naming_sheet(tables[-1])
+    if not tables:
+        raise faults[0]
+    return _naming_sheet(max(tables, key=lambda table: table.n_rows * len(table.columns)))
+
+
+def _holds_data(table: Table) -> bool:
+    """As against a cover, a list of contents or notes, which have at most a counter or a lone figure."""
+    for column in table.columns:
+        if column.kind == "number" and 2 * column.missing < table.n_rows:
+            steps = np.diff(column.numbers[~column.gaps])
+            if len(steps) >= 2 and (len(table.columns) > 3 or not (steps == 1).all()):
+                return True
+    return table.n_rows >= 20 and sum(column.kind == "category" for column in table.columns) >= 2
+
+
+def _naming_sheet(table: Table) -> Table:
+    source = table.source
+    if len(source.sheets) == 1:
+        return table
+    note = f"Of the workbook's {len(source.sheets)} sheets, “{source.reading.sheet}” is read."
+    return replace(table, source=replace(source, notes=(note, *source.notes)))

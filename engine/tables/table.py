@@ -1,0 +1,79 @@
+"""A table in memory, and where it came from. The rest of the program gets its table types from here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.errors import UserError
+from engine.tables.categories import Categories, category_key
+from engine.tables.column import Column, Rows, category_column, number_column, row_indices
+from engine.tables.reading import Reading
+
+__all__ = [
+    "Categories",
+    "Column",
+    "Source",
+    "Table",
+    "category_column",
+    "category_key",
+    "new_table",
+    "number_column",
+    "unique_name",
+]
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path | None = None
+    reading: Reading = field(default_factory=Reading)  # as really used: None only where it does not apply
+    sheets: tuple[str, ...] = ()
+    sample_words: tuple[str, ...] = ()  # non-ASCII words, by which to judge the encoding
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    totals: Bools = field(repr=False)  # rows verified as sums of other rows
+    row_numbers: Ints = field(repr=False)  # in the source, from 1
+    source: Source
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.row_numbers)
+
+    def column(self, name: str) -> Column:
+        """The column of this name or, failing that, of this name in another case or spacing."""
+        for column in self.columns:
+            if column.name == name:
+                return column
+        for column in self.columns:
+            if category_key(column.name) == category_key(name):
+                return column
+        raise UserError(f"{self.name} has no column “{name}”.")
+
+    def take(self, rows: Rows) -> "Table":
+        rows = row_indices(rows)
+        columns = tuple(column.take(rows) for column in self.columns)
+        return replace(self, columns=columns, totals=self.totals[rows], row_numbers=self.row_numbers[rows])
+
+    def with_columns(self, columns: Iterable[Column]) -> "Table":
+        return replace(self, columns=tuple(columns))
+
+
+def new_table(name: str, columns: Sequence[Column], source: Source | None = None) -> Table:
+    """A table of results. Given a source, it is written in that source's dialect."""
+    rows = len(columns[0])
+    return Table(name, tuple(columns), np.zeros(rows, dtype=bool), np.arange(rows) + 1, source or Source())
+
+
+def unique_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, or `wanted_2` and so on. Names that differ only in case clash, as they do in Excel."""
+    used = {name.casefold() for name in taken}
+    names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+    return next(name for name in names if name.casefold() not in used)

@@ -1,0 +1,103 @@
+"""Write a table to a file, in the format that its extension names, or to the clipboard."""
+
+import codecs
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import pyarrow as pa
+
+from engine.atomic import replacing
+from engine.errors import require
+from engine.limits import EXCEL_COLUMNS, EXCEL_ROWS
+from engine.progress import Progress, unwatched
+from engine.tables.cells import MIXED
+from engine.tables.reading import Mark
+from engine.tables.table import Table
+from engine.tables.typed import typed_cells
+from engine.tables.write_text import TextWriter, is_ascii
+from engine.tables.write_xlsx import write_xlsx
+
+EXTENSIONS = (".xlsx", ".csv", ".tsv", ".txt", ".parquet")
+
+
+def check_writable(path: Path, n_rows: int, n_columns: int) -> None:
+    """Refuse early what write_table would refuse after the work is done."""
+    extension = path.suffix.lower()
+    require(extension in EXTENSIONS, f"{path.name} must end in one of {', '.join(EXTENSIONS)}.")
+    require(os.path.isdir(path.parent), f"The folder {path.parent} does not exist.")  # noqa: PTH112
+    require(os.access(path.parent, os.W_OK), f"The folder {path.parent} is read-only. Choose another one.")
+    require(not os.path.isdir(path), f"{path} is a folder. Give the name of a file.")  # noqa: PTH112
+    if extension == ".xlsx":
+        for amount, limit, unit in ((n_rows, EXCEL_ROWS - 1, "rows"), (n_columns, EXCEL_COLUMNS, "columns")):
+            require(
+                amount <= limit,
+                f"The table has {amount:,} {unit}, and Excel holds {limit:,}. Export to CSV or Parquet.",
+            )
+
+
+def write_table(
+    table: Table, path: Path, progress: Progress = unwatched, extra_sheets: Mapping[str, Table] | None = None
+) -> tuple[str, ...]:
+    """Returns notes for the user. Only a workbook gets the extra sheets."""
+    check_writable(path, table.n_rows, len(table.columns))
+    extension = path.suffix.lower()
+    guarded = 0
+    with replacing(path) as temporary:
+        if extension == ".xlsx":
+            write_xlsx([("Data", table), *(extra_sheets or {}).items()], temporary, progress)
+        elif extension == ".parquet":
+            _write_parquet(table, temporary, progress)
+        else:
+            guarded = _write_text(
+                table, temporary, "\t" if extension == ".tsv" else _separator(table), progress
+            )
+        progress(1)
+    if not guarded:
+        return ()
+    cells = "1 cell" if guarded == 1 else f"{guarded:,} cells"
+    return (f"{cells} that a spreadsheet would run as a formula got a leading apostrophe.",)
+
+
+def clipboard_text(table: Table, progress: Progress = unwatched) -> str:
+    """Tab-separated, as spreadsheets paste it."""
+    writer = TextWriter("\t", table.source.reading.decimal or ".")
+    return "".join(block.decode() for block in writer.blocks(table, progress))
+
+
+def _decimal(table: Table) -> Mark:
+    reading = table.source.reading
+    return (reading.separator and reading.decimal) or "."
+
+
+def _separator(table: Table) -> str:
+    source = table.source
+    # Runs of spaces cannot hold a gap, and the tabs of pasted cells are not the user's choice.
+    if source.reading.separator in (None, " ") or (
+        source.reading.separator == "\t" and not source.reading.encoding
+    ):
+        return ";" if _decimal(table) == "," else ","
+    return source.reading.separator or ","
+
+
+def _write_text(table: Table, path: Path, separator: str, progress: Progress) -> int:
+    writer = TextWriter(separator, _decimal(table))
+    with path.open("wb") as file:
+        if not is_ascii(table, lambda: progress(0)):
+            file.write(codecs.BOM_UTF8)  # without it Excel assumes the system's code page
+        for block in writer.blocks(table, progress):
+            file.write(block)
+    return writer.guarded
+
+
+def _write_parquet(table: Table, path: Path, progress: Progress) -> None:
+    from engine.tables.parquet import write_parquet
+
+    columns = []
+    for column in table.columns:
+        progress(0)
+        untyped = table.source.reading.separator is not None or column.cells.type == MIXED
+        cells = typed_cells(column, allow_mixed=False) if untyped else column.cells
+        columns.append(cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells)
+    with path.open("wb") as file:
+        write_parquet(pa.table(columns, names=[column.name for column in table.columns]), file, progress)

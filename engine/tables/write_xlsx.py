@@ -1,0 +1,108 @@
+"""Write tables as the sheets of a workbook. xlsxturbo is called only here."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.errors import UserError, require
+from engine.progress import Progress
+from engine.tables.cells import LARGEST_EXACT, MIXED, Cells, as_text, is_dated, is_numeric, pieces, sample
+from engine.tables.column import Column
+from engine.tables.isolated import ChildDied, creeping, isolated
+from engine.tables.stored import Stored
+from engine.tables.table import Table, unique_name
+from engine.tables.typed import typed_cells
+
+_LONGEST_TEXT = 32_767
+_FEW_CELLS = 30_000  # written sooner than a process starts, and too quickly to stall the window
+_CELLS_A_SECOND = 1e6  # only paces the progress bar
+_VALUE_OF_TEXT: dict[int, Callable[[str], object]] = {
+    Stored.TEXT: str,
+    Stored.NUMBER: float,
+    Stored.DATE: lambda text: (datetime.datetime if ":" in text else datetime.date).fromisoformat(text),
+    Stored.TIME: str,
+    Stored.TRUTH: lambda text: text == "TRUE",
+}
+Sheet = tuple[str, Any, dict[int, float]]  # its name, an Arrow table, the columns' widths
+
+
+def write_xlsx(tables: list[tuple[str, Table]], path: Path, progress: Progress) -> None:
+    sheets: list[Sheet] = []
+    for wanted, table in tables:
+        columns = []
+        for column in table.columns:
+            progress(0)
+            columns.append(_excel_cells(column, came_as_text=table.source.reading.separator is not None))
+        title = re.sub(r"[][:*?/\\]", " ", wanted)[:28].strip(" '") or "Sheet"
+        widths = {index: _width(column) for index, column in enumerate(table.columns)}
+        arrow = pa.table(columns, names=[column.name for column in table.columns])
+        sheets.append((unique_name(title, [sheet[0] for sheet in sheets]), arrow, widths))
+    size = sum(table.n_rows * len(table.columns) for _, table in tables)
+    if size <= _FEW_CELLS:
+        list(_save(sheets, path))
+        return
+    try:
+        list(isolated(_save, (sheets, path), creeping(progress, size / _CELLS_A_SECOND)))
+    except ChildDied:
+        raise UserError("The workbook does not fit in the memory. Export to CSV or Parquet.") from None
+
+
+def _excel_cells(column: Column, came_as_text: bool) -> Cells:
+    cells = typed_cells(column, allow_mixed=True) if came_as_text else column.cells
+    if is_numeric(cells):
+        extremes = [abs(float(end.as_py() or 0)) for end in pc.min_max(cells).values()]
+        if cells.type == pa.float64() or (pa.types.is_integer(cells.type) and max(extremes) < LARGEST_EXACT):
+            return cells.cast(pa.float64())
+        if pa.types.is_floating(cells.type) or max(extremes) < LARGEST_EXACT:
+            return cells.cast(pa.string()).cast(pa.float64())  # through text, a 32-bit 0.1 stays 0.1
+    elif is_dated(cells) or pa.types.is_boolean(cells.type):
+        return cells
+    text = pa.chunked_array([as_text(piece) for _, piece in pieces(cells)], pa.string())
+    require(
+        (pc.max(pc.utf8_length(text)).as_py() or 0) <= _LONGEST_TEXT,
+        f"A cell of “{column.name}” is over Excel's {_LONGEST_TEXT:,} characters. Export to CSV instead.",
+    )
+    return cells if cells.type == MIXED else text
+
+
+def _width(column: Column) -> float:
+    longest = pc.max(pc.utf8_length(sample(column.cells, 200))).as_py() or 0
+    content = min(longest, 14) if column.kind == "number" else longest + 2 * (column.kind == "date")
+    return min(50, max(8, content + 2, len(column.name) + 4))  # the filter's button takes room
+
+
+def _save(sheets: list[Sheet], path: Path) -> Iterator[None]:
+    import pandas as pd
+    import xlsxturbo
+
+    frames: list[Any] = []
+    for name, arrow, widths in sheets:
+        values = [pd.Series(array, dtype=array.dtype) for array in map(_python_values, arrow.columns)]
+        frame = pd.concat(values, axis=1, keys=arrow.column_names)
+        frames.append((frame, name, {"column_widths": widths}))
+    with path.open("wb") as file:
+        xlsxturbo.dfs_to_xlsx(
+            frames,
+            file,
+            header_format={"bold": True},
+            freeze_panes=True,
+            autofilter=True,
+            constant_memory=True,
+            compression_level=2,
+        )
+    yield None
+
+
+def _python_values(cells: Cells) -> Any:
+    if cells.type == pa.float64():
+        return cells.to_numpy()
+    values = cells.to_pylist()
+    if cells.type == MIXED:
+        values = [cell and cell["text"] and _VALUE_OF_TEXT[cell["stored"]](cell["text"]) for cell in values]
+    return np.array(values, dtype=object)
