@@ -58,7 +58,7 @@ def table_of_columns(
         column, column_notes = finish(each, mark, day_first, step)
         columns.append(column)
         notes += column_notes
-    totals, totals_notes = find_totals(columns, row_numbers, part(progress, 0.9, 1))
+    totals, totals_notes = find_totals(columns, row_numbers, partial(progress, 0.9))
     notes += [strays_note(column, row_numbers) for column in columns if len(column.strays)]
     source = replace(
         source,

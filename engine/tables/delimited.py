@@ -28,26 +28,28 @@ csv.field_size_limit(_LONGEST_LINE)
 def guess_encoding(path: Path, blocks_to_scan: int | None, tick: Callable[[], None]) -> str:
     import chardet
 
+    # chardet judges by the start of what it is given, so it gets only the lines that tell something.
+    evidence = b""
     with path.open("rb") as file:
-        evidence = file.read(_FIRST_BLOCK) + file.readline(_BLOCK)
-        # The first letter outside ASCII can come late, and plain blocks tell nothing.
         for block in islice(
             iter(lambda: file.read(_FIRST_BLOCK) + file.readline(_BLOCK), b""), blocks_to_scan
         ):
             tick()
-            if len(evidence) > _BLOCK:
-                break
-            if not block.isascii():
+            if b"\0" in block:
                 evidence += block
+            elif not block.isascii():
+                evidence += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+            if len(evidence) > _FIRST_BLOCK:
+                break
     found = chardet.detect(
-        evidence, max_bytes=len(evidence), include_encodings=("ascii", *ENCODINGS), compat_names=False
+        evidence, max_bytes=len(evidence) + 1, include_encodings=ENCODINGS, compat_names=False
     )
     if found["encoding"] is None:
         raise UserError(
             f"{path.name} is not a table: it holds neither text nor a workbook "
             f"({found['mime_type']}). If it is text, choose its encoding."
         )
-    return found["encoding"].replace("ascii", "utf-8")
+    return found["encoding"]
 
 
 def read_delimited(

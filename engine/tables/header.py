@@ -149,8 +149,10 @@ class Head:
         labels = {index: float(text) for index, text in cells.items()}
         steps = [round(b - a, 6) for a, b in pairwise(labels.values())]
         ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        even = ordered and len(set(steps)) == 1
-        unlike = 2 * sum(not self._is_usual(index, label) for index, label in labels.items()) > len(labels)
+        even = ordered and len(steps) > 1 and len(set(steps)) == 1
+        unlike = 2 * sum(not self._is_usual(index, cells[index]) for index, label in labels.items()) > len(
+            labels
+        )
         if all(label.is_integer() and 1900 <= label <= 2100 for label in labels.values()):
             yearly = sum(abs(step) == 1 for step in steps)
             return unlike or hinted or (even and yearly >= 2)
@@ -162,11 +164,14 @@ class Head:
         from_zero = next(iter(labels.values())) == 0 and steps[:1] == [1]
         return even and unlike and len(labels) >= (3 if from_zero else 5) and not self._steps_evenly(labels)
 
-    def _is_usual(self, index: int, label: float) -> bool:
+    def _is_usual(self, index: int, label: str) -> bool:
         """Whether the label could be one more value of its column."""
-        whole = [float(text) for text in self._body[index] if text.removeprefix("-").isdecimal()]
-        mostly_whole = 2 * len(whole) > len(self._body[index])
-        return mostly_whole and any(abs(value - label) <= 0.05 * label + 10 for value in whole)
+        others = list(self._body[index])
+        if label in others and len(others) > 1:
+            others.remove(label)  # in a short table, the row itself
+        whole = [float(text) for text in others if text.removeprefix("-").isdecimal()]
+        near = any(abs(value - float(label)) <= 0.05 * float(label) + 10 for value in whole)
+        return near and 2 * len(whole) > len(others)
 
     def _steps_evenly(self, labels: dict[int, float]) -> bool:
         """Whether the last row steps evenly too, as made-up data does."""

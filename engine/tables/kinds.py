@@ -121,9 +121,11 @@ def _parse(draft: Draft, parse: Callable[[Array], Floats], progress: Progress) -
 def _strays_are_few(column: Column) -> bool:
     """Whether the words are slips among values, rather than values of their own, like the 4+ of 1, 2, 4+."""
     values, strays = len(column) - column.missing, len(column.strays)
+    if values and is_numeric(column.cells):
+        return True
     if values <= strays:
         return False
-    if strays <= 1 or strays <= 0.03 * values or is_numeric(column.cells):
+    if strays <= 1 or strays <= 0.03 * values:
         return True
     distinct = len(np.unique(column.numbers[~column.gaps][:_CENSUS]))
     words = len(set(column.texts(column.strays[:_CENSUS])))

@@ -14,6 +14,7 @@ from engine.tables.grid import Grid
 from engine.tables.header import Head, sort_of
 from engine.tables.notes import rows_named
 from engine.tables.reading import Reading
+from engine.tables.totals import is_total_label
 
 _NOTE = re.compile(
     r"[*#©¹²³`_(]|-{3}|\d\) ?\D|.*: |.*:$|(source|notes?|источник|примечани[ея]|zdroj|pozn\w*)\b",
@@ -118,7 +119,7 @@ def _notes_below(grid: Grid, head: Head, body: Ints) -> Ints:
     tail = body[-40:]
     rows = grid.texts(tail)
     longest = [
-        max(map(len, cells)) for cells in zip(*head.rows[len(head.rows) // 3 : -1], *rows[:1], strict=True)
+        max(map(len, cells)) for cells in zip(*head.rows[len(head.rows) // 3 : -1], rows[0], strict=True)
     ]
     end = len(tail)
     for index in range(len(tail) - 1, 0, -1):
@@ -126,18 +127,21 @@ def _notes_below(grid: Grid, head: Head, body: Ints) -> Ints:
         position, text = next(((i, text) for i, text in enumerate(row) if text), (0, ""))
         values, words = head.values_and_words(row)
         worded = bool(_NOTE.match(text)) and sort_of(text) == "word"
-        alone = sum(map(bool, row)) == 1
-        outside = not any(row[i] for i in head.used)
-        if (head.is_wide(row) and not (worded and not values and head.typed)) or (values and not worded):
+        complete = all(row[i] for i in head.used)
+        if values:  # only a detail such as "Rows:, 344" can be a note
+            is_data = not worded or complete or is_total_label(text)
+        else:
+            is_data = head.is_wide(row) and not (worded and head.typed)
+        if is_data:
             break
         set_apart = grid.row_numbers[tail[index]] > grid.row_numbers[tail[index - 1]] + 1
-        short_line = grid.widths is not None and grid.widths[tail[index]] == 1 and len(head.used) > 1
-        odd = (
-            alone
-            and sort_of(text) != "gap"
-            and (words or short_line or len(text) > max(30, 2 * longest[position]))
-        )
-        if (worded and (head.typed or alone)) or outside or odd or (set_apart and (alone or head.typed)):
+        if sum(map(bool, row)) == 1 and sort_of(text) != "gap":
+            short_line = grid.widths is not None and grid.widths[tail[index]] == 1 and len(head.used) > 1
+            long_text = len(text) > max(30, 2 * longest[position])
+            starts_notes = set_apart or worded or words or short_line or long_text
+        else:
+            starts_notes = (set_apart and head.typed) or (worded and words and not values)
+        if starts_notes or not any(row[i] for i in head.used):
             end = index
     return tail[end:]
 

@@ -21,7 +21,7 @@ def guess_separator(text: str) -> str:
     evenness = {sign: _evenness(rows) for sign, rows in splits.items()}
     usable = [sign for sign in splits if evenness[sign] >= 0.5]
     # Spaces are in every sentence, so they count only if they free numbers in every row.
-    if " " in usable and (evenness[" "] < 1.6 or numbers[" "] < 0.6 * len(splits[" "][-20:])):
+    if " " in usable and (evenness[" "] < 1.6 or numbers[" "] < 0.6 * len(splits[" "][1:][-20:])):
         usable.remove(" ")
     if len(usable) > 1 and " " in usable and any(evenness[sign] >= evenness[" "] for sign in usable[:-1]):
         usable.remove(" ")
