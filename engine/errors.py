@@ -8,3 +8,6 @@ class UserError(Exception):
 def require(condition: object, message: str) -> None:
     if not condition:
         raise UserError(message)
+
+
+OUT_OF_MEMORY = "There is not enough free memory for this. Close other programs, or use fewer rows or columns."

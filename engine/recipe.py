@@ -15,6 +15,7 @@ Role = Literal["input", "target", "info", "unused"]
 Scaling = Literal["zscore", "range", "log", "robust", "none"]
 Shape = Literal["hex", "rect"]
 Mode = Literal["batch", "online"]
+Start = Literal["pca", "rows", "random"]
 Neighbourhood = Literal["gaussian", "step"]
 ClusterMethod = Literal["auto", "ward", "kmeans", "threshold"]
 NetworkKind = Literal["map", "layer", "maxnet", "hamming"]
@@ -121,7 +122,7 @@ class Training(Settings, frozen=True):
     """`reshuffle_every` 0 keeps the file's order."""
 
     mode: Mode = "batch"
-    start: Literal["pca", "rows", "random"] = "pca"
+    start: Start | None = None
     neighbourhood: Neighbourhood = "gaussian"
     reshuffle_every: int = 1
     intervals: tuple[Interval, ...] | None = None

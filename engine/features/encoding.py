@@ -10,6 +10,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.errors import UserError, require
 from engine.features.roles import ColumnPlan, matching_name
 from engine.features.scaling import Scale, fit_scale
+from engine.features.yes_no import YesNoInput
 from engine.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
 from engine.parallel import in_threads
 from engine.progress import Progress, unwatched
@@ -79,7 +80,7 @@ class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
         return category_column(self.name, features.argmax(axis=1), self.levels)
 
 
-Input = NumberInput | CategoryInput
+Input = NumberInput | CategoryInput | YesNoInput
 
 
 class Encoding(msgspec.Struct, frozen=True):
@@ -97,16 +98,11 @@ class Encoding(msgspec.Struct, frozen=True):
         shares = np.concatenate([np.full(each.width, each.weight / each.width) for each in self.inputs])
         return shares if self.row_length is None else shares / shares.sum()
 
-    @property
-    def feature_spans(self) -> list[slice]:
-        ends = np.cumsum([each.width for each in self.inputs])
-        return [slice(end - each.width, end) for each, end in zip(self.inputs, ends, strict=True)]
-
-    def decode(self, weights: Floats) -> list[Column]:
-        features = (weights + np.array(self.centre)) * (self.row_length or 1)
-        return [
-            each.decode(features[:, span]) for each, span in zip(self.inputs, self.feature_spans, strict=True)
-        ]
+    def decode_input(self, wanted: Input, weights: Floats) -> Column:
+        """The cells' weights for one input, in its original units."""
+        start = sum(each.width for each in self.inputs[: self.inputs.index(wanted)])
+        span = slice(start, start + wanted.width)
+        return wanted.decode((weights[:, span] + np.array(self.centre[span])) * (self.row_length or 1))
 
 
 class Encoder:
@@ -114,7 +110,7 @@ class Encoder:
 
     def __init__(self, encoding: Encoding, table: Table) -> None:
         self._encoding = encoding
-        self.columns = _input_columns(encoding.inputs, table)
+        self.columns = input_columns(encoding.inputs, table)
         self._coders = []
         gappy, blank = [], np.ones(table.n_rows, bool)
         for each, column in zip(encoding.inputs, self.columns, strict=True):
@@ -174,6 +170,12 @@ def fit_encoding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, un
     return Encoding(inputs, tuple(centre.tolist()), float(np.median(lengths)) if unit_rows else None)
 
 
+def yes_no_encoding(table: Table, plans: Sequence[ColumnPlan]) -> Encoding:
+    """Plain ones and zeros, as MAXNET and the Hamming network take them."""
+    inputs = tuple(YesNoInput.of(table.column(plan.name)) for plan in plans if plan.role == "input")
+    return Encoding(inputs, (0.0,) * len(inputs), None)
+
+
 def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | None:
     """None for a column that has no value in the training rows."""
     if column.kind == "number":
@@ -202,7 +204,7 @@ def _lengths(features: Floats) -> Floats:
     return np.where(lengths > 0, lengths, 1)
 
 
-def _input_columns(inputs: Sequence[Input], table: Table) -> list[Column]:
+def input_columns(inputs: Sequence[Input], table: Table) -> list[Column]:
     names = [column.name for column in table.columns]
     found = {each.name: matching_name(each.name, names) for each in inputs}
     if missing := [f"“{name}”" for name, match in found.items() if match is None]:

@@ -10,6 +10,9 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.errors import UserError, require
 from engine.features.scaling import suggest_scaling
+from engine.parallel import in_threads
+from engine.progress import Progress, unwatched
+from engine.result_names import earlier_results
 from engine.recipe import ColumnChoice, Recipe, Role, Scaling
 from engine.sampling import generator, sample_indices
 from engine.tables.table import Column, Table, category_key
@@ -36,10 +39,16 @@ class ColumnPlan:
     reason: str = ""
 
 
-def suggest_columns(table: Table) -> tuple[ColumnPlan, ...]:
+def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[ColumnPlan, ...]:
     data_rows = np.flatnonzero(~table.totals)
     sample = data_rows[sample_indices(len(data_rows), _SAMPLE_ROWS, generator(0, "roles"))]
-    return tuple(_suggest(column, data_rows, sample) for column in table.columns)
+    results = earlier_results([column.name for column in table.columns])
+
+    def suggest(column: Column) -> ColumnPlan:
+        plan = _suggest(column, data_rows, sample)
+        return replace(plan, role="info", reason="result of an earlier run") if column.name in results else plan
+
+    return tuple(in_threads(suggest, table.columns, progress))
 
 
 def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe) -> tuple[ColumnPlan, ...]:

@@ -73,9 +73,9 @@ class Lattice:
         angles = np.pi / 6 + np.pi / 3 * np.arange(6)
         return np.column_stack([np.cos(angles), np.sin(angles)]) / math.sqrt(3)
 
-    def cell_at(self, x: float, y: float) -> int | None:
-        offsets = np.array([x, y]) - self.positions
-        cell = int(np.argmin((offsets**2).sum(axis=1)))
-        # The middle of each side is also that side's outward normal.
-        sides = (self.outline + np.roll(self.outline, 1, axis=0)) / 2
-        return cell if (sides @ offsets[cell]).max() <= 0.25 + SLACK else None
+    def borders(self, labels: Ints) -> Floats:
+        """The sides between cells of different labels, as sides x 2 ends x 2 coordinates."""
+        first, second = self.positions[self.edges[labels[self.edges[:, 0]] != labels[self.edges[:, 1]]].T]
+        half_side = (second - first)[:, ::-1] * [1, -1] * np.linalg.norm(self.outline[0] - self.outline[1]) / 2
+        middles = (first + second) / 2
+        return np.stack([middles - half_side, middles + half_side], axis=1)

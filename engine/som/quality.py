@@ -21,9 +21,9 @@ class Errors(msgspec.Struct, frozen=True):
 
 
 def errors_of(distances: Floats, total_weight: float, threshold: float) -> Errors | None:
-    if not len(distances):
+    errors = distances[~np.isnan(distances)] / math.sqrt(total_weight)
+    if not len(errors):
         return None
-    errors = distances / math.sqrt(total_weight)
     return Errors(
         float(errors.mean(dtype=np.float64)),
         float(errors.max()),

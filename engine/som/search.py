@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.parallel import run_in_threads, spans
 from engine.progress import Progress, unwatched
 from engine.som.rows import Rows
@@ -16,8 +16,11 @@ _SCORES_PER_BLOCK = 1 << 22
 
 
 class Match(NamedTuple):
+    """A network whose contest can be drawn gives cell -1 for no winner, or marks the rows that `tied`."""
+
     cells: Ints
     distances: Floats
+    tied: Bools | None = None
 
 
 class Search:

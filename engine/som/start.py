@@ -3,11 +3,14 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.recipe import Start
 from engine.som.lattice import Lattice
 from engine.som.rows import Rows
 
 _SAMPLE_ROWS = 4000
 _RANDOM_SPREAD = 0.1
+_TYPICAL_SAMPLE = 2000
+_TYPICAL_DRAWS = 20
 
 
 def principal_plane(values: Floats) -> tuple[Floats, Floats]:
@@ -27,7 +30,7 @@ def principal_plane(values: Floats) -> tuple[Floats, Floats]:
     return spreads, axes * np.where((axes**3).sum(axis=1) < 0, -1, 1)[:, None]
 
 
-def starting_weights(rows: Rows, lattice: Lattice, start: str, rng: np.random.Generator) -> Floats:
+def starting_weights(rows: Rows, lattice: Lattice, start: Start, rng: np.random.Generator) -> Floats:
     if start == "rows":
         return rows.values[rng.choice(len(rows), lattice.n_cells, replace=len(rows) < lattice.n_cells)]
     values = rows.sample(_SAMPLE_ROWS, rng).values
@@ -40,3 +43,18 @@ def starting_weights(rows: Rows, lattice: Lattice, start: str, rng: np.random.Ge
         offsets = (places / np.maximum(places.std(axis=0), 0.5) * spreads) @ axes
     weights: Floats = (values.mean(axis=0) + offsets).astype(np.float32)
     return weights
+
+
+def typical_rows(rows: Rows, count: int, rng: np.random.Generator) -> Floats:
+    """Rows that stand for the table well: each the best of a few drawn far from those already chosen."""
+    values = rows.sample(_TYPICAL_SAMPLE, rng).values
+    lengths = (values**2).sum(axis=1)
+    chosen, nearest = [], np.full(len(values), np.inf)
+    for _ in range(count):
+        odds = nearest / nearest.sum() if 0 < nearest.sum() < np.inf else None
+        drawn = rng.choice(len(values), _TYPICAL_DRAWS, p=odds)
+        squares = np.minimum(nearest, np.maximum(lengths - 2 * values[drawn] @ values.T + lengths[drawn, None], 0))
+        best = squares.sum(axis=1).argmin()
+        chosen.append(drawn[best])
+        nearest = squares[best]
+    return values[chosen]

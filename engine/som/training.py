@@ -15,7 +15,7 @@ from engine.som.lattice import Lattice
 from engine.som.quality import Errors, errors_of
 from engine.som.rows import Rows
 from engine.som.schedule import Stage
-from engine.som.search import match
+from engine.som.search import Match, match
 from engine.som.stopping import EPOCH_LIMIT, stop_reason
 
 # Live errors are measured on a few rows, so that they cost a small part of an epoch.
@@ -59,6 +59,7 @@ def train(
     recipe: Recipe,
     progress: Progress = unwatched,
     epochs_done: int = 0,
+    matcher: Callable[[Rows, Floats, Progress], Match] = match,
 ) -> Iterator[Snapshot]:
     stop = recipe.stop
     rng = generator(recipe.seed, f"epochs after {epochs_done}")
@@ -73,7 +74,7 @@ def train(
         )
         train_errors, test_errors = (
             errors_of(
-                match(probe, weights, part(progress, work[index + 1], work[index + 1])).distances,
+                matcher(probe, weights, part(progress, work[index + 1], work[index + 1])).distances,
                 rows.total_weight,
                 stop.threshold,
             )

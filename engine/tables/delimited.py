@@ -3,25 +3,27 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from engine.arrays import Ints
 from engine.errors import UserError, require
+from engine.parallel import THREADS, in_threads
 from engine.tables.cells import Array, matches
 from engine.tables.grid import Grid, GridBuilder, check_size
 from engine.tables.separators import guess_separator
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252", "cp866")
 _FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path
-_BLOCK = 1 << 22
+_BLOCK = 1 << 21
 _LONGEST_LINE = 1 << 24
+Split = tuple[list[Array], Ints]  # a block's columns, and how many cells each row has
 csv.field_size_limit(_LONGEST_LINE)
 
 
@@ -68,13 +70,15 @@ def read_delimited(
     splitter = _Splitter(name, separator, start)
     builder = GridBuilder(name)
     widths: list[Ints] = [np.empty(0, dtype=np.int16)]
-    for block in splitter.blocks(start, stream):
-        tick()
+    blocks = splitter.blocks(start, stream)
+    while batch := list(islice(blocks, THREADS if max_rows is None else 1)):
         if max_rows is not None and builder.n_rows > max_rows:
             return builder.build(True, np.concatenate(widths)), separator
-        columns, block_widths = splitter.split(block)
-        builder.add(builder.n_rows + 1 + np.arange(len(block_widths)), dict(enumerate(columns)))
-        widths.append(block_widths)
+        for block, quick in zip(batch, list(in_threads(splitter.split_even, batch)), strict=True):
+            tick()
+            columns, block_widths = quick or splitter.split_any(block, tick)
+            builder.add(builder.n_rows + 1 + np.arange(len(block_widths)), dict(enumerate(columns)))
+            widths.append(block_widths)
     return builder.build(False, np.concatenate(widths)), separator
 
 
@@ -128,39 +132,53 @@ class _Splitter:
             "after it cannot be told apart. Remove or close the mark, or check the separator."
         )
 
-    def split(self, block: str) -> tuple[list[Array], Ints]:
-        """The block's columns, and how many cells each row has."""
-        if not self._padded:
-            with suppress(pa.ArrowInvalid):  # rows of unequal length
-                return self._split_even(block)
-        rows = [row for row in self._rows(block)]  # noqa: C416 (list() would hold the GIL throughout)
-        widths = np.array([len(row) for row in rows])
-        check_size(self._name, 0, int(widths.max()))
-        columns = [pa.array([cell or None for cell in cells], pa.string()) for cells in zip_longest(*rows)]
-        return columns, widths.astype(np.int16)
-
     def _rows(self, block: str) -> Iterator[list[str]]:
         lines: Iterator[str] = (line[0] for line in re.finditer(".*\n", block))
         if self._separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded)
 
-    def _split_even(self, block: str) -> tuple[list[Array], Ints]:
+    def split_even(self, block: str) -> Split | None:
+        """The quick way, or None if the rows are padded or of unequal length."""
+        if self._padded:
+            return None
         width = max(1, len(next(self._rows(block))))
         check_size(self._name, 0, width)
         names = [str(position) for position in range(width)]
         data = block.encode()
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(
-                delimiter=self._separator, newlines_in_values=True, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        ).combine_chunks()
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types=dict.fromkeys(names, pa.string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                ),
+            ).combine_chunks()
+        except pa.ArrowInvalid:
+            return None
         return [column.chunk(0) for column in table.columns], np.full(len(table), width, dtype=np.int16)
+
+    def split_any(self, block: str, tick: Callable[[], None]) -> Split:
+        cells: list[str] = []  # one flat list, since many small ones make the garbage collector pause
+        lengths = []
+        for row in self._rows(block):
+            cells += row
+            lengths.append(len(row))
+            if len(lengths) % 10_000 == 0:
+                tick()
+        widths = np.array(lengths)
+        check_size(self._name, 0, int(widths.max()))
+        starts = np.cumsum(widths) - widths
+        flat = pa.array(cells, pa.string())
+        flat = pc.if_else(pc.equal(flat, ""), None, flat)
+        columns = []
+        for position in range(widths.max()):
+            tick()
+            columns.append(flat.take(pa.array(starts + position, mask=widths <= position)))
+        return columns, widths.astype(np.int16)

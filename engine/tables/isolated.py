@@ -4,6 +4,7 @@ The workbook libraries cannot be interrupted, the writer holds the GIL, and a da
 reader abort. In a child process none of that reaches the window, and Cancel simply ends the child.
 """
 
+import gc
 import pickle
 import queue
 import subprocess
@@ -80,6 +81,7 @@ def serve() -> None:
         pickle.dump((verb, value), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
         sys.stdout.buffer.flush()
 
+    gc.disable()  # the process is short-lived, and makes millions of small objects
     try:
         function, arguments = pickle.load(sys.stdin.buffer)
         for value in function(*arguments):

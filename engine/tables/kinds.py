@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
+from engine.parallel import in_threads, spans
 from engine.progress import Progress, part
 from engine.tables.categories import category_key
 from engine.tables.cells import (
@@ -34,6 +35,7 @@ from engine.tables.numbers import CURRENCY, looks_like_number, parse_numbers, sh
 from engine.tables.reading import Kind, Mark
 from engine.tables.stored import Stored
 
+_SPAN_ROWS = 50_000
 _GLANCE = 200  # cells enough to tell what is worth parsing
 _CENSUS = 50_000  # cells enough to tell categories from free text
 
@@ -106,16 +108,21 @@ def _parse(draft: Draft, parse: Callable[[Array], Floats], progress: Progress) -
     size = len(draft.cells)
     values = np.empty(size)
     gaps = np.zeros(size, dtype=bool)  # takes no memory until a gap is set
-    strays = [np.empty(0, dtype=np.int64)]
-    for rows, piece in pieces(draft.cells):
-        progress(rows.start / size)
-        values[rows] = parse(piece)
-        failed = np.flatnonzero(~np.isfinite(values[rows]))
-        if len(failed):
-            values[rows.start + failed] = np.nan
-            gaps[rows.start + failed] = True
-            strays.append(rows.start + failed[~is_number_gap(as_text(piece.take(failed)))])
-    return Column(draft.name, draft.likely, draft.cells, gaps, values, np.concatenate(strays))
+
+    def fill(span: slice) -> Ints:
+        """Returns the span's strays."""
+        cells, parsed = draft.cells[span], values[span]
+        for rows, piece in pieces(cells):
+            parsed[rows] = parse(piece)
+        failed = np.flatnonzero(~np.isfinite(parsed))
+        if not len(failed):
+            return failed
+        parsed[failed] = np.nan
+        gaps[span][failed] = True
+        return span.start + failed[~where(take(cells, failed), is_number_gap)]
+
+    strays = np.concatenate(list(in_threads(fill, spans(size, _SPAN_ROWS), progress)))
+    return Column(draft.name, draft.likely, draft.cells, gaps, values, strays)
 
 
 def _strays_are_few(column: Column) -> bool:
@@ -149,7 +156,7 @@ def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[str]]
     notes = []
     if draft.unit:
         notes.append(f"“{column.name}” is read as numbers in {draft.unit.replace('^', '')}.")
-    signs = sorted(set(re.findall(CURRENCY, " ".join(filter(looks_like_number, draft.glance[:50])))))
+    signs = sorted(set(re.findall(CURRENCY, " ".join(draft.glance))))
     if len(signs) > 1:
         notes.append(f"“{column.name}” mixes currencies ({', '.join(signs)}). The amounts are not converted.")
     if not any(b"%" in raw_bytes(piece) for _, piece in pieces(draft.written)):

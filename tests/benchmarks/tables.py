@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -37,10 +38,8 @@ def compare(title, ours, theirs):
     start = time.perf_counter()
     frame = theirs()
     peer = time.perf_counter() - start
-    print(
-        f"| {title} | {seconds:.2f} | {peer:.2f} | {peer / seconds:.1f} | {stall * 1000:.0f} | {silence * 1000:.0f} |",
-        flush=True,
-    )
+    times = f"{seconds:.2f} | {peer:.2f} | {peer / seconds:.1f}"
+    print(f"| {title} | {times} | {stall * 1000:.0f} | {silence * 1000:.0f} |", flush=True)
     return result, frame
 
 
@@ -68,7 +67,12 @@ def main():
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         run(Path(folder, "table.csv"), options.csv_rows, pd.read_csv, pd.DataFrame.to_csv)
-        run(Path(folder, "table.xlsx"), options.xlsx_rows, pd.read_excel, pd.DataFrame.to_excel)
+        run(
+            Path(folder, "table.xlsx"),
+            options.xlsx_rows,
+            partial(pd.read_excel, engine="openpyxl"),
+            pd.DataFrame.to_excel,
+        )
 
 
 if __name__ == "__main__":

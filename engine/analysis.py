@@ -1,0 +1,177 @@
+"""A table with its model and results: what the views, the export and the report are made from."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.cell_values import count_by_cell
+from engine.clusters.evidence import EVIDENCE_ROWS, Evidence
+from engine.clusters.find import find_clusters
+from engine.clusters.naming import described
+from engine.clusters.profiles import Groups, Profile, profile_of
+from engine.clusters.segments import Segment, Segments
+from engine.clusters.verdict import Verdict
+from engine.errors import require
+from engine.features.encoding import Encoder
+from engine.features.roles import ColumnPlan
+from engine.layout import lay_out, target_column
+from engine.model import Model
+from engine.network import Placement, TrainedNetwork
+from engine.prediction import Predictor, name_cells
+from engine.progress import Progress, part, unwatched
+from engine.recipe import Clustering, Recipe
+from engine.sampling import generator, sample_indices
+from engine.som.lattice import Lattice
+from engine.som.quality import Errors, errors_of, topographic_error
+from engine.som.training import Snapshot
+from engine.tables.table import Column, Table
+from engine.trainer import Trainer
+from engine.unusual import fit_unusual
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """How training ended. The quantization and topographic errors are the training rows'."""
+
+    epochs: int
+    stop_reason: str
+    train: Errors | None
+    test: Errors | None
+    quantization_error: float
+    topographic_error: float | None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`edited` is set once the user has renamed, recoloured or regrouped the clusters."""
+
+    table: Table
+    recipe: Recipe
+    plans: tuple[ColumnPlan, ...]
+    model: Model
+    placement: Placement
+    is_train: Bools
+    is_test: Bools
+    outcome: Outcome
+    verdict: Verdict
+    evidence: Evidence = field(repr=False)
+    edited: bool = False
+
+    @property
+    def target(self) -> Column | None:
+        return target_column(self.table, self.plans)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self.model.segments.of_rows(self.placement.cells), len(self.model.segments))
+
+    @cached_property
+    def hits(self) -> Ints:
+        """Training and test rows together."""
+        return count_by_cell(self.placement.cells, len(self.model.hits))
+
+    def typical_rows(self, count: int) -> list[Ints]:
+        """For each cluster, the rows that lie nearest to its centre, complete ones first."""
+        rows, _ = self.groups.sample
+        table = self.table.take(rows)
+        distances = self.model.cluster_distances(table, self.placement.take(rows))
+        gaps = sum(each.gaps(table.column(each.name)).astype(int) for each in self.model.network.encoding.inputs)
+        rows = rows[np.lexsort((distances, gaps))]
+        return [rows[self.groups.labels[rows] == cluster][:count] for cluster in range(self.groups.count)]
+
+    def profiles(self, *roles: str) -> list[Profile]:
+        columns = (self.table.column(plan.name) for plan in self.plans if plan.role in roles)
+        return [profile for column in columns if (profile := profile_of(column, self.groups))]
+
+    def with_edit(self, segments: Segments) -> "Analysis":
+        return replace(self._with_segments(segments), edited=True)
+
+    def reclustered(self, clustering: Clustering, progress: Progress = unwatched) -> "Analysis":
+        labels, verdict = find_clusters(self.evidence, clustering, progress)
+        recipe = msgspec.structs.replace(self.recipe, clustering=clustering)
+        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_segments(Segments.of_labels(labels))
+
+    def _with_segments(self, segments: Segments) -> "Analysis":
+        segments = segments.by_size(self.hits)
+        regrouped = replace(self, model=replace(self.model, segments=segments))
+        named = described(segments, regrouped.profiles("input"), self.verdict.outlier_cells)
+        return replace(self, model=replace(self.model, segments=named))
+
+
+def gather_evidence(network: TrainedNetwork, table: Table, train_rows: Ints, hits: Ints, seed: int) -> Evidence:
+    some = train_rows[sample_indices(len(train_rows), EVIDENCE_ROWS, generator(seed, "evidence"))]
+    return Evidence(network.lattice, network.weights, hits, Encoder(network.encoding, table).encode(some), seed)
+
+
+def conclude(
+    trainer: Trainer, last: Snapshot, progress: Progress = unwatched, on_placed: Callable[[], None] = lambda: None
+) -> Analysis:
+    """Place every row on the weights that training ended with, then find the clusters."""
+    layout = trainer.layout
+    table, recipe, train_rows = layout.table, layout.recipe, layout.train_rows
+    lattice = layout.lattice if recipe.network.kind == "map" else Lattice(len(last.weights), 1, "rect")
+    network = TrainedNetwork(recipe.network.kind, layout.encoding, lattice, last.weights)
+    located = network.locate(table, part(progress, 0, 0.6))
+    hits = count_by_cell(located.cells[train_rows], lattice.n_cells)
+    require(hits.any(), "No row has a winner. Try fewer neurons or another start.")
+    distances = located.distances[train_rows]
+    predictor = _predictor(trainer, network, located, part(progress, 0.6, 0.7))
+    on_placed()
+
+    evidence = gather_evidence(network, table, train_rows, hits, recipe.seed)
+    if network.is_map:
+        labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.95))
+        segments = Segments.of_labels(labels)
+    else:
+        verdict = Verdict("Each pattern is a cluster." if trainer.start.names else "Each neuron is a cluster.")
+        named = tuple(Segment(name, fixed_name=True) for name in trainer.start.names)
+        segments = Segments(np.arange(lattice.n_cells), named or (Segment(),) * lattice.n_cells)
+    model = Model(network, hits, segments, fit_unusual(distances, last.weights, hits), predictor)
+
+    train_errors, test_errors = (
+        errors_of(located.distances[rows], trainer.rows.total_weight, recipe.stop.threshold)
+        for rows in (train_rows, layout.test_rows)
+    )
+    outcome = Outcome(
+        last.epoch,
+        last.stop_reason or "",
+        train_errors,
+        test_errors,
+        float(np.nanmean(distances, dtype=np.float64)),
+        topographic_error(evidence.rows, last.weights, lattice) if network.is_map else None,
+    )
+    is_train, is_test = np.zeros((2, table.n_rows), bool)
+    is_train[train_rows], is_test[layout.test_rows] = True, True
+    placement = model.flagged(located)
+    analysis = Analysis(table, recipe, layout.plans, model, placement, is_train, is_test, outcome, verdict, evidence)
+    return analysis._with_segments(segments)
+
+
+def analyse(
+    table: Table, recipe: Recipe, progress: Progress = unwatched, on_placed: Callable[[], None] = lambda: None
+) -> Analysis:
+    """The whole job in one call. `on_placed` marks the moment when training ends and clustering begins."""
+    trainer = Trainer(lay_out(table, recipe, None, part(progress, 0, 0.05)), part(progress, 0.05, 0.1))
+    last = deque(trainer.run(part(progress, 0.1, 0.7)), maxlen=1)[0]
+    return conclude(trainer, last, part(progress, 0.7, 1), on_placed)
+
+
+def _predictor(trainer: Trainer, network: TrainedNetwork, located: Placement, progress: Progress) -> Predictor | None:
+    layout = trainer.layout
+    target = target_column(layout.table, layout.plans)
+    if target is None:
+        return None
+    predictor = name_cells(target, located.cells, layout.train_rows, network.weights)
+    if trainer.start.classes is not None:
+        return replace(predictor, of_cell=trainer.start.classes)
+    if layout.recipe.lvq is None:
+        return predictor
+    from engine.competitive.lvq import refine
+
+    classes, cell_classes = target.categories.codes[layout.train_rows], predictor.of_cell.astype(np.int32)
+    refined = refine(network.weights, cell_classes, trainer.rows, classes, layout.recipe.lvq, layout.recipe.seed, progress)
+    return replace(predictor, refined=refined)

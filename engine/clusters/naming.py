@@ -1,0 +1,103 @@
+"""A name and a sentence for each cluster, from what sets it apart."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.clusters.profiles import CategoryProfile, NumberProfile, Profile
+from engine.clusters.segments import Segments
+from engine.features.yes_no import is_yes_no
+from engine.tables.table import unique_name
+from engine.wording import listed, number_text, share_text, shortened
+
+_NOTABLE = 0.25
+# A second trait joins the name only if it is nearly as telling as the first.
+_COMPANION = 0.55
+_TRAITS_IN_NAME = 2
+_TRAITS_IN_SENTENCE = 4
+_LONGEST_WORDS = 32
+
+
+@dataclass(frozen=True)
+class _Trait:
+    profile: Profile
+    cluster: int
+
+    @property
+    def strength(self) -> float:
+        return float(self.profile.separations[self.cluster])
+
+    @property
+    def level(self) -> str:
+        profile = self.profile
+        if isinstance(profile, CategoryProfile):
+            return profile.levels[profile.marked_levels[self.cluster]]
+        effect = profile.effects[self.cluster]
+        return "medium" if abs(effect) < 0.6 * self.strength else "high" if effect > 0 else "low"
+
+    @property
+    def label(self) -> str:
+        name = shortened(self.profile.column.name, _LONGEST_WORDS)
+        if isinstance(self.profile, NumberProfile):
+            return f"{self.level} {name}"
+        share = self.profile.distributions[self.cluster, self.profile.marked_levels[self.cluster]]
+        return f"{name}: {'' if share >= 0.5 else 'often '}{shortened(self.level, _LONGEST_WORDS)}"
+
+    @property
+    def phrase(self) -> str:
+        profile, name = self.profile, self.profile.column.name
+        if isinstance(profile, NumberProfile):
+            own, whole = (number_text(mean) for mean in profile.moments[0][[self.cluster, -1]])
+            return f"{self.level} {name} (mean {own}, overall {whole})"
+        shares = profile.distributions[[self.cluster, -1], profile.marked_levels[self.cluster]]
+        return f"{name} “{self.level}” ({share_text(shares[0])} of its rows, overall {share_text(shares[1])})"
+
+
+def described(segments: Segments, profiles: Sequence[Profile], outlier_cells: Collection[int] = ()) -> Segments:
+    """Names that the user fixed are kept; every description is written anew."""
+    profiles = [_as_answers(profile) for profile in profiles]
+    taken = {item.name for item in segments.items if item.fixed_name}
+    items = []
+    for cluster, item in enumerate(segments.items):
+        traits = _traits(profiles, cluster)
+        outlying = np.isin(np.flatnonzero(segments.of_cell == cluster), list(outlier_cells)).all()
+        name = item.name
+        if not item.fixed_name:
+            plain = "Empty" if not item.rows else "All rows" if len(segments) == 1 else "Typical rows"
+            name = _name(traits, "Outliers: " if outlying else "", plain, taken)
+            taken.add(name)
+        sentence = f"Stands out by {listed([trait.phrase for trait in traits])}." if traits else "Nothing sets it apart."
+        items.append(replace(item, name=name, description=sentence if item.rows else "It holds no rows."))
+    return Segments(segments.of_cell, tuple(items))
+
+
+def _as_answers(profile: Profile) -> Profile:
+    """ "Smoker: 1" says more than "high Smoker"."""
+    return CategoryProfile(profile.column, profile.groups) if is_yes_no(profile.column) else profile
+
+
+def _traits(profiles: Sequence[Profile], cluster: int) -> list[_Trait]:
+    chosen: list[_Trait] = []
+    said = set()
+    for trait in sorted((_Trait(profile, cluster) for profile in profiles), key=lambda each: -round(each.strength, 2)):
+        if trait.strength < _NOTABLE or len(chosen) == _TRAITS_IN_SENTENCE:
+            break
+        # Several columns often repeat one fact in the same words, such as "No internet service".
+        if " " not in trait.level or trait.level not in said:
+            chosen.append(trait)
+            said.add(trait.level)
+    return chosen
+
+
+def _name(traits: list[_Trait], prefix: str, plain: str, taken: set[str]) -> str:
+    telling = sum(trait.strength >= _COMPANION * traits[0].strength for trait in traits[:_TRAITS_IN_NAME])
+    name = plain
+    for length in range(max(telling, 1), len(traits) + 1):
+        name = prefix + ", ".join(trait.label for trait in traits[:length])
+        if isinstance(traits[0].profile, NumberProfile):
+            name = name[0].upper() + name[1:]
+        if name not in taken:
+            break
+    return unique_name(name, taken)

@@ -1,0 +1,1 @@
+"""The rest of the Kohonen family: LVQ, MAXNET and the Hamming network."""

@@ -1,0 +1,46 @@
+"""The Hamming network: every row gets the stored pattern that differs from it in the fewest answers."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.competitive.maxnet import NO_WINNER, contest
+from engine.parallel import run_in_threads, spans
+from engine.progress import Progress, unwatched
+from engine.som.batch import sum_by_group
+from engine.som.rows import Rows
+from engine.som.search import Match
+
+_ROWS_PER_BLOCK = 8192
+
+
+def hamming_outputs(signs: Floats, patterns: Floats) -> Floats:
+    """Minus the Hamming distance of rows to patterns of +1 and -1. A gap is 0 and is not counted."""
+    outputs: Floats = signs @ (patterns.T / 2) - np.abs(signs).sum(axis=1, keepdims=True) / 2
+    return outputs
+
+
+def majority_patterns(rows: Rows, classes: Ints, n_classes: int) -> Floats:
+    """For each class, 1 where most of its rows that answered said yes."""
+    return (sum_by_group(_signs(rows), classes, n_classes) > 0).astype(np.float32)
+
+
+def hamming_match(rows: Rows, patterns: Floats, progress: Progress = unwatched) -> Match:
+    """`patterns` are ones and zeros, in the order in which they win ties."""
+    cells, distances, tied = (np.empty(len(rows), kind) for kind in (np.int32, np.float32, np.bool_))
+
+    def match_block(span: slice) -> None:
+        outputs = hamming_outputs(_signs(rows.take(span)), 2 * patterns - 1)
+        # Lifted so that the contest sees no negative output, and no zero for a lone pattern.
+        winners = contest(outputs + rows.n_features + 1)
+        tied[span] = winners == NO_WINNER
+        cells[span] = np.where(tied[span], outputs.argmax(axis=1), winners)
+        distances[span] = np.abs(outputs.max(axis=1))
+
+    run_in_threads(match_block, spans(len(rows), _ROWS_PER_BLOCK), progress)
+    return Match(cells, distances, tied)
+
+
+def _signs(rows: Rows) -> Floats:
+    signs = 2 * rows.values - 1
+    signs[:, rows.gappy] *= rows.marks
+    return signs

@@ -1,0 +1,86 @@
+"""Learning vector quantization: named cells refined into a classifier."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.parallel import spans
+from engine.progress import Progress, unwatched
+from engine.recipe import Lvq
+from engine.sampling import generator
+from engine.som.kernels import compiled, least, measure_cells, unpack_row
+from engine.som.rows import Rows
+
+_RULE_NUMBERS = {"lvq1": 1, "lvq2": 2, "lvq3": 3}
+_STEPS_PER_CELL = 200
+# LVQ2 only pushes borders, and degrades when it runs longer.
+_LVQ2_STEPS = 5000
+_OPERATIONS_PER_CALL = 1 << 26
+
+
+@compiled
+def _move(weights: Floats, cell: int, values: Floats, present: Floats, rate: float) -> None:
+    for feature in range(len(values)):
+        weights[feature, cell] += rate * present[feature] * (values[feature] - weights[feature, cell])
+
+
+@compiled
+def _lvq_steps(
+    weights: Floats,
+    cell_classes: Ints,
+    packed: Floats,
+    gappy: Ints,
+    row_classes: Ints,
+    order: Ints,
+    rates: Floats,
+    rule: int,
+    window: float,
+    epsilon: float,
+) -> None:
+    n_features, n_cells = weights.shape
+    values, present = np.empty(n_features, np.float32), np.ones(n_features, np.float32)
+    squares = np.empty(n_cells, np.float32)
+    least_ratio = ((1 - window) / (1 + window)) ** 2
+    for step in range(len(order)):
+        rate, wanted = rates[step], row_classes[order[step]]
+        unpack_row(packed[order[step]], gappy, values, present)
+        measure_cells(weights, values, present, squares)
+        first = least(squares)
+        first_right = cell_classes[first] == wanted
+        if rule == 1:
+            _move(weights, first, values, present, rate if first_right else -rate)
+            continue
+        nearest, squares[first] = squares[first], np.inf
+        second = least(squares)
+        second_right = cell_classes[second] == wanted
+        if first_right != second_right and nearest > least_ratio * squares[second]:
+            _move(weights, first, values, present, rate if first_right else -rate)
+            _move(weights, second, values, present, rate if second_right else -rate)
+        elif rule == 3 and first_right and second_right:
+            _move(weights, first, values, present, epsilon * rate)
+            _move(weights, second, values, present, epsilon * rate)
+
+
+def refine(
+    weights: Floats, cell_classes: Ints, rows: Rows, row_classes: Ints, lvq: Lvq, seed: int, progress: Progress = unwatched
+) -> Floats:
+    """New weights; the rate falls in a line to 0. Rows whose class is -1 are left out."""
+    known = np.flatnonzero(row_classes >= 0)
+    steps = lvq.steps or (_LVQ2_STEPS if lvq.rule == "lvq2" else _STEPS_PER_CELL * len(weights))
+    rng = generator(seed, "lvq")
+    moving = np.array(weights.T, np.float32, order="C")
+    for span in spans(steps, max(1, _OPERATIONS_PER_CALL // max(weights.size, 256))):
+        rates = lvq.rate * (1 - np.arange(span.start, span.stop) / steps)
+        _lvq_steps(
+            moving,
+            cell_classes.astype(np.int32),
+            rows.packed,
+            rows.gappy,
+            row_classes.astype(np.int32, copy=False),
+            rng.choice(known, len(rates)),
+            rates,
+            _RULE_NUMBERS[lvq.rule],
+            float(lvq.window),
+            float(lvq.epsilon),
+        )
+        progress(span.stop / steps)
+    return np.ascontiguousarray(moving.T)

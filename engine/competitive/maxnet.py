@@ -1,0 +1,103 @@
+"""MAXNET: a recurrent contest, and the layer that learns from it on rows of ones and zeros."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.parallel import run_in_threads, spans
+from engine.progress import Progress, unwatched
+from engine.recipe import Recipe
+from engine.som.kernels import compiled
+from engine.som.online import row_order
+from engine.som.rows import Rows
+from engine.som.schedule import Stage
+from engine.som.search import Match
+from engine.som.training import Rule
+
+NO_WINNER = -1
+# Outputs this close are equal: 0.2 + 0.3 must tie with 0.3 + 0.2 however they were rounded.
+_TIE = 1e-6
+_OPERATIONS_PER_CALL = 1 << 22
+_LEAST_WEIGHT = 0.05
+
+
+@compiled
+def compete(outputs: Floats) -> int:
+    """Each neuron feeds itself and inhibits the rest until one is left. Equal leaders cancel each other."""
+    inhibition = 1 / (len(outputs) + 1)
+    best = outputs.max()
+    for neuron in range(len(outputs)):
+        if outputs[neuron] > best - _TIE:
+            outputs[neuron] = best
+    while True:
+        total, alive, winner, level = 0.0, 0, NO_WINNER, True
+        for neuron in range(len(outputs)):
+            if outputs[neuron] > 0:
+                level = level and (alive == 0 or outputs[neuron] == outputs[winner])
+                total, alive, winner = total + outputs[neuron], alive + 1, neuron
+        if level:
+            return winner if alive == 1 else NO_WINNER
+        for neuron in range(len(outputs)):
+            outputs[neuron] = max(0.0, outputs[neuron] - inhibition * (total - outputs[neuron]))
+
+
+@compiled
+def _compete_by_row(outputs: Floats, winners: Ints) -> None:
+    for row in range(len(outputs)):
+        winners[row] = compete(outputs[row].copy())
+
+
+def contest(outputs: Floats) -> Ints:
+    """The winner for each row of outputs, or NO_WINNER."""
+    winners = np.empty(len(outputs), np.int32)
+    _compete_by_row(outputs.astype(np.float64), winners)
+    return winners
+
+
+@compiled
+def learn(weights: Floats, rows: Floats, order: Ints, rate: float) -> None:
+    """Move each winner toward its row divided by the row's count of ones, in place."""
+    n_neurons, n_inputs = weights.shape
+    outputs = np.empty(n_neurons)
+    for index in order:
+        row = rows[index, :n_inputs]
+        outputs[:] = 0
+        for neuron in range(n_neurons):
+            for feature in range(n_inputs):
+                outputs[neuron] += weights[neuron, feature] * row[feature]
+        winner = compete(outputs)
+        if winner != NO_WINNER and row.sum() > 0:
+            weights[winner] += rate * (row / row.sum() - weights[winner])
+            weights[winner] /= weights[winner].sum()
+
+
+def maxnet_start(patterns: Floats) -> Floats:
+    """Positive weights that sum to 1, leaning toward the patterns."""
+    weights = patterns + _LEAST_WEIGHT
+    normalised: Floats = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+    return normalised
+
+
+def maxnet_rule(recipe: Recipe) -> Rule:
+    def epoch_of(weights: Floats, rows: Rows, stage: Stage, epoch: int, progress: Progress) -> Floats:
+        moving = weights.astype(np.float64)
+        order = row_order(len(rows), epoch, recipe.training.reshuffle_every, recipe.seed)
+        for span in spans(len(rows), max(1, _OPERATIONS_PER_CALL // weights.size)):
+            learn(moving, rows.packed, order[span], stage.rate)
+            progress(span.stop / len(rows))
+        return moving.astype(np.float32)
+
+    return epoch_of
+
+
+def maxnet_match(rows: Rows, weights: Floats, progress: Progress = unwatched) -> Match:
+    """The distance is from the row to its winner's weights times the row's count of ones."""
+    found = Match(np.empty(len(rows), np.int32), np.empty(len(rows), np.float32))
+
+    def match_block(span: slice) -> None:
+        block = rows.take(span)
+        found.cells[span] = winners = contest(block.values @ weights.T.astype(np.float64))
+        distances = block.distances(weights[winners] * block.values.sum(axis=1, keepdims=True))
+        found.distances[span] = np.where(winners == NO_WINNER, np.nan, distances)
+
+    run_in_threads(match_block, spans(len(rows), max(1, _OPERATIONS_PER_CALL // weights.size)), progress)
+    return found

@@ -1,0 +1,132 @@
+"""The tables that are handed out: the clustered rows, the cells, and the workbook's further sheets."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Ints
+from engine.clusters.profiles import NumberProfile
+from engine.model import Model
+from engine.network import FLAG_WORDS, Placement
+from engine.progress import Progress, part, unwatched
+from engine.result_names import PREDICTED
+from engine.summary import quality_facts, setting_facts
+from engine.tables.table import Column, Table, category_column, number_column, unique_name
+from engine.tables.write import write_table
+
+_DISTANCE_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The user's columns, then the results from position `first_result` on."""
+
+    table: Table
+    first_result: int
+
+
+def label_rows(
+    table: Table,
+    model: Model,
+    placement: Placement,
+    unused: Collection[str],
+    samples: Ints | None = None,
+    progress: Progress = unwatched,
+) -> Labelled:
+    """`samples` is 0 for a training row, 1 for a test row and -1 for neither."""
+    cells, lattice = placement.cells, model.network.lattice
+    clusters, unplaced = model.segments.of_rows(cells), cells < 0
+    results = [
+        number_column("cluster", clusters + 1, gaps=unplaced),
+        category_column("cluster_name", clusters, tuple(item.name for item in model.segments.items)),
+        number_column("cell", cells, gaps=unplaced),
+        number_column("cell_x", cells % lattice.width, gaps=unplaced),
+        number_column("cell_y", cells // lattice.width, gaps=unplaced),
+        number_column("distance_to_cell", _rounded(placement.distances)),
+        number_column("distance_to_cluster", _rounded(model.cluster_distances(table, placement, part(progress, 0, 0.7)))),
+    ]
+    if samples is not None:
+        results.append(category_column("sample", samples, ("train", "test")))
+    results.append(category_column("flag", placement.flags.astype(np.int32), FLAG_WORDS))
+    if predictor := model.predictor:
+        predicted = predictor.predict(model.network, table, cells, part(progress, 0.7, 1))
+        results.append(predictor.target.as_column(PREDICTED + predictor.target.name, predicted))
+    kept = [column for column in table.columns if column.name not in unused]
+    return Labelled(table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept))
+
+
+def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labelled:
+    samples = analysis.is_train + 2 * analysis.is_test.astype(np.int32) - 1
+    unused = {plan.name for plan in analysis.plans if plan.role == "unused"}
+    return label_rows(analysis.table, analysis.model, analysis.placement, unused, samples, progress)
+
+
+def cell_table(analysis: Analysis) -> Table:
+    """`hits` counts the training and the test rows."""
+    network = analysis.model.network
+    weights = [network.encoding.decode_input(each, network.weights) for each in network.encoding.inputs]
+    places = [
+        number_column("cell", np.arange(network.lattice.n_cells)),
+        number_column("cell_x", network.lattice.x),
+        number_column("cell_y", network.lattice.y),
+        number_column("cluster", analysis.model.segments.of_cell + 1),
+        number_column("hits", analysis.hits),
+    ]
+    return side_table(analysis.table, [*_renamed(places, (column.name for column in weights)), *weights])
+
+
+def cluster_table(analysis: Analysis) -> Table:
+    """A row a cluster, with each column's mean or most common category."""
+    items, sizes = analysis.model.segments.items, analysis.groups.sizes
+    summary = [
+        number_column("cluster", np.arange(1, len(items) + 1)),
+        _text_column("cluster_name", [item.name for item in items]),
+        number_column("rows", sizes),
+        number_column("share", np.round(sizes / sizes.sum(), 4)),
+        _text_column("description", [item.description for item in items]),
+    ]
+    typical = [
+        number_column(profile.column.name, profile.moments[0][:-1])
+        if isinstance(profile, NumberProfile)
+        else category_column(profile.column.name, profile.commonest[:-1], profile.levels)
+        for profile in analysis.profiles("input", "target")
+    ]
+    return side_table(analysis.table, [*_renamed(summary, (column.name for column in typical)), *typical])
+
+
+def write_clustered(analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched) -> tuple[str, ...]:
+    """Write `table`, some or all of the clustered rows, and return notes for the user."""
+    sheets = {}
+    if path.suffix.lower() == ".xlsx":
+        names, values = zip(*setting_facts(analysis), *quality_facts(analysis), strict=True)
+        settings = side_table(table, [_text_column("setting", names), _text_column("value", values)])
+        sheets = {"Clusters": cluster_table(analysis), "Settings": settings}
+    return write_table(table, path, progress, sheets)
+
+
+def _rounded(distances: Floats) -> Floats:
+    """Digits beyond float32's precision are noise."""
+    return np.round(distances.astype(np.float64), _DISTANCE_DECIMALS)
+
+
+def _renamed(columns: Iterable[Column], reserved: Iterable[str]) -> list[Column]:
+    taken, renamed = set(reserved), []
+    for column in columns:
+        name = unique_name(column.name, taken)
+        taken.add(name)
+        renamed.append(column if name == column.name else replace(column, name=name))
+    return renamed
+
+
+def _text_column(name: str, texts: Sequence[str]) -> Column:
+    levels = tuple(dict.fromkeys(texts))
+    return category_column(name, np.array([levels.index(text) for text in texts], np.int32), levels)
+
+
+def side_table(like: Table, columns: Sequence[Column]) -> Table:
+    """Keeps the source, whose separator and decimal mark a CSV follows."""
+    length = len(columns[0])
+    return replace(like, columns=tuple(columns), totals=np.zeros(length, bool), row_numbers=np.arange(1, length + 1))

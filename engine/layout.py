@@ -1,0 +1,98 @@
+"""What a recipe comes to on a table: the rows of each set, their coding, the lattice and the schedule."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.arrays import Ints
+from engine.errors import require
+from engine.features.encoding import Encoder, Encoding, fit_encoding, usable_rows, yes_no_encoding
+from engine.features.roles import ColumnPlan, plan_columns, suggest_columns
+from engine.features.split import choose_test_rows
+from engine.prediction import holds_classes
+from engine.progress import Progress, part, unwatched
+from engine.recipe import ErrorGoals, Recipe, Training
+from engine.sampling import generator, sample_indices
+from engine.som.lattice import Lattice
+from engine.som.schedule import Stage, plan_stages
+from engine.som.size import suggest_lattice
+from engine.tables.table import Column, Table
+
+_SIZING_ROWS = 2000
+_STRATA = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    table: Table
+    recipe: Recipe
+    plans: tuple[ColumnPlan, ...]
+    train_rows: Ints
+    test_rows: Ints
+    encoding: Encoding
+    lattice: Lattice
+
+
+def target_column(table: Table, plans: tuple[ColumnPlan, ...]) -> Column | None:
+    return next((table.column(plan.name) for plan in plans if plan.role == "target"), None)
+
+
+def lay_out(
+    table: Table, recipe: Recipe, suggested: tuple[ColumnPlan, ...] | None = None, progress: Progress = unwatched
+) -> Layout:
+    """`suggested` saves working the roles out again."""
+    plans = plan_columns(table, suggested or suggest_columns(table, part(progress, 0, 0.3)), recipe)
+    target, usable = target_column(table, plans), usable_rows(table, plans)
+    check_refinement(recipe, target)
+    strata = _strata(target)[usable] if target is not None and recipe.split.method == "stratified" else None
+    is_test = choose_test_rows(len(usable), recipe.split, strata, recipe.seed)
+    train_rows, test_rows = usable[~is_test], usable[is_test]
+    check_test_goals(recipe, len(test_rows))
+    progress(0.5)
+    if recipe.network.kind in ("maxnet", "hamming"):
+        encoding = yes_no_encoding(table, plans)
+    else:
+        encoding = fit_encoding(table, plans, train_rows, recipe.unit_rows)
+    size = recipe.map
+    if recipe.network.kind != "map":
+        lattice = Lattice(recipe.network.neurons, 1, "rect")
+    elif size.width is not None and size.height is not None:
+        lattice = Lattice(size.width, size.height, size.shape)
+    else:
+        some = train_rows[sample_indices(len(train_rows), _SIZING_ROWS, generator(0, "size"))]
+        lattice = suggest_lattice(Encoder(encoding, table).encode(some).values, len(train_rows), size.shape)
+    return Layout(table, recipe, plans, train_rows, test_rows, encoding, lattice)
+
+
+def check_refinement(recipe: Recipe, target: Column | None) -> None:
+    if recipe.lvq is not None:
+        require(target is not None and holds_classes(target), "LVQ needs a target column that holds classes.")
+        require(recipe.network.kind in ("map", "layer"), "LVQ refines a Kohonen map or a winner-only layer.")
+
+
+def check_test_goals(recipe: Recipe, n_test_rows: int) -> None:
+    require(
+        n_test_rows or recipe.stop.test == ErrorGoals(),
+        "A stop condition on the test rows needs test rows. Hold some out, or turn the condition off.",
+    )
+
+
+def training_of(recipe: Recipe) -> Training:
+    """The training settings with what the kind of network implies filled in."""
+    training, kind = recipe.training, recipe.network.kind
+    start = training.start or ("pca" if kind == "map" else "rows")
+    return replace(training, start=start, mode="online" if kind == "maxnet" else training.mode)
+
+
+def stages_of(recipe: Recipe, lattice: Lattice, n_rows: int) -> tuple[Stage, ...]:
+    if recipe.network.kind == "hamming":
+        return (Stage(1, 0, 1, n_rows),)
+    neighbours = lattice if recipe.network.kind == "map" else None
+    return plan_stages(training_of(recipe), recipe.stop.epochs, neighbours, n_rows, lattice.n_cells)
+
+
+def _strata(target: Column) -> Ints:
+    if holds_classes(target):
+        return target.categories.codes
+    return np.searchsorted(np.nanquantile(target.numbers, np.arange(1, _STRATA) / _STRATA), target.numbers)

@@ -1,0 +1,46 @@
+"""Everything needed to label rows, whether those it was trained on or next month's."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.clusters.segments import Segments
+from engine.network import Flag, Placement, TrainedNetwork
+from engine.prediction import Predictor
+from engine.progress import Progress, unwatched
+from engine.som.batch import sum_by_group
+from engine.tables.table import Table
+from engine.unusual import UnusualRule
+
+
+@dataclass(frozen=True)
+class Model:
+    """`hits` counts each cell's training rows."""
+
+    network: TrainedNetwork
+    hits: Ints
+    segments: Segments
+    unusual: UnusualRule
+    predictor: Predictor | None
+
+    def place(self, table: Table, progress: Progress = unwatched) -> Placement:
+        return self.flagged(self.network.locate(table, progress))
+
+    def flagged(self, located: Placement) -> Placement:
+        unusual = self.unusual.applies(located.cells, located.distances) & (located.flags == Flag.NONE)
+        return replace(located, flags=np.where(unusual, np.int8(Flag.UNUSUAL), located.flags))
+
+    def cluster_distances(self, table: Table, placement: Placement, progress: Progress = unwatched) -> Floats:
+        """Each row's distance to its cluster's centre: the mean of its cells, weighted by hits."""
+        if self.network.kind in ("maxnet", "hamming"):
+            return placement.distances
+        # The small constant gives a centre to a cluster made of empty cells.
+        masses = self.hits + 1e-9
+        labels, count = self.segments.of_cell, len(self.segments)
+        sums = sum_by_group(self.network.weights * masses[:, None], labels, count)
+        centre_of_cell = (sums / np.bincount(labels, masses, count)[:, None]).astype(np.float32)[labels]
+        distances = np.full(table.n_rows, np.nan, np.float32)
+        for positions, rows, _ in self.network.coded_passes(table, progress):
+            distances[positions] = rows.distances(centre_of_cell.take(placement.cells[positions], axis=0))
+        return distances

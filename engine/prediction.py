@@ -1,0 +1,104 @@
+"""The target laid over the cells: what each cell predicts, and how well."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.cell_values import fill_from_nearest, majority_by_cell, mean_by_cell
+from engine.errors import require
+from engine.network import TrainedNetwork
+from engine.progress import Progress, unwatched
+from engine.tables.table import Column, Table, category_column, number_column
+
+_MOST_NUMBERED_CLASSES = 50
+_ROWS_PER_CLASS = 5
+
+
+def holds_classes(column: Column) -> bool:
+    """A few whole numbers close together, such as 1, 2 and 3, are classes; other numbers are amounts."""
+    if column.kind != "number":
+        return True
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    if not len(numbers) or numbers.max() > numbers.min() + 2 * _MOST_NUMBERED_CLASSES or (numbers % 1).any():
+        return False
+    return len(np.unique(numbers)) <= min(_MOST_NUMBERED_CLASSES, max(3, len(numbers) // _ROWS_PER_CLASS))
+
+
+class Target(msgspec.Struct, frozen=True):
+    """No `classes` for an amount. Classes that were numbers keep those in `class_numbers`."""
+
+    name: str
+    classes: tuple[str, ...] = ()
+    class_numbers: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column) -> "Target":
+        if not holds_classes(column):
+            return cls(column.name)
+        codes, levels = column.categories
+        if column.kind != "number":
+            return cls(column.name, levels)
+        numbers = np.zeros(len(levels) + 1)
+        numbers[codes] = column.numbers
+        return cls(column.name, levels, tuple(numbers[:-1].tolist()))
+
+    def truth(self, column: Column) -> Floats:
+        """The amounts, or the class codes, with NaN for gaps."""
+        if not self.classes:
+            return column.numbers
+        return np.where(column.categories.codes >= 0, column.categories.codes, np.nan)
+
+    def as_column(self, name: str, values: Floats) -> Column:
+        if not self.classes:
+            return number_column(name, values)
+        codes = np.nan_to_num(values, nan=-1).astype(np.int32)
+        if not self.class_numbers:
+            return category_column(name, codes, self.classes)
+        return number_column(name, np.array([*self.class_numbers, np.nan])[codes])
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """`of_cell` is each cell's amount or class code. LVQ gives the predictor `refined` weights of its own."""
+
+    target: Target
+    of_cell: Floats
+    refined: Floats | None = None
+
+    def by_cell(self, cells: Ints) -> Floats:
+        return np.append(self.of_cell, np.nan)[cells]
+
+    def predict(self, network: TrainedNetwork, table: Table, cells: Ints, progress: Progress = unwatched) -> Floats:
+        if self.refined is not None:
+            cells = replace(network, weights=self.refined).locate(table, progress).cells
+        return self.by_cell(cells)
+
+
+def name_cells(column: Column, cells: Ints, train_rows: Ints, weights: Floats) -> Predictor:
+    """Only the training rows have a say."""
+    target = Target.of(column)
+    if target.classes:
+        majority = majority_by_cell(cells[train_rows], column.categories.codes[train_rows], len(weights))
+        values: Floats = np.where(majority >= 0, majority, np.nan)
+    else:
+        values = mean_by_cell(cells[train_rows], column.numbers[train_rows], len(weights))
+    require(not np.isnan(values).all(), f"The target “{column.name}” has no value in the training rows.")
+    return Predictor(target, fill_from_nearest(values, weights))
+
+
+def fit_on(target: Target, truth: Floats, predicted: Floats, rows: Bools) -> float | None:
+    """The accuracy for classes, the mean absolute error for an amount. An unassigned row's class is wrong."""
+    rows = rows & ~np.isnan(truth) & (bool(target.classes) | ~np.isnan(predicted))
+    if not rows.any():
+        return None
+    misses = predicted[rows] - truth[rows]
+    return float(np.mean(misses == 0) if target.classes else np.mean(np.abs(misses)))
+
+
+def cross_counts(first: Ints, second: Ints, n_first: int, n_second: int) -> Ints:
+    """How many rows have each pair of codes; rows with -1 in either are left out."""
+    known = (first >= 0) & (second >= 0)
+    pairs = first[known].astype(np.int64) * n_second + second[known]
+    return np.bincount(pairs, minlength=n_first * n_second).reshape(n_first, n_second)

@@ -1,0 +1,179 @@
+"""The project file: a zip of JSON, plain arrays and Parquet. Nothing in it is ever executed."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from engine.analysis import Analysis, Outcome, gather_evidence
+from engine.atomic import replacing
+from engine.clusters.segments import Segment, Segments
+from engine.clusters.verdict import Verdict
+from engine.errors import UserError, require
+from engine.features.encoding import Encoding
+from engine.features.roles import ColumnPlan
+from engine.limits import MAX_UNPACKED_PROJECT_BYTES, check_limit
+from engine.model import Model
+from engine.network import Placement, TrainedNetwork
+from engine.prediction import Predictor, Target
+from engine.progress import Progress, part, unwatched
+from engine.recipe import Recipe
+from engine.som.lattice import Lattice
+from engine.tables.store import load_table, save_table
+from engine.unusual import UnusualRule
+
+FORMAT = 1
+SUFFIX = ".somw"
+_MANIFEST, _TABLE = "project.json", "table.parquet"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, msgspec.DecodeError, EOFError, KeyError, IndexError),
+    *(ValueError, RuntimeError, OverflowError),
+)
+
+
+@dataclass(frozen=True)
+class Project:
+    """`analysis` is None where the project was saved without its rows, or they were not asked for."""
+
+    recipe: Recipe
+    model: Model
+    analysis: Analysis | None
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Manifest(msgspec.Struct):
+    format: int
+    recipe: Recipe
+    plans: tuple[ColumnPlan, ...]
+    encoding: Encoding
+    lattice: Lattice
+    segments: tuple[Segment, ...]
+    unusual: UnusualRule
+    target: Target | None
+    outcome: Outcome
+    verdict: Verdict
+    edited: bool
+
+
+def is_project(path: Path) -> bool:
+    """By its extension or, whatever it was named, by its content."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _MANIFEST in archive.namelist()
+    except (OSError, *_DAMAGE):
+        return False
+
+
+def save_project(analysis: Analysis, path: Path, with_rows: bool = True, progress: Progress = unwatched) -> None:
+    model, network, predictor = analysis.model, analysis.model.network, analysis.model.predictor
+    manifest = _Manifest(
+        FORMAT,
+        analysis.recipe,
+        analysis.plans,
+        network.encoding,
+        network.lattice,
+        model.segments.items,
+        model.unusual,
+        predictor.target if predictor else None,
+        analysis.outcome,
+        analysis.verdict,
+        analysis.edited,
+    )
+    arrays: dict[str, np.ndarray | None] = {"weights": network.weights, "hits": model.hits, "clusters": model.segments.of_cell}
+    if predictor:
+        arrays |= {"predictions": predictor.of_cell, "refined": predictor.refined}
+    if with_rows:
+        placement = analysis.placement
+        arrays |= {"cells": placement.cells, "distances": placement.distances, "flags": placement.flags}
+        arrays |= {"is_train": analysis.is_train, "is_test": analysis.is_test}
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)), zipfile.ZIP_DEFLATED)
+        for name, array in arrays.items():
+            if array is not None:
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+            progress(0.1)
+        if with_rows:
+            with archive.open(_TABLE, "w", force_zip64=True) as member:
+                save_table(analysis.table, member, part(progress, 0.1, 1))
+
+
+def open_project(path: Path, with_rows: bool = True, progress: Progress = unwatched) -> Project:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            check_limit(unpacked, MAX_UNPACKED_PROJECT_BYTES, path.name, "bytes unpacked", "It cannot be opened.")
+            text = archive.read(_MANIFEST)
+            version = msgspec.json.decode(text, type=_Version).format
+            require(
+                version <= FORMAT,
+                f"{path.name} was saved by a newer SOM Wizard (format {version}; this one reads up to {FORMAT}). "
+                "Update SOM Wizard to open it.",
+            )
+            manifest = msgspec.json.decode(text, type=_Manifest)
+            model = _model(manifest, archive)
+            has_rows = with_rows and "cells.npy" in archive.namelist()
+            return Project(manifest.recipe, model, _analysis(manifest, model, archive, progress) if has_rows else None)
+    except OSError as error:
+        raise UserError(f"The project {path} cannot be opened: {error.strerror or 'it is damaged'}.") from error
+    except _DAMAGE as error:
+        raise UserError(f"{path.name} is damaged, or is not a SOM Wizard project. Try another copy of it.") from error
+
+
+def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic], *shape: int) -> np.ndarray:
+    with archive.open(f"{name}.npy") as member:
+        # The header is checked first, so that a damaged one cannot ask for unbounded memory.
+        np.lib.format.read_magic(member)
+        found, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        if found != shape or not np.issubdtype(dtype, kind):
+            raise ValueError(name)
+        return np.frombuffer(member.read(), dtype).reshape(shape, order="F" if by_column else "C").copy()
+
+
+def _model(manifest: _Manifest, archive: zipfile.ZipFile) -> Model:
+    cells, features = manifest.lattice.n_cells, sum(each.width for each in manifest.encoding.inputs)
+    weights = _array(archive, "weights", np.floating, cells, features)
+    segments = Segments(_array(archive, "clusters", np.integer, cells), manifest.segments)
+    if set(segments.of_cell.tolist()) != set(range(len(segments))) or len(manifest.encoding.centre) != features:
+        raise ValueError("clusters")
+    predictor = None
+    if manifest.target is not None:
+        refined = _array(archive, "refined", np.floating, cells, features) if manifest.recipe.lvq else None
+        predictor = Predictor(manifest.target, _array(archive, "predictions", np.floating, cells), refined)
+    network = TrainedNetwork(manifest.recipe.network.kind, manifest.encoding, manifest.lattice, weights)
+    return Model(network, _array(archive, "hits", np.integer, cells), segments, manifest.unusual, predictor)
+
+
+def _analysis(manifest: _Manifest, model: Model, archive: zipfile.ZipFile, progress: Progress) -> Analysis:
+    table = load_table(archive.read(_TABLE), part(progress, 0, 0.9))
+    rows = table.n_rows
+    placement = Placement(
+        _array(archive, "cells", np.integer, rows),
+        _array(archive, "distances", np.floating, rows),
+        _array(archive, "flags", np.integer, rows),
+    )
+    if placement.cells.max() >= len(model.hits) or placement.cells.min() < -1:
+        raise ValueError("cells")
+    is_train, is_test = (_array(archive, name, np.bool_, rows) for name in ("is_train", "is_test"))
+    evidence = gather_evidence(model.network, table, np.flatnonzero(is_train), model.hits, manifest.recipe.seed)
+    return Analysis(
+        table,
+        manifest.recipe,
+        manifest.plans,
+        model,
+        placement,
+        is_train,
+        is_test,
+        manifest.outcome,
+        manifest.verdict,
+        evidence,
+        manifest.edited,
+    )

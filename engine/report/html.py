@@ -1,0 +1,65 @@
+"""The report: one HTML file that needs nothing beside it."""
+
+import base64
+import datetime
+from pathlib import Path
+
+import jinja2
+
+from engine.analysis import Analysis
+from engine.atomic import replacing
+from engine.findings import findings_of
+from engine.paths import RESOURCES
+from engine.progress import Progress, part, unwatched
+from engine.report.canvas import Picture, encode
+from engine.report.charts import support_picture
+from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
+from engine.report.maps import map_picture
+from engine.wording import counted, share_text
+
+_MOST_PLANES = 24
+_MOST_PROFILES = 100
+_CLUSTERS_PER_GRID = 5
+_TYPICAL_COLUMNS = 6
+_PLANE_SIZE, _MAIN_SIZE, _CHART_SIZE = (300, 280), (460, 420), (460, 220)
+_REPORT_DPI = 144
+
+
+def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
+    """Typical rows show only inputs: a report is sent on, and names or identifiers should not go with it."""
+    findings = findings_of(analysis, part(progress, 0, 0.3))
+    segments, offered = analysis.model.segments.items, layer_titles(analysis)
+    lines = [line for line in findings.profiles if line.role != "info"]
+    keys = []
+    if analysis.model.network.is_map:
+        keys = [CLUSTERS, U_MATRIX, HITS, *(column_key(line.name) for line in lines[:_MOST_PLANES])]
+    maps = []
+    for key in keys:
+        progress(0.3 + 0.7 * len(maps) / len(keys))
+        maps.append((offered[key], _embedded(map_picture(analysis, key)[0], _PLANE_SIZE if maps else _MAIN_SIZE)))
+    shown = [analysis.table.column(line.name) for line in lines if line.role == "input"][:_TYPICAL_COLUMNS]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters |= {"share": share_text, "counted": counted}
+    page = environment.get_template("report.html").render(
+        table=analysis.table,
+        today=datetime.date.today().isoformat(),
+        verdict=analysis.verdict,
+        segments=segments,
+        placed=sum(item.rows for item in segments),
+        findings=findings,
+        profiles=lines[:_MOST_PROFILES],
+        profiles_left_out=max(0, len(lines) - _MOST_PROFILES),
+        grids=[range(len(segments))[start:][:_CLUSTERS_PER_GRID] for start in range(0, len(segments), _CLUSTERS_PER_GRID)],
+        typical_names=[column.name for column in shown],
+        typical=[list(zip(*(column.texts(rows) for column in shown), strict=True)) for rows in findings.typical_rows],
+        maps=maps,
+        support=_embedded(support_picture(analysis), _CHART_SIZE) if analysis.verdict.support else None,
+    )
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _embedded(picture: Picture, size: tuple[int, int]) -> str:
+    return "data:image/png;base64," + base64.b64encode(encode(picture, size, "png", _REPORT_DPI)).decode()

@@ -1,0 +1,125 @@
+"""What can be painted on the map: a value or a class for every cell."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Ints
+from engine.cell_values import count_by_cell, majority_by_cell, mean_by_cell
+from engine.clusters.segments import Segments, palette
+from engine.features.encoding import NumberInput
+from engine.prediction import holds_classes
+from engine.som.quality import u_matrix
+from engine.tables.table import Column
+from engine.wording import number_text
+
+CLUSTERS, U_MATRIX, HITS, SAMMON = "clusters", "u-matrix", "hits", "sammon"
+_MAP_TITLES = {
+    CLUSTERS: "Clusters",
+    U_MATRIX: "U-matrix",
+    HITS: "Hits",
+    "training hits": "Hits: training rows",
+    "test hits": "Hits: test rows",
+    "error": "Quantization error",
+    SAMMON: "Sammon projection",
+}
+_COLUMN = "column:"
+_MOST_CLASSES = 10
+_OTHER_COLOUR = "#8d939c"
+
+
+@dataclass(frozen=True)
+class Layer:
+    """NaN marks a cell without a value. With `classes`, the values are positions in them."""
+
+    title: str
+    values: Floats
+    classes: tuple[str, ...] = ()
+    colours: tuple[str, ...] = ()
+    ramp: str = "viridis"
+    logarithmic: bool = False
+    blank: str = "–"
+
+    def text(self, cell: int) -> str:
+        value = self.values[cell]
+        if np.isnan(value):
+            return self.blank
+        return self.classes[int(value)] if self.classes else number_text(float(value))
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The colour range. Remote extremes are left outside, so that they do not flatten the rest."""
+        known = self.values[np.isfinite(self.values)]
+        if not len(known):
+            return 0.0, 1.0
+        low, high = np.quantile(known, [0.05, 0.95])
+        reach = (high - low) * (10 if self.logarithmic else 0.75)
+        ordinary = known[(known >= low - reach) & (known <= high + reach)] if reach > 0 else known
+        return float(ordinary.min()), float(ordinary.max())
+
+
+def column_key(name: str) -> str:
+    return _COLUMN + name
+
+
+def layer_titles(analysis: Analysis) -> dict[str, str]:
+    """Every layer on offer, by key: the map's own, then the target, the inputs and the other columns."""
+    titles = dict(_MAP_TITLES)
+    if not analysis.is_test.any():
+        del titles["training hits"], titles["test hits"]
+    for role in ("target", "input", "info"):
+        for plan, column in zip(analysis.plans, analysis.table.columns, strict=True):
+            if plan.role == role and (role != "info" or column.kind in ("number", "category")):
+                titles[column_key(plan.name)] = plan.name
+    return titles
+
+
+def cluster_layer(segments: Segments) -> Layer:
+    names = tuple(f"{number}  {item.name}" for number, item in enumerate(segments.items, 1))
+    return Layer(_MAP_TITLES[CLUSTERS], segments.of_cell.astype(float), names, tuple(item.colour for item in segments.items))
+
+
+def layer_of(analysis: Analysis, key: str) -> Layer:
+    network, cells = analysis.model.network, analysis.placement.cells
+    n_cells = network.lattice.n_cells
+    if key.startswith(_COLUMN):
+        return _plane(analysis, analysis.table.column(key.removeprefix(_COLUMN)))
+    if key in (CLUSTERS, SAMMON):
+        return cluster_layer(analysis.model.segments)
+    title = _MAP_TITLES[key]
+    if key == U_MATRIX:
+        return Layer(title, u_matrix(network.weights, network.lattice), ramp="cividis")
+    if key == "error":
+        return Layer(title, mean_by_cell(cells, analysis.placement.distances, n_cells), ramp="plasma")
+    hits = count_by_cell(cells[analysis.is_test], n_cells) if key == "test hits" else analysis.hits if key == HITS else analysis.model.hits
+    return Layer(title, np.where(hits > 0, hits, np.nan), ramp="plasma", blank="0")
+
+
+def _plane(analysis: Analysis, column: Column) -> Layer:
+    """An input shows the cells' weights; any other column shows what the cell's rows hold."""
+    network, cells = analysis.model.network, analysis.placement.cells
+    encoding, n_cells = network.encoding, network.lattice.n_cells
+    coded = next((each for each in encoding.inputs if each.name == column.name), None)
+    # A row of unit length has lost its size, so its weights have no original units.
+    if coded is not None and encoding.row_length is None:
+        decoded = encoding.decode_input(coded, network.weights)
+        if isinstance(coded, NumberInput):
+            return Layer(column.name, decoded.numbers, logarithmic=coded.scale.kind == "log")
+        return _class_layer(column.name, *decoded.categories)
+    if column.kind == "number" and not (column is analysis.target and holds_classes(column)):
+        return Layer(column.name, mean_by_cell(cells, column.numbers, n_cells))
+    codes, levels = column.categories
+    return _class_layer(column.name, majority_by_cell(cells, codes, n_cells), levels)
+
+
+def _class_layer(title: str, codes: Ints, levels: tuple[str, ...]) -> Layer:
+    """Only the classes that lead in some cell are kept; the rarest of too many share one grey."""
+    shown, counts = np.unique(codes[codes >= 0], return_counts=True)
+    if len(shown) > _MOST_CLASSES:
+        shown = shown[np.argsort(-counts, kind="stable")]
+    positions = np.full(len(levels) + 1, np.nan)
+    positions[shown] = np.arange(len(shown))
+    colours = itertools.chain(itertools.islice(palette(), _MOST_CLASSES), itertools.repeat(_OTHER_COLOUR))
+    return Layer(title, positions[codes], tuple(levels[code] for code in shown), tuple(itertools.islice(colours, len(shown))))

@@ -1,0 +1,150 @@
+"""Pictures of the cells: a layer on the lattice, and the Sammon projection."""
+
+import math
+from functools import partial
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Ints
+from engine.clusters.segments import Segments
+from engine.report.canvas import Picture, box, pixel_size
+from engine.report.ink import Ink
+from engine.report.layers import CLUSTERS, SAMMON, Layer, cluster_layer, layer_of
+from engine.som.lattice import Lattice
+from engine.som.sammon import sammon
+from engine.wording import number_text, shortened
+
+# In logical pixels.
+_MARGIN, _TITLE, _SCALE, _LEGEND_LINE, _LETTER = 10, 28, 42, 15, 6.4
+_LEGEND_SHARE = 0.33
+
+
+def map_picture(analysis: Analysis, key: str) -> tuple[Picture, Layer]:
+    network, segments = analysis.model.network, analysis.model.segments
+    layer = layer_of(analysis, key)
+    if key == SAMMON:
+        return partial(_draw_projection, layer, network.lattice, sammon(network.weights), analysis.hits), layer
+    return partial(_draw_map, layer, network.lattice, segments.of_cell, key == CLUSTERS), layer
+
+
+def cluster_picture(lattice: Lattice, segments: Segments) -> Picture:
+    return partial(_draw_map, cluster_layer(segments), lattice, segments.of_cell, True)
+
+
+def cell_colours(layer: Layer, ink: Ink) -> Floats:
+    if layer.classes or np.isnan(layer.values).all():
+        return to_rgba_array([*layer.colours, ink.blank])[np.nan_to_num(layer.values, nan=-1).astype(int)]
+    low, high = _warped(layer, np.array(layer.limits))
+    along = (_warped(layer, layer.values) - low) / (high - low) if _varies(layer) else np.where(np.isnan(layer.values), np.nan, 0.5)
+    colours: Floats = colormaps[layer.ramp].with_extremes(bad=ink.blank)(np.clip(along, 0, 1))
+    return colours
+
+
+def _varies(layer: Layer) -> bool:
+    low, high = layer.limits
+    return high - low > 1e-13 * max(abs(low), abs(high))
+
+
+def _knee(layer: Layer) -> float:
+    return max(abs(layer.limits[1]), 1e-300) / 200
+
+
+def _warped(layer: Layer, values: Floats) -> Floats:
+    return np.arcsinh(values / _knee(layer)) if layer.logarithmic else values
+
+
+def _frame(title: str, layer: Layer, figure: Figure, ink: Ink) -> Axes:
+    """The title above, the key below, and the axes that are left for the cells."""
+    width, height = pixel_size(figure)
+    axes = figure.add_axes((0, 0, 1, 1), aspect="equal")
+    axes.set_axis_off()
+    figure.text(_MARGIN / width, 1 - 18 / height, shortened(title, max(8, int((width - 2 * _MARGIN) / 7.9))), size=9.5, weight="bold")
+    key_height = _draw_legend(layer, figure, ink) if layer.classes else _draw_scale(layer, figure, ink)
+    axes.set_position(box(figure, _MARGIN, _TITLE, _MARGIN, key_height))
+    return axes
+
+
+def _draw_map(layer: Layer, lattice: Lattice, clusters: Ints, numbered: bool, figure: Figure, ink: Ink) -> Floats:
+    axes = _frame(layer.title, layer, figure, ink)
+    colours, corners = cell_colours(layer, ink), lattice.positions[:, None] + lattice.outline
+    axes.add_collection(PolyCollection(corners, facecolors=colours, edgecolors=colours, linewidths=0.3), autolim=False)  # type: ignore[arg-type]
+    borders = list(lattice.borders(clusters))
+    thickness = min(1.3, 0.12 * min(pixel_size(figure)) / max(lattice.width, lattice.height, 1) + 0.2)
+    for colour, factor in (("#10141c", 1.9), ("#ffffff", 0.9)):
+        axes.add_collection(LineCollection(borders, colors=colour, linewidths=thickness * factor, capstyle="round"), autolim=False)
+    (left, top), (right, bottom) = corners.min(axis=(0, 1)) - 0.05, corners.max(axis=(0, 1)) + 0.05
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+    if numbered:
+        badge = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.9}
+        for cluster in np.unique(clusters):
+            x, y = _heart(lattice.positions[clusters == cluster])
+            axes.text(x, y, str(cluster + 1), color="#10141c", size=8, ha="center", va="center_baseline", bbox=badge)
+    return lattice.positions
+
+
+def _heart(positions: Floats) -> Floats:
+    """The member nearest to the middle, since the middle itself may lie in another cluster."""
+    heart: Floats = positions[((positions - np.median(positions, axis=0)) ** 2).sum(axis=1).argmin()]
+    return heart
+
+
+def _draw_projection(layer: Layer, lattice: Lattice, points: Floats, hits: Ints, figure: Figure, ink: Ink) -> Floats:
+    axes = _frame("Sammon projection", layer, figure, ink)
+    axes.add_collection(LineCollection(list(points[lattice.edges]), colors=ink.faint, linewidths=0.3, alpha=0.5))
+    largest = np.clip(0.06 * math.prod(pixel_size(figure)) / len(points), 6, 90)
+    axes.scatter(*points.T, s=largest * np.sqrt(hits / hits.max()) + 0.5, c=cell_colours(layer, ink), linewidths=0, zorder=2)
+    return points
+
+
+def _draw_scale(layer: Layer, figure: Figure, ink: Ink) -> float:
+    """Three labels are placed by hand: a full colour bar with ticks takes as long as all the rest."""
+    if np.isnan(layer.values).all():
+        return _SCALE
+    low, high = layer.limits
+    axes = figure.add_axes(box(figure, _MARGIN, pixel_size(figure)[1] - 32, _MARGIN, 23))
+    axes.set_axis_off()
+    shades = np.linspace(0, 1, 64) if _varies(layer) else np.full(64, 0.5)
+    axes.imshow(colormaps[layer.ramp](shades)[None], aspect="auto", interpolation="bilinear")
+    middle = float(_warped(layer, np.array([low, high])).mean())
+    middle = math.sinh(middle) * _knee(layer) if layer.logarithmic else middle
+    texts = _distinct_texts([low, middle, high]) if _varies(layer) else ["", number_text(low), ""]
+    texts[0] = ("≤ " if np.nanmin(layer.values) < low else "") + texts[0]
+    texts[2] = ("≥ " if np.nanmax(layer.values) > high else "") + texts[2]
+    for place, side, text in zip((0, 0.5, 1), ("left", "center", "right"), texts, strict=True):
+        axes.text(place, -0.45, text, transform=axes.transAxes, ha=side, va="top", color=ink.faint, size=8)
+    return _SCALE
+
+
+def _distinct_texts(values: list[float]) -> list[str]:
+    texts = [number_text(value) for value in values]
+    for digits in range(4, 16):
+        if len(set(texts)) == len(texts):
+            break
+        texts = [f"{value:.{digits}g}" for value in values]
+    return texts
+
+
+def _draw_legend(layer: Layer, figure: Figure, ink: Ink) -> float:
+    width, height = pixel_size(figure)
+    room, most_lines = width - 2 * _MARGIN, max(2, int(height * _LEGEND_SHARE / _LEGEND_LINE))
+    longest = max(map(len, layer.classes)) * _LETTER + 24
+    columns = max(int(room / longest), min(math.ceil(len(layer.classes) / most_lines), max(1, int(room / 85))), 1)
+    columns = min(columns, len(layer.classes))
+    entries = list(zip(layer.classes, layer.colours, strict=True))
+    if len(entries) > columns * most_lines:
+        kept = columns * most_lines - 1
+        entries = [*entries[:kept], (f"+{len(entries) - kept} more", ink.paper)]
+    lines = math.ceil(len(entries) / columns)
+    step = min(room / columns, longest + 6)
+    for index, (name, colour) in enumerate(entries):
+        column, line = divmod(index, lines)
+        x, y = _MARGIN + column * step, _MARGIN + (lines - 1 - line) * _LEGEND_LINE
+        figure.text(x / width, y / height, "■", color=colour, size=9)
+        figure.text((x + 14) / width, y / height, shortened(name, max(4, int((step - 18) / _LETTER))), size=8)
+    return max(_SCALE, 2 * _MARGIN + lines * _LEGEND_LINE - 4)

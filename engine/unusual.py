@@ -1,0 +1,43 @@
+"""Which rows are unusual: far from their cell, or nearly alone in a remote one."""
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.som.rows import Rows
+from engine.som.search import nearest_cells
+
+_LONELY_HITS = 2
+_SAMPLE = 100_000
+
+
+class UnusualRule(msgspec.Struct, frozen=True):
+    distance: float
+    cells: tuple[int, ...]
+
+    def applies(self, cells: Ints, distances: Floats) -> Bools:
+        far: Bools = distances > self.distance
+        return far | np.isin(cells, self.cells) if self.cells else far
+
+
+def fit_unusual(distances: Floats, weights: Floats, hits: Ints) -> UnusualRule:
+    """`distances` are the training rows'."""
+    distances = distances[:: -(-len(distances) // _SAMPLE)]
+    distances = distances[~np.isnan(distances)]
+    occupied = np.flatnonzero(hits)
+    if len(occupied) < 2:
+        return UnusualRule(_fence(distances), ())
+    centres = weights[occupied]
+    spacing = np.linalg.norm(centres - centres[nearest_cells(Rows.of(centres), centres, 2)[:, 1]], axis=1)
+    # Where rows repeat, most sit right on their cell; one step to the next cell is still ordinary.
+    limit = max(_fence(distances), float(np.median(spacing)))
+    # An extreme row can drag a cell all the way out to itself, and would then look well placed.
+    remote = (hits[occupied] <= _LONELY_HITS) & (spacing > max(limit, _fence(spacing)))
+    return UnusualRule(limit, tuple(occupied[remote].tolist()))
+
+
+def _fence(lengths: Floats) -> float:
+    if not len(lengths):
+        return 0.0
+    low, high, top = np.quantile(lengths, [0.25, 0.75, 0.9])
+    return float(max(high + 3 * (high - low), 2 * top))

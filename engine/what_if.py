@@ -1,0 +1,84 @@
+"""Where made-up rows would fall."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Ints
+from engine.export import side_table
+from engine.features.encoding import CategoryInput, Input, NumberInput
+from engine.network import Flag
+from engine.tables.table import Column, category_column, number_column
+
+_SWEEP_STEPS = 80
+YES_NO = ("no", "yes")
+
+# An input's value: a number, or a category's position among `choices`. NaN is a gap.
+Values = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One entry a made-up row. `predicted` is None without a target."""
+
+    cells: Ints
+    clusters: Ints
+    unusual: np.ndarray
+    predicted: Floats | None
+
+
+def choices(each: Input) -> tuple[str, ...]:
+    """Empty for a number."""
+    return () if isinstance(each, NumberInput) else each.levels if isinstance(each, CategoryInput) else YES_NO
+
+
+def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
+    values = {}
+    for each in analysis.model.network.encoding.inputs:
+        column = analysis.table.column(each.name).take(np.array([row]))
+        if isinstance(each, NumberInput):
+            values[each.name] = float(column.numbers[0])
+        elif each.gaps(column)[0]:
+            values[each.name] = np.nan
+        else:
+            coded = each.codes(column) if isinstance(each, CategoryInput) else each.coder(column)(np.arange(1))[0]
+            values[each.name] = float(coded[0])
+    return values
+
+
+def sweep_values(each: Input) -> Floats:
+    if isinstance(each, NumberInput):
+        return each.scale.restore(np.linspace(*each.scale.apply(np.array([each.low, each.high])), _SWEEP_STEPS))
+    return np.arange(len(choices(each)), dtype=float)
+
+
+def try_rows(analysis: Analysis, values: Values, swept: Input | None = None) -> Trial:
+    """One row of `values`, or one for each step of the `swept` input."""
+    model = analysis.model
+    steps = np.zeros(1) if swept is None else sweep_values(swept)
+    columns = [
+        _column(each, steps if each == swept else np.full(len(steps), values[each.name]))
+        for each in model.network.encoding.inputs
+    ]
+    table = side_table(analysis.table, columns)
+    placement = model.place(table)
+    predicted = model.predictor.predict(model.network, table, placement.cells) if model.predictor else None
+    return Trial(placement.cells, model.segments.of_rows(placement.cells), placement.flags == Flag.UNUSUAL, predicted)
+
+
+def _column(each: Input, values: Floats) -> Column:
+    if isinstance(each, NumberInput):
+        return number_column(each.name, values)
+    return category_column(each.name, np.nan_to_num(values, nan=-1).astype(np.int32), choices(each))
+
+
+def typed_number(text: str) -> float:
+    """Read by the same rules as a table's cell. Nothing is a gap."""
+    if not text.strip():
+        return np.nan
+    try:
+        return float(read_pasted(f"value\n{text}", Reading(separator="\t", header_row=1, kinds={"value": "number"})).columns[0].numbers[0])
+    except UserError as error:
+        raise UserError(f"“{text}” is not clearly a number. Type it like 1234.5.") from error

@@ -1,0 +1,149 @@
+"""The open work: the table, its analysis, the edits that can be undone, and what follows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.analysis import Analysis
+from engine.clusters.segments import Segments
+from engine.export import Labelled, clustered_rows
+from engine.features.roles import ColumnPlan, suggest_columns
+from engine.findings import Findings, findings_of
+from engine.model import Model
+from engine.progress import Progress
+from engine.recipe import Clustering, Recipe
+from engine.tables.table import Table
+from gui.jobs import Lane
+
+_UNDO_STEPS = 50
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A table with the roles suggested for it."""
+
+    table: Table
+    suggested: tuple[ColumnPlan, ...]
+
+    @classmethod
+    def of(cls, table: Table, progress: Progress) -> "Loaded":
+        return cls(table, suggest_columns(table, progress))
+
+
+class Document(QObject):
+    """`recipe` is what the wizard opens with; the analysis keeps the recipe that it was made by.
+
+    `labelled` and `findings` are None while they are being worked out for the current analysis.
+    """
+
+    changed = Signal()
+    labelled_changed = Signal()
+    findings_changed = Signal()
+    state_changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.loaded: Loaded | None = None
+        self.recipe = Recipe()
+        self.analysis: Analysis | None = None
+        self.model: Model | None = None
+        self.labelled: Labelled | None = None
+        self.findings: Findings | None = None
+        self.path: Path | None = None
+        self._saved: Analysis | None = None
+        self._undo: list[Analysis] = []
+        self._redo: list[Analysis] = []
+        self._editing, self._labelling, self._finding = Lane(self), Lane(self), Lane(self)
+        self._editing.busy_changed.connect(self.state_changed)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.analysis is not None and self.analysis is not self._saved
+
+    @property
+    def editing(self) -> bool:
+        return self._editing.busy
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.loaded.table.name if self.loaded else ""
+
+    def begin(
+        self,
+        loaded: Loaded | None,
+        recipe: Recipe,
+        analysis: Analysis | None = None,
+        model: Model | None = None,
+        path: Path | None = None,
+    ) -> None:
+        """Replace everything. A `model` without an analysis is a project that was saved without its rows."""
+        self.loaded, self.recipe, self.path, self._saved = loaded, recipe, path, analysis if path else None
+        self._undo, self._redo = [], []
+        self._show(analysis, model)
+
+    def mark_saved(self, analysis: Analysis, path: Path) -> None:
+        self._saved, self.path = analysis, path
+        self.state_changed.emit()
+
+    def trained(self, analysis: Analysis) -> None:
+        self._undo, self._redo = [], []
+        self._show(analysis)
+
+    def edit(self, change: Callable[[Segments], Segments]) -> None:
+        self._derive(lambda analysis, _: analysis.with_edit(change(analysis.model.segments)))
+
+    def recluster(self, clustering: Clustering) -> None:
+        self._derive(lambda analysis, progress: analysis.reclustered(clustering, progress))
+
+    def undo(self) -> None:
+        self._step(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._step(self._redo, self._undo)
+
+    def _step(self, source: list[Analysis], other: list[Analysis]) -> None:
+        if source and self.analysis is not None:
+            other.append(self.analysis)
+            self._show(source.pop())
+
+    def _derive(self, change: Callable[[Analysis, Progress], Analysis]) -> None:
+        if (before := self.analysis) is None:
+            return
+
+        def done(after: Analysis) -> None:
+            self._undo, self._redo = [*self._undo[-_UNDO_STEPS:], before], []
+            self._show(after)
+
+        self._editing.start(lambda progress: change(before, progress), done, self.failed.emit)
+
+    def _show(self, analysis: Analysis | None, model: Model | None = None) -> None:
+        for lane in (self._editing, self._labelling, self._finding):
+            lane.cancel()
+        self.analysis, self.model = analysis, analysis.model if analysis else model
+        self.labelled = self.findings = None
+        if analysis is not None:
+            self.recipe = analysis.recipe
+            self._labelling.start(lambda progress: clustered_rows(analysis, progress), self._labelled, self.failed.emit)
+            self._finding.start(lambda progress: findings_of(analysis, progress), self._found, self.failed.emit)
+        for signal in (self.changed, self.labelled_changed, self.findings_changed, self.state_changed):
+            signal.emit()
+
+    def _labelled(self, labelled: Labelled) -> None:
+        self.labelled = labelled
+        self.labelled_changed.emit()
+        self.state_changed.emit()
+
+    def _found(self, findings: Findings) -> None:
+        self.findings = findings
+        self.findings_changed.emit()

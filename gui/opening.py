@@ -1,0 +1,123 @@
+"""Getting work into the window: files, pasted cells, examples, recipes, and the clustering wizard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from engine.analysis import Analysis
+from engine.features.roles import plan_columns
+from engine.progress import Progress, part
+from engine.project import SUFFIX, Project, is_project, open_project
+from engine.recipe import Recipe, load_recipe
+from engine.tables.read import read_table
+from engine.tables.reading import Reading
+from gui.dialogs import TABLE_PATTERNS, ask, choose_to_open, present, warn
+from gui.document import Document, Loaded
+from gui.preferences import add_recent
+from gui.recovery import Recovery, discard_copy, orphaned_copy
+from gui.saving import Saving
+from gui.views.start_view import Example
+from gui.widgets.task_bar import TaskBar
+from gui.wizard_port import Wizards
+
+
+class Opening:
+    def __init__(self, window: QWidget, document: Document, tasks: TaskBar, wizards: Wizards, saving: Saving) -> None:
+        self._window, self._document, self._tasks, self._wizards, self._saving = window, document, tasks, wizards, saving
+
+    def choose_file(self) -> None:
+        filters = [f"Tables and projects ({TABLE_PATTERNS} *{SUFFIX})"]
+        choose_to_open(self._window, "Open a table or a project", filters, self.open_path)
+
+    def open_path(self, path: Path) -> None:
+        self._replacing_work(partial(self._open_project if is_project(path) else self._import, path))
+
+    def paste(self) -> None:
+        if text := QApplication.clipboard().text():
+            self._replacing_work(partial(self._import, text))
+        else:
+            warn(self._window, "The clipboard holds no cells. Copy a table from your spreadsheet first.")
+
+    def open_example(self, example: Example) -> None:
+        self._replacing_work(partial(self._read, example.path, example.recipe))
+
+    def close_work(self) -> None:
+        self._replacing_work(lambda: self._document.begin(None, Recipe()))
+
+    def offer_recovery(self, recovery: Recovery, otherwise: Callable[[], object]) -> None:
+        if (orphan := orphaned_copy()) is None:
+            otherwise()
+            return
+        answers: dict[str, Callable[[], object]] = {
+            "Restore": partial(self._open_project, orphan, recovery),
+            "Discard": lambda: (discard_copy(orphan), otherwise()),
+        }
+        ask(self._window, "SOM Wizard closed last time with an analysis that was not saved. Restore it?", answers, otherwise)
+
+    def cluster(self, recipe: Recipe | None = None) -> None:
+        if (loaded := self._document.loaded) is not None:
+            present(self._wizards.clustering(self._window, loaded, recipe or self._document.recipe, self._clustered))
+
+    def choose_recipe(self) -> None:
+        choose_to_open(self._window, "Apply a recipe", ["Recipes (*.json)"], self.apply_recipe)
+
+    def apply_recipe(self, path: Path) -> None:
+        """The table is already read, so the recipe's own way of reading is not used."""
+        if (loaded := self._document.loaded) is None:
+            return
+        reading = self._document.recipe.reading
+
+        def checked(_: Progress) -> Recipe:
+            recipe = replace(load_recipe(path), reading=reading)
+            plan_columns(loaded.table, loaded.suggested, recipe)
+            return recipe
+
+        self._tasks.run("Reading the recipe", checked, self.cluster)
+
+    def _replacing_work(self, then: Callable[[], object]) -> None:
+        for dialog in self._window.findChildren(QDialog):
+            if dialog.isVisible() and dialog.isModal():
+                dialog.reject()
+        self._tasks.lane.cancel()
+        self._saving.once_saved(then)
+
+    def _import(self, source: Path | str) -> None:
+        def imported(loaded: Loaded, reading: Reading) -> None:
+            if isinstance(source, Path):
+                add_recent(source)
+            self._begin(loaded, Recipe(reading))
+
+        present(self._wizards.importing(self._window, source, Reading(), imported))
+
+    def _read(self, path: Path, recipe: Recipe) -> None:
+        self._tasks.run("Reading", lambda progress: Loaded.of(read_table(path), progress), lambda loaded: self._begin(loaded, recipe))
+
+    def _begin(self, loaded: Loaded, recipe: Recipe) -> None:
+        self._document.begin(loaded, recipe)
+        self.cluster()
+
+    def _clustered(self, recipe: Recipe, analysis: Analysis | None) -> None:
+        self._document.recipe, former = recipe, self._document.analysis
+        if analysis is not None and former is not None and former.edited:
+            question = "The new map will replace your cluster names, colours and other edits."
+            ask(self._window, question, {"Replace": partial(self._document.trained, analysis)})
+        elif analysis is not None:
+            self._document.trained(analysis)
+
+    def _open_project(self, path: Path, recovery: Recovery | None = None) -> None:
+        def work(progress: Progress) -> tuple[Project, Loaded | None]:
+            project = open_project(path, progress=part(progress, 0, 0.8))
+            return project, Loaded.of(project.analysis.table, part(progress, 0.8, 1)) if project.analysis else None
+
+        def opened(result: tuple[Project, Loaded | None]) -> None:
+            project, loaded = result
+            self._document.begin(loaded, project.recipe, project.analysis, project.model, None if recovery else path)
+            if recovery:
+                recovery.adopt(path)
+            else:
+                add_recent(path)
+
+        self._tasks.run("Opening", work, opened)

@@ -1,0 +1,42 @@
+"""What is remembered between runs: recent files, the last folder and the theme."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+_MOST_RECENT = 8
+
+
+def data_folder() -> Path:
+    """Private to the user, since a recovery file holds their table."""
+    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    folder = Path(os.environ.get("SOMWIZARD_HOME") or Path(shared, "somwizard"))
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def _settings() -> QSettings:
+    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def recall(key: str) -> str:
+    return str(_settings().value(key, "", str))
+
+
+def remember(key: str, value: str) -> None:
+    _settings().setValue(key, value)
+
+
+def recent_files() -> list[Path]:
+    return [Path(line) for line in recall("recent").splitlines()]
+
+
+def add_recent(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    remember("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
+    remember("folder", str(path.resolve().parent))
+
+
+def last_folder() -> Path:
+    return Path(recall("folder") or Path.home())

@@ -1,0 +1,169 @@
+"""The list of clusters, with the ways to change them: count, method, name, colour, merge and move."""
+
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QGridLayout, QInputDialog, QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+
+from engine import labels
+from engine.limits import MAX_CLUSTERS
+from engine.wording import counted, share_text, shortened
+from gui.dialogs import ask, present
+from gui.document import Document
+from gui.selection import Selection
+from gui.theme import SPACING, swatch
+from gui.widgets.fields import Choice, Tick, Whole
+from gui.widgets.layouts import button, column, panel, row
+from gui.widgets.text import hint, label, menu_text, tip
+
+_SPIN_DELAY_MS = 150
+
+
+class ClusterPanel(QWidget):
+    def __init__(self, document: Document, selection: Selection) -> None:
+        super().__init__()
+        self._document, self._selection, self._filling = document, selection, False
+        self.list, self.verdict = QListWidget(), hint()
+        self.list.setAccessibleName("Clusters")
+        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.list.setWordWrap(True)
+        self.list.setSpacing(3)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.method, self.count = Choice(labels.METHODS, "Clustering method"), Whole(1, MAX_CLUSTERS, "Number of clusters")
+        self.count.setKeyboardTracking(False)
+        self.automatic = Tick("Automatic")
+        self.automatic.setAccessibleName("Automatic number of clusters")
+        self.rename_button, self.colour_button = button("Rename…", self._rename), button("Colour…", self._recolour)
+        self.merge_button, self.move_button = button("Merge", self._merge), QPushButton("Move cells to")
+        self.move_button.setMenu(QMenu(self.move_button))
+        self.move_button.menu().aboutToShow.connect(self._offer_moves)
+
+        settings = QGridLayout()
+        settings.setContentsMargins(0, 0, 0, 0)
+        settings.addWidget(label("Method"), 0, 0)
+        settings.addWidget(self.method, 0, 1)
+        settings.addWidget(label("Count"), 1, 0)
+        settings.addLayout(row((self.count, 1), self.automatic), 1, 1)
+        settings.setColumnStretch(1, 1)
+        self._settings = panel(settings)
+        edits = (row(self.rename_button, self.colour_button), row(self.merge_button, self.move_button))
+        self.setLayout(column(label("Clusters", "heading"), self._settings, self.verdict, (self.list, 1), *edits, margin=SPACING))
+
+        self._settle = QTimer(self, singleShot=True, interval=_SPIN_DELAY_MS)
+        self._settle.timeout.connect(self._recluster)
+        self.count.changed.connect(lambda: self._filling or self.automatic.set_value(False))
+        for field in (self.method, self.count, self.automatic):
+            field.changed.connect(lambda: self._filling or self._settle.start())
+        self.list.itemSelectionChanged.connect(self._select_cells)
+        self.list.itemDoubleClicked.connect(self._rename)
+        QShortcut(QKeySequence("F2"), self, self._rename)
+        selection.changed.connect(self._follow_selection)
+        document.changed.connect(self._fill)
+        document.failed.connect(self._fill)
+        document.state_changed.connect(self._enable)
+
+    def _chosen(self) -> list[int]:
+        return sorted(index.row() for index in self.list.selectedIndexes())
+
+    def _fill(self) -> None:
+        self._settle.stop()
+        if (analysis := self._document.analysis) is None:
+            return
+        self._filling = True
+        items, clustering = analysis.model.segments.items, analysis.recipe.clustering
+        placed = sum(item.rows for item in items)
+        self.list.clear()
+        for number, item in enumerate(items, 1):
+            entry = QListWidgetItem(swatch(item.colour), f"{number}  {item.name}\n{counted(item.rows, 'row')} · {share_text(item.rows / placed)}")
+            entry.setToolTip(tip(item.description))
+            self.list.addItem(entry)
+        self.method.set_value(clustering.method)
+        self.count.set_value(len(items))
+        self.automatic.set_value(clustering.count is None)
+        for field in (self.count, self.automatic):
+            field.setEnabled(clustering.method != "threshold")
+        self.verdict.setText(("Before your edits: " if analysis.edited else "") + analysis.verdict.summary)
+        self._settings.setVisible(analysis.model.network.is_map)
+        self.move_button.setVisible(analysis.model.network.is_map)
+        self._filling = False
+        self._follow_selection()
+
+    def _select_cells(self) -> None:
+        if not self._filling and self._document.model is not None:
+            self._selection.select(np.flatnonzero(np.isin(self._document.model.segments.of_cell, self._chosen())).tolist())
+
+    def _follow_selection(self) -> None:
+        """A cluster is highlighted when all its cells are selected."""
+        if self._document.analysis is None:
+            return
+        self._filling = True
+        of_cell = self._document.analysis.model.segments.of_cell
+        incomplete = set(np.delete(of_cell, list(self._selection.cells)).tolist())
+        flags = QItemSelectionModel.SelectionFlag
+        for cluster in range(self.list.count()):
+            if self.list.item(cluster).isSelected() == (cluster in incomplete):
+                self.list.selectionModel().select(self.list.model().index(cluster, 0), flags.Toggle)
+        self._filling = False
+        self._enable()
+
+    def _enable(self) -> None:
+        chosen, ready = len(self._chosen()), not self._document.editing
+        self.rename_button.setEnabled(ready and chosen == 1)
+        self.colour_button.setEnabled(ready and chosen == 1)
+        self.merge_button.setEnabled(ready and chosen > 1)
+        self.move_button.setEnabled(ready and bool(self._selection.cells))
+
+    def _recluster(self) -> None:
+        if (analysis := self._document.analysis) is None:
+            return
+        method = self.method.value()
+        count = None if self.automatic.value() or method == "threshold" else self.count.value()
+        go = partial(self._document.recluster, replace(analysis.recipe.clustering, method=method, count=count))
+        if analysis.edited:
+            ask(self, "New clusters will replace your names, colours and other edits. Undo brings them back.", {"Replace": go}, self._fill)
+        else:
+            go()
+
+    def _rename(self) -> None:
+        if not self.rename_button.isEnabled() or self._document.model is None:
+            return
+        (cluster,) = self._chosen()
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Rename cluster")
+        dialog.setLabelText(f"Name of cluster {cluster + 1} (leave it empty for the suggested name):")
+        dialog.setTextValue(self._document.model.segments.items[cluster].name)
+        dialog.textValueSelected.connect(lambda name: self._document.edit(lambda segments: segments.renamed(cluster, name)))
+        present(dialog)
+
+    def _recolour(self) -> None:
+        assert self._document.model is not None
+        (cluster,) = self._chosen()
+        dialog = QColorDialog(QColor(self._document.model.segments.items[cluster].colour), self)
+        dialog.colorSelected.connect(lambda colour: self._paint_cluster(cluster, colour.name()))
+        present(dialog)
+
+    def _paint_cluster(self, cluster: int, colour: str) -> None:
+        self._document.edit(lambda segments: segments.recoloured(cluster, colour))
+
+    def _merge(self) -> None:
+        clusters = self._chosen()
+        self._document.edit(lambda segments: segments.merged(clusters))
+
+    def _offer_moves(self) -> None:
+        assert self._document.model is not None
+        menu = self.move_button.menu()
+        menu.clear()
+        menu.addAction("A new cluster").triggered.connect(lambda: self._move(None))
+        menu.addSeparator()
+        for cluster, item in enumerate(self._document.model.segments.items):
+            action = menu.addAction(swatch(item.colour), menu_text(f"{cluster + 1}  {shortened(item.name, 60)}"))
+            action.triggered.connect(lambda _=False, goal=cluster: self._move(goal))
+
+    def _move(self, cluster: int | None) -> None:
+        cells = np.array(sorted(self._selection.cells))
+        self._document.edit(lambda segments: segments.moved(cells, cluster))

@@ -1,0 +1,124 @@
+"""As many linked maps side by side as the user picks."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QMenu, QPushButton, QSlider, QWidget, QWidgetAction
+
+from engine.analysis import Analysis
+from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
+from engine.wording import counted
+from gui.selection import Selection
+from gui.theme import SPACING, icon
+from gui.widgets.layouts import button, column, panel, row, scrolling
+from gui.widgets.map_tile import MapTile
+from gui.widgets.text import clipped_label, label
+
+_FIRST_PLANES = 9
+_TILE_WIDTHS = (170, 300, 900)
+_TILE_CHROME = 80
+_INVITATION = "Point at a cell to read it. Click or drag to select; double-click to zoom."
+
+
+class MapsView(QWidget):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self._selection = selection
+        self._analysis: Analysis | None = None
+        self._titles: dict[str, str] = {}
+        self.tiles: dict[str, MapTile] = {}
+        self.picker, self.readout = QListWidget(), clipped_label("hint")
+        self.picker.setAccessibleName("Maps to show")
+        self.picker.setMinimumSize(320, 360)
+        self.picker.itemChanged.connect(self._sync_tiles)
+        self.size_slider = QSlider(Qt.Orientation.Horizontal)
+        self.size_slider.setAccessibleName("Size of the maps")
+        self.size_slider.setRange(_TILE_WIDTHS[0], _TILE_WIDTHS[2])
+        self.size_slider.setValue(_TILE_WIDTHS[1])
+        self.size_slider.setSingleStep(40)
+        self.size_slider.setFixedWidth(110)
+        self.size_slider.valueChanged.connect(self._arrange)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(SPACING)
+        self._area = scrolling(panel(column(row(self._grid, None), None)))
+        self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.viewport().installEventFilter(self)
+        self.setLayout(column(row(self._picker_button(), (self.readout, 1), label("Size"), self.size_slider), (self._area, 1)))
+        selection.pointed.connect(self._read_cell)
+
+    def _picker_button(self) -> QPushButton:
+        opener = QPushButton(icon("maps"), "Choose maps")
+        menu = QMenu(opener)
+        action = QWidgetAction(menu)
+        every = row(button("All", lambda: self.pick(list(self._titles))), button("None", lambda: self.pick([])))
+        action.setDefaultWidget(panel(column(self.picker, every, margin=SPACING)))
+        menu.addAction(action)
+        menu.aboutToShow.connect(self.picker.setFocus)
+        opener.setMenu(menu)
+        return opener
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        self._analysis, titles = analysis, layer_titles(analysis)
+        if titles != self._titles:
+            self._titles = titles
+            self.picker.clear()
+            for title in titles.values():
+                self.picker.addItem(QListWidgetItem(title))
+            trained = {column_key(plan.name) for plan in analysis.plans if plan.role in ("target", "input")}
+            self.pick([CLUSTERS, U_MATRIX, HITS, *[key for key in titles if key in trained][:_FIRST_PLANES]])
+        for tile in self.tiles.values():
+            tile.show_analysis(analysis)
+        self._arrange()
+        self._read_cell()
+
+    def pick(self, keys: list[str]) -> None:
+        self.picker.blockSignals(True)
+        for index, key in enumerate(self._titles):
+            self.picker.item(index).setCheckState(Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked)
+        self.picker.blockSignals(False)
+        self._sync_tiles()
+
+    def _sync_tiles(self) -> None:
+        assert self._analysis is not None
+        former, self.tiles = self.tiles, {}
+        for index, (key, title) in enumerate(self._titles.items()):
+            if self.picker.item(index).checkState() == Qt.CheckState.Checked:
+                if (tile := former.pop(key, None)) is None:
+                    tile = MapTile(key, title, self._selection)
+                    tile.show_analysis(self._analysis)
+                self.tiles[key] = tile
+        for tile in former.values():
+            self._grid.removeWidget(tile)
+            tile.hide()
+            tile.deleteLater()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if self._analysis is None:
+            return
+        room = self._area.viewport().width()
+        across = max(1, (room + SPACING) // (self.size_slider.value() + SPACING))
+        width = max((room - SPACING * (across - 1)) // across - 1, _TILE_WIDTHS[0])
+        span_x, span_y = self._analysis.model.network.lattice.positions.max(axis=0) + 1
+        height = round(min(max(span_y / span_x, 0.6), 1.1) * (width - 20)) + _TILE_CHROME
+        for tile in self.tiles.values():
+            self._grid.removeWidget(tile)
+        for index, tile in enumerate(self.tiles.values()):
+            self._grid.addWidget(tile, *divmod(index, across))
+            tile.setFixedSize(width, height)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _read_cell(self) -> None:
+        analysis, cell = self._analysis, self._selection.hovered
+        if analysis is None or cell is None:
+            self.readout.setText(_INVITATION)
+            return
+        lattice, segments = analysis.model.network.lattice, analysis.model.segments
+        cluster = segments.of_cell[cell]
+        self.readout.setText(
+            f"Cell {cell} (x {lattice.x[cell]}, y {lattice.y[cell]}) · {counted(int(analysis.hits[cell]), 'row')}"
+            f" · cluster {cluster + 1}: {segments.items[cluster].name}"
+        )

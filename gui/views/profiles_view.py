@@ -1,0 +1,117 @@
+"""The grid of columns by clusters: a figure, a small distribution and an effect size in each place."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from engine import labels
+from engine.clusters.profile_grid import ProfileCell, ProfileLine
+from engine.clusters.segments import Segment
+from engine.wording import counted, shortened
+from gui.theme import ink, swatch
+from gui.widgets.layouts import column
+from gui.widgets.rows import DECORATION, DISPLAY, ROOT, TOOLTIP, Index, plain_table
+from gui.widgets.sketches import paint_bars
+from gui.widgets.text import hint, tip
+
+_IMPORTANCE, _WHOLE, _FIRST_CLUSTER = 0, 1, 2
+_ABOVE, _BELOW = "#d55e00", "#0072b2"
+_CELL_WIDTH = 150
+
+
+class ProfilesModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lines: list[ProfileLine] = []
+        self._segments: tuple[Segment, ...] = ()
+
+    def show_lines(self, lines: list[ProfileLine], segments: tuple[Segment, ...]) -> None:
+        self.beginResetModel()
+        self.lines, self._segments = list(lines), segments
+        self.endResetModel()
+
+    def cell(self, index: Index) -> ProfileCell:
+        # The whole table is each line's last cell.
+        return self.lines[index.row()].cells[index.column() - _FIRST_CLUSTER]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return _FIRST_CLUSTER + len(self._segments)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if index.column() == _IMPORTANCE:
+            return f"{self.lines[index.row()].importance:.2f}" if role == DISPLAY else None
+        if role == DISPLAY:
+            return self.cell(index).text
+        return tip(self.cell(index).details) if role == TOOLTIP else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            line = self.lines[section]
+            aside = "" if line.role == "input" else f"\n({labels.ROLES[line.role].lower()})"
+            return {DISPLAY: shortened(line.name, 32) + aside, TOOLTIP: tip(line.name)}.get(role)
+        if section < _FIRST_CLUSTER:
+            whole = f"Whole table\n{counted(sum(item.rows for item in self._segments), 'row')}"
+            return ("Importance", whole)[section] if role == DISPLAY else None
+        item = self._segments[section - _FIRST_CLUSTER]
+        if role == DECORATION:
+            return swatch(item.colour)
+        return {DISPLAY: f"{section - 1}  {shortened(item.name, 16)}\n{counted(item.rows, 'row')}", TOOLTIP: tip(item.name)}.get(role)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        def key(line: ProfileLine) -> Any:
+            if column == _WHOLE:
+                return line.name.casefold()
+            return -line.importance if column <= _IMPORTANCE else -abs(line.cells[column - _FIRST_CLUSTER].effect or 0)
+
+        self.show_lines(sorted(self.lines, key=key, reverse=order == Qt.SortOrder.DescendingOrder), self._segments)
+
+
+class _ProfileDelegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model = index.model()
+        assert isinstance(model, ProfilesModel)
+        whole = QRectF(option.rect).adjusted(1, 1, -1, -1)
+        top, bottom = whole.adjusted(6, 2, -6, -whole.height() / 2), whole.adjusted(6, whole.height() / 2 + 1, -6, -4)
+        painter.save()
+        painter.setPen(QColor(ink().text))
+        text = option.fontMetrics.elidedText(str(index.data()), Qt.TextElideMode.ElideRight, int(top.width()))
+        if index.column() == _IMPORTANCE:
+            painter.fillRect(QRectF(bottom.left(), bottom.top() + 3, bottom.width() * model.lines[index.row()].importance, 6), QColor(ink().accent))
+        else:
+            cell = model.cell(index)
+            if cell.effect is not None:
+                tint = QColor(_ABOVE if cell.effect > 0 else _BELOW)
+                tint.setAlphaF(0.42 * min(abs(cell.effect), 1))
+                painter.fillRect(whole, tint)
+                painter.drawText(bottom, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, f"{cell.effect:+.2f}")
+            paint_bars(painter, bottom.adjusted(0, 0, -48, 0), cell.bars, QColor(ink().faint))
+        painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.restore()
+
+
+class ProfilesView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.model, self.view = ProfilesModel(self), plain_table("Profiles of the clusters", 46)
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(_ProfileDelegate(self.view))
+        self.view.setAlternatingRowColors(False)
+        self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.view.horizontalHeader().setDefaultSectionSize(_CELL_WIDTH)
+        self.view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.view.setSortingEnabled(True)
+        explanation = hint(
+            "Numbers show mean ± spread. The signed figure is the effect size, from −1 to +1: orange is above the "
+            "other rows, blue below. Click a cluster's heading to see first what sets it apart."
+        )
+        self.setLayout(column(explanation, (self.view, 1)))
+
+    def show_lines(self, lines: list[ProfileLine], segments: tuple[Segment, ...]) -> None:
+        self.model.show_lines(lines, segments)
+        self.view.setColumnWidth(_IMPORTANCE, 104)
+        self.view.sortByColumn(_IMPORTANCE, Qt.SortOrder.AscendingOrder)

@@ -1,0 +1,150 @@
+"""The clustered table, sorted, searched and filtered to the selected cells."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine.arrays import Bools, Ints
+from engine.export import Labelled
+from engine.model import Model
+from engine.progress import Progress
+from engine.tables.table import Table
+from engine.wording import counted
+from gui.dialogs import warn
+from gui.jobs import Lane
+from gui.selection import Selection
+from gui.theme import icon, swatch
+from gui.widgets.layouts import button, column, row
+from gui.widgets.rows import DECORATION, RowsView
+from gui.widgets.text import clipped_label
+
+_TYPING_DELAY_MS = 200
+
+
+class _Finder:
+    """Picks and orders a table's rows, keeping the last sort and the last search."""
+
+    def __init__(self, table: Table, cells: Ints, n_cells: int) -> None:
+        self._table, self._cells, self._n_cells = table, cells, n_cells
+        self._order = lru_cache(maxsize=1)(lambda index, descending: table.columns[index].sort_order(descending))
+        self._searched: tuple[str, Bools] | None = None
+
+    def rows(self, sort: tuple[int, bool] | None, text: str, cells: frozenset[int], progress: Progress) -> Ints:
+        kept = self._matches(text, progress) if text else np.ones(self._table.n_rows, bool)
+        if cells:
+            chosen = np.zeros(self._n_cells + 1, bool)
+            chosen[list(cells)] = True
+            kept = kept & chosen[self._cells]
+        if sort is None:
+            return np.flatnonzero(kept)
+        order: Ints = self._order(*sort)
+        return order[kept[order]]
+
+    def _matches(self, text: str, progress: Progress) -> Bools:
+        if (searched := self._searched) is None or searched[0] != text:
+            found = np.zeros(self._table.n_rows, bool)
+            for done, each in enumerate(self._table.columns):
+                progress(done / len(self._table.columns))
+                found |= each.contains(text)
+            self._searched = searched = text, found
+        return searched[1]
+
+
+class RowsPanel(QWidget):
+    row_picked = Signal(int)
+
+    def __init__(self, selection: Selection, export_shown: Callable[[], object] | None = None) -> None:
+        super().__init__()
+        self._selection, self._lane = selection, Lane(self)
+        self._shown: tuple[Labelled, Model, Ints, _Finder] | None = None
+        self._sort: tuple[int, bool] | None = None
+        self._fitted: list[str] = []
+        self.view, self.search, self.count = RowsView("Clustered table"), QLineEdit(), clipped_label("hint")
+        self.search.setAccessibleName("Find rows")
+        self.search.setPlaceholderText("Find rows")
+        self.search.setClearButtonEnabled(True)
+        self.search.setFixedWidth(230)
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self._show_all = button("Show all", self._clear_filters)
+        self._export = button("Export these rows…", export_shown or (lambda: None), "export")
+        self._can_export = export_shown is not None
+        self.setLayout(column(row(self.search, (self.count, 1), self._show_all, self._export), (self.view, 1)))
+
+        typing = QTimer(self, singleShot=True, interval=_TYPING_DELAY_MS)
+        typing.timeout.connect(self._refresh)
+        self.search.textChanged.connect(lambda: typing.start())
+        header = self.view.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort_by)
+        self.view.selectionModel().currentRowChanged.connect(self._pick)
+        selection.changed.connect(self._refresh)
+
+    @property
+    def filtered_rows(self) -> Ints | None:
+        """None when every row is shown."""
+        model = self.view.rows_model
+        return model.rows if model.table is not None and len(model.rows) < model.table.n_rows else None
+
+    def show_rows(self, labelled: Labelled, model: Model, cells: Ints) -> None:
+        names = [each.name for each in labelled.table.columns]
+        if names != self._fitted:
+            self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._shown = labelled, model, cells, _Finder(labelled.table, cells, len(model.hits))
+        self._refresh()
+
+    def clear(self) -> None:
+        self._shown = None
+        self._lane.cancel()
+        self.view.rows_model.show_table(None)
+        self.count.setText("Working…")
+
+    def _clear_filters(self) -> None:
+        self.search.clear()
+        self._selection.select(())
+
+    def _sort_by(self, section: int, order: Qt.SortOrder) -> None:
+        columns = self.view.rows_model.columns
+        self._sort = (columns[section], order == Qt.SortOrder.DescendingOrder) if 0 <= section < len(columns) else None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self._shown is not None:
+            finder, query = self._shown[3], (self._sort, self.search.text().strip(), self._selection.cells)
+            self.count.setText("Working…")
+            self._lane.start(lambda progress: finder.rows(*query, progress), self._show, lambda message: warn(self, message))
+
+    def _show(self, rows: Ints) -> None:
+        assert self._shown is not None
+        labelled, model, cells, _ = self._shown
+        table, first = labelled.table, labelled.first_result
+        swatches = [swatch(item.colour) for item in model.segments.items]
+
+        def decorate(position: int, index: int, role: int) -> Any:
+            if role == DECORATION and index == first and cells[position] >= 0:
+                return swatches[model.segments.of_cell[cells[position]]]
+            return None
+
+        # The cluster and its name come first on screen, where they need no scrolling.
+        order = [first, first + 1, *range(first), *range(first + 2, len(table.columns))]
+        self.view.rows_model.show_table(table, rows, order, decorate)
+        if (names := [each.name for each in table.columns]) != self._fitted:
+            self._fitted = names
+            self.view.fit_columns()
+        filtered, selected = len(rows) < table.n_rows, len(self._selection.cells)
+        where = f" in {counted(selected, 'selected ' + model.network.unit)}" if selected else ""
+        self.count.setText((f"{len(rows):,} of " if filtered else "") + counted(table.n_rows, "row") + where)
+        self._show_all.setVisible(filtered or bool(selected))
+        self._export.setVisible(filtered and self._can_export and len(rows) > 0)
+        self._selection.mark(None)
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid() and self._shown is not None:
+            position = int(self.view.rows_model.rows[index.row()])
+            self._selection.mark(int(self._shown[2][position]))
+            self.row_picked.emit(position)

@@ -1,0 +1,33 @@
+"""A new table as the model labelled it: the segments' shares, old beside new, and the rows."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine.model import Model
+from engine.scoring import Scoring
+from engine.wording import counted, share_text
+from gui.selection import Selection
+from gui.theme import SPACING
+from gui.views.rows_panel import RowsPanel
+from gui.widgets.layouts import button, column, row
+from gui.widgets.text import Sheet, html_paragraph, html_table
+
+
+class ScoreDialog(QDialog):
+    def __init__(self, parent: QWidget, model: Model, scoring: Scoring, export: Callable[[QWidget], object]) -> None:
+        super().__init__(parent)
+        table = scoring.labelled.table
+        self.setWindowTitle(f"{table.name}: {counted(table.n_rows, 'row')} scored")
+        self.summary, self.rows = Sheet("Shares of the clusters"), RowsPanel(Selection(self))
+        shares = zip(model.segments.items, scoring.old_shares, scoring.new_shares, strict=True)
+        lines = [
+            (f"{number}  {item.name}", share_text(old), share_text(new), f"{100 * (new - old):+.1f} points")
+            for number, (item, old, new) in enumerate(shares, 1)
+        ]
+        notes = map(html_paragraph, (*table.source.notes, *scoring.notes))
+        self.summary.show_parts([html_table(("Cluster", "Trained on", "This table", "Change"), lines, 1), *notes])
+        self.rows.show_rows(scoring.labelled, model, scoring.placement.cells)
+        actions = row(None, button("Close", self.accept), button("Export…", lambda: export(self), look="primary"))
+        self.setLayout(column((self.summary, 2), (self.rows, 3), actions, margin=SPACING))
+        self.resize(1000, 640)

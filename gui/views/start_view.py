@@ -1,0 +1,91 @@
+"""The first thing seen: open or drop a file, recent files, and the examples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+
+from engine.paths import RESOURCES
+from engine.recipe import ColumnChoice, Recipe
+from gui.preferences import recent_files
+from gui.theme import SPACING, icon
+from gui.widgets.layouts import button, column, panel, row
+from gui.widgets.text import hint, label, tip
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    file: str
+    target: str
+    about: str
+    info: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> Path:
+        return RESOURCES / "examples" / self.file
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(columns={self.target: ColumnChoice("target"), **dict.fromkeys(self.info, ColumnChoice("info"))})
+
+
+EXAMPLES = (
+    Example("Penguins", "penguins.csv", "species", "344 birds, with gaps. Gorman and Palmer Station LTER.", ("island", "sex", "year")),
+    Example("Irises", "irises.csv", "Species", "150 flowers of three species. Anderson and Fisher."),
+    Example("Baskets", "baskets.csv", "Shopper", "200 made-up shopping baskets, all yes/no."),
+)
+
+
+class StartView(QWidget):
+    def __init__(
+        self,
+        choose: Callable[[], object],
+        paste: Callable[[], object],
+        open_path: Callable[[Path], object],
+        open_example: Callable[[Example], object],
+    ) -> None:
+        super().__init__()
+        logo = label()
+        logo.setPixmap(icon("app").pixmap(72, 72))
+        heading = row(logo, column(None, label("SOM Wizard", "title"), label("Find the groups in your spreadsheet.", "hint"), None), None)
+        heading.setSpacing(2 * SPACING)
+        invitation = label("Drop a spreadsheet or a project here", "heading")
+        formats = label("Excel, CSV and other text, OpenDocument, Parquet", "hint")
+        for text in (invitation, formats):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        actions = row(None, button("Open a file…", choose, look="primary"), button("Paste cells", paste, "paste"), None)
+        drop = panel(column(invitation, formats, actions, margin=4 * SPACING), "card")
+
+        self.recent, self._none_yet = QListWidget(), hint("Files that you open will be listed here.")
+        self.recent.setAccessibleName("Recent files")
+        self.recent.setFrameShape(QFrame.Shape.NoFrame)
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.setSpacing(2)
+        self.recent.itemActivated.connect(lambda item: open_path(Path(item.data(Qt.ItemDataRole.UserRole))))
+        examples = column(label("Examples", "heading"), margin=2 * SPACING)
+        for example in EXAMPLES:
+            opener = button(example.title, partial(open_example, example), "table")
+            opener.setFixedWidth(110)
+            examples.addLayout(row(opener, (hint(example.about), 1)))
+        examples.addStretch()
+        recent = column(label("Recent files", "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING)
+        lists = panel(row((panel(recent, "card"), 1), (panel(examples, "card"), 1)))
+        lists.setFixedHeight(240)
+        content = panel(column(heading, drop, lists))
+        content.setFixedWidth(820)
+        self.setLayout(column(None, row(None, content, None), None))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            item = QListWidgetItem(icon("table"), path.name)
+            item.setData(Qt.ItemDataRole.UserRole, str(path))
+            item.setToolTip(tip(str(path)))
+            self.recent.addItem(item)
+        self._none_yet.setVisible(not self.recent.count())

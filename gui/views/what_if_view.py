@@ -1,0 +1,150 @@
+"""Change one row's values and see where it would fall."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
+
+from engine.analysis import Analysis
+from engine.features.encoding import Input
+from engine.report.charts import sweep_picture
+from engine.report.layers import CLUSTERS
+from engine.what_if import Trial, choices, try_rows, typed_number, values_of_row
+from engine.errors import UserError
+from engine.wording import number_text
+from gui.jobs import Lane
+from gui.selection import Selection
+from gui.widgets.editors import FieldDelegate
+from gui.widgets.fields import Choice, Whole
+from gui.widgets.layouts import column, panel, row
+from gui.widgets.map_tile import MapTile
+from gui.widgets.picture import PictureView
+from gui.widgets.rows import DISPLAY, EDIT, ROOT, TOOLTIP, Index, plain_table
+from gui.widgets.text import hint, label, tip
+
+_GAP = -1
+
+
+class ValuesModel(QAbstractTableModel):
+    edited = Signal()
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.inputs: tuple[Input, ...] = ()
+        self.values: dict[str, float] = {}
+
+    def show_values(self, inputs: tuple[Input, ...], values: dict[str, float]) -> None:
+        self.beginResetModel()
+        self.inputs, self.values = inputs, values
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.inputs)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 2
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.column() else super().flags(index)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        return ("Input", "Value")[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        each = self.inputs[index.row()]
+        if index.column() == 0:
+            return {DISPLAY: each.name, TOOLTIP: tip(each.name)}.get(role)
+        value, options = self.values[each.name], choices(each)
+        if role == EDIT and options:
+            return _GAP if math.isnan(value) else int(value)
+        if role in (DISPLAY, EDIT):
+            return "" if math.isnan(value) else options[int(value)] if options else f"{value:.15g}"
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        each = self.inputs[index.row()]
+        try:
+            number = (math.nan if value == _GAP else float(value)) if choices(each) else typed_number(value)
+        except UserError as error:
+            self.refused.emit(str(error))
+            return False
+        self.values = {**self.values, each.name: number}
+        self.dataChanged.emit(index, index)
+        self.edited.emit()
+        return True
+
+    def field_for(self, index: Index) -> Choice | None:
+        options = choices(self.inputs[index.row()])
+        return Choice({**dict(enumerate(options)), _GAP: "(gap)"}) if options else None
+
+
+class WhatIfView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._analysis: Analysis | None = None
+        self._lane, self._spot, self._outdated = Lane(self), Selection(self), False
+        self.row, self.swept = Whole(1, 1, "Row to start from"), Choice(name="Input to run over its range")
+        self.model, self.answer = ValuesModel(self), label(look="heading", wrap=True)
+        self.chart, self._map = PictureView("What if"), MapTile(CLUSTERS, "Clusters", self._spot)
+        values = plain_table("Values of the row")
+        values.setModel(self.model)
+        values.setItemDelegate(FieldDelegate(values, self.model.field_for))
+        values.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        values.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
+        values.verticalHeader().hide()
+        values.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        left = panel(column(row(label("Start from row"), (self.row, 1)), (values, 1), hint("Click a value to change it. Empty means a gap.")))
+        left.setFixedWidth(330)
+        sweep = column(row(label("Run over its range"), (self.swept, 1)), (self.chart, 1))
+        self.setLayout(row(left, (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 1)))
+        self.row.changed.connect(self._load_row)
+        self.swept.changed.connect(self._try)
+        self.model.edited.connect(self._try)
+        self.model.refused.connect(self.answer.setText)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        retrained = self._analysis is None or self._analysis.model.network is not analysis.model.network
+        self._analysis, network = analysis, analysis.model.network
+        self._spot.clear()
+        self._map.setVisible(network.is_map)
+        if network.is_map:
+            self._map.show_analysis(analysis)
+        if not retrained:
+            self._try()
+            return
+        self.swept.offer({index: each.name for index, each in enumerate(network.encoding.inputs)})
+        self.row.setMaximum(analysis.table.n_rows)
+        self._load_row()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._try()
+
+    def _load_row(self) -> None:
+        if self._analysis is not None:
+            self.model.show_values(self._analysis.model.network.encoding.inputs, values_of_row(self._analysis, self.row.value() - 1))
+            self._try()
+
+    def _try(self) -> None:
+        self._lane.cancel()
+        self._outdated = not self.isVisible()
+        if (analysis := self._analysis) is None or self._outdated:
+            return
+        values, swept = self.model.values, self.model.inputs[self.swept.value()]
+        self._lane.start(lambda _: try_rows(analysis, values), lambda trial: self._show(analysis, trial), self.answer.setText)
+        self.chart.show_picture(lambda: sweep_picture(analysis, values, swept))
+
+    def _show(self, analysis: Analysis, trial: Trial) -> None:
+        model, cell, cluster = analysis.model, int(trial.cells[0]), int(trial.clusters[0])
+        self._spot.mark(cell)
+        if cell < 0:
+            self.answer.setText("This row would be unassigned: it has no usable input, or no winner.")
+            return
+        parts = [f"Cluster {cluster + 1}: {model.segments.items[cluster].name}", f"{model.network.unit} {cell}"]
+        if model.predictor is not None and trial.predicted is not None:
+            target, value = model.predictor.target, float(trial.predicted[0])
+            parts.append(f"predicted {target.name}: {target.classes[int(value)] if target.classes else number_text(value)}")
+        self.answer.setText(" · ".join(parts + ["unusual: far from the rows that the model learnt"] * bool(trial.unusual[0])))

@@ -1,0 +1,1 @@
+"""Widgets that the window and the wizards share."""

@@ -1,0 +1,160 @@
+"""Input fields that all have `changed`, `value` and `set_value`, and a form that explains each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSizePolicy, QSpinBox, QWidget
+
+from gui.theme import SPACING
+from gui.widgets.layouts import row
+from gui.widgets.text import hint, label
+
+
+class Choice(QComboBox):
+    changed = Signal()
+
+    def __init__(self, options: Mapping[Any, str] | None = None, name: str = "") -> None:
+        super().__init__()
+        self._values: list[Any] = []
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(9)
+        self.offer(options or {})
+        self.currentIndexChanged.connect(self.changed)
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        blocked = self.blockSignals(True)
+        self.clear()
+        self._values = list(options)
+        self.addItems(list(options.values()))
+        self.blockSignals(blocked)
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+
+class Whole(QSpinBox):
+    changed = Signal()
+
+    def __init__(self, low: int, high: int, name: str = "", suffix: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low, high)
+        self.setSuffix(suffix)
+        self.valueChanged.connect(self.changed)
+
+    def set_value(self, value: float) -> None:
+        self.setValue(int(value))
+
+
+class Real(QDoubleSpinBox):
+    changed = Signal()
+
+    def __init__(self, low: float, high: float, step: float, decimals: int = 3, name: str = "", suffix: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setDecimals(decimals)
+        self.setRange(low, high)
+        self.setSingleStep(step)
+        self.setSuffix(suffix)
+        self.valueChanged.connect(self.changed)
+
+    def textFromValue(self, value: float) -> str:
+        text = super().textFromValue(value)
+        return text.rstrip("0").removesuffix(self.locale().decimalPoint()) if self.decimals() else text
+
+    def set_value(self, value: float) -> None:
+        self.setValue(value)
+
+
+class Share(Real):
+    """Shows a percentage, and holds a share from 0 to 1."""
+
+    def __init__(self, highest: float = 100, name: str = "") -> None:
+        super().__init__(0, highest, 1, 2, name, " %")
+
+    def value(self) -> float:
+        return round(super().value() / 100, 6)
+
+    def set_value(self, value: float) -> None:
+        self.setValue(100 * value)
+
+
+class Tick(QCheckBox):
+    changed = Signal()
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text)
+        self.toggled.connect(self.changed)
+
+    def value(self) -> bool:
+        return self.isChecked()
+
+    def set_value(self, value: bool) -> None:
+        self.setChecked(value)
+
+
+class Optional(QWidget):
+    """A number that is None unless its box is ticked."""
+
+    changed = Signal()
+
+    def __init__(self, field: Whole | Real, usual: float, name: str = "") -> None:
+        super().__init__()
+        self.tick, self.field = Tick(), field
+        self.setAccessibleName(name)
+        field.set_value(usual)
+        field.setEnabled(False)
+        self.tick.toggled.connect(field.setEnabled)
+        for part in (self.tick, field):
+            part.changed.connect(self.changed)
+        self.setLayout(row(self.tick, (field, 1)))
+        self.setFocusProxy(self.tick)
+
+    def setAccessibleName(self, name: str) -> None:
+        self.tick.setAccessibleName(f"Use: {name}")
+        self.field.setAccessibleName(name)
+
+    def value(self) -> Any:
+        return self.field.value() if self.tick.value() else None
+
+    def set_value(self, value: float | None) -> None:
+        self.tick.set_value(value is not None)
+        if value is not None:
+            self.field.set_value(value)
+
+
+Field = Choice | Whole | Real | Tick | Optional
+
+
+class Form(QGridLayout):
+    """A line a setting: its name, its field, and a line of plain help."""
+
+    def __init__(self, name_width: int = 170, field_width: int = 210) -> None:
+        super().__init__()
+        self._lines: dict[QWidget, list[QWidget]] = {}
+        self._field_width = field_width
+        self.setHorizontalSpacing(2 * SPACING)
+        self.setVerticalSpacing(SPACING)
+        self.setColumnMinimumWidth(0, name_width)
+        self.setColumnStretch(2, 1)
+
+    def add(self, name: str, field: QWidget, help_text: str = "") -> None:
+        title, explanation, line = label(name), hint(help_text), self.rowCount()
+        title.setBuddy(field)
+        field.setAccessibleName(name.replace("&", ""))
+        field.setAccessibleDescription(help_text)
+        field.setFixedWidth(self._field_width)
+        explanation.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        explanation.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self._lines[field] = [title, field, explanation]
+        for position, widget in enumerate(self._lines[field]):
+            self.addWidget(widget, line, position)
+
+    def show_line(self, field: QWidget, visible: bool) -> None:
+        for widget in self._lines[field]:
+            widget.setVisible(visible)

@@ -1,0 +1,59 @@
+"""Short ways to arrange widgets with the app's spacing."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from gui.theme import SPACING, icon
+
+Box = TypeVar("Box", bound=QBoxLayout)
+# A pair gives an item its share of the spare room, and None is empty space that takes the spare room.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def row(*items: Item, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin)
+
+
+def column(*items: Item, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin)
+
+
+def _filled(box: Box, items: tuple[Item, ...], margin: int) -> Box:
+    box.setSpacing(SPACING)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QWidget):
+            box.addWidget(part, stretch)
+        else:
+            box.addLayout(part, stretch)
+    return box
+
+
+def panel(layout: QLayout, look: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("look", look)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidgetResizable(True)
+    area.setWidget(content)
+    return area
+
+
+def button(text: str, action: Callable[[], object], icon_name: str = "", look: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.setProperty("look", look)
+    if icon_name:
+        widget.setIcon(icon(icon_name))
+    widget.clicked.connect(lambda: action())
+    return widget

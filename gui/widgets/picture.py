@@ -1,0 +1,159 @@
+"""A matplotlib picture in the window. It is drawn in a job and kept as pixels, so repainting is free."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QScrollArea, QSlider, QWidget
+
+from engine.report.canvas import Picture, Rendering, encode, render, save_picture
+from gui.dialogs import choose_to_save, present, warn
+from gui.jobs import Lane
+from gui.theme import SPACING, ink
+from gui.widgets.layouts import button, column, row
+from gui.widgets.text import label
+
+_RESIZE_DELAY_MS = 120
+_ZOOM_PERCENT = (100, 400)
+_FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
+
+# Called in a job, since working a picture's values out may be slow too.
+Source = Callable[[], Picture]
+
+
+class PictureView(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAccessibleDescription("Press Enter to zoom, or the menu key to copy or save.")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(160, 140)
+        self.rendering: Rendering | None = None
+        self._source: Source | None = None
+        self._pixmap, self._stale, self._problem = QPixmap(), False, ""
+        self._lane, self._output = Lane(self, pictures=True), Lane(self)
+        self._settle = QTimer(self, singleShot=True, interval=_RESIZE_DELAY_MS)
+        self._settle.timeout.connect(self._outdate)
+
+    def show_picture(self, source: Source) -> None:
+        self._source = source
+        self._outdate()
+
+    def twin(self) -> "PictureView":
+        view = PictureView(self.accessibleName())
+        view._source, view._stale = self._source, True
+        return view
+
+    def zoom(self) -> None:
+        present(_ZoomDialog(self))
+
+    def copy(self) -> None:
+        if (source := self._source) is not None:
+            size = self._size()
+            self._output.start(
+                lambda _: encode(source(), size, "png"),
+                lambda data: QApplication.clipboard().setImage(QImage.fromData(data)),
+                lambda message: warn(self, message),
+            )
+
+    def save(self) -> None:
+        name = "".join(each if each.isalnum() else " " for each in self.accessibleName()).strip()
+        choose_to_save(self, "Save picture", name or "picture", _FORMATS, self.save_as)
+
+    def save_as(self, path: Path) -> None:
+        if (source := self._source) is not None:
+            size = self._size()
+            self._output.start(lambda _: save_picture(source(), size, path), lambda _: None, lambda message: warn(self, message))
+
+    def _size(self) -> tuple[int, int]:
+        return self.width(), self.height()
+
+    def _outdate(self) -> None:
+        """Drawing waits for the next repaint, so pictures out of sight cost nothing."""
+        self._lane.cancel()
+        self._stale = True
+        self.update()
+
+    def _draw(self, source: Source) -> None:
+        size, colours, scale = self._size(), ink(), self.devicePixelRatioF()
+        self._stale = False
+        self._lane.start(lambda _: render(source(), size, colours, scale), self._drawn, self._failed)
+
+    def _drawn(self, rendering: Rendering) -> None:
+        height, width, _ = rendering.pixels.shape
+        self._pixmap = QPixmap.fromImage(QImage(rendering.pixels.data, width, height, QImage.Format.Format_RGBA8888).copy())
+        self._pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        self.rendering, self._problem = rendering, ""
+        self.update()
+
+    def _failed(self, message: str) -> None:
+        self.rendering, self._pixmap, self._problem = None, QPixmap(), message
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._stale and self._source is not None:
+            self._draw(self._source)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(ink().paper))
+            if self.rendering is None:
+                painter.setPen(QColor(ink().faint))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._problem or "Drawing…")
+            else:
+                self._paint(painter, self.rendering)
+            painter.setPen(QColor(ink().accent) if self.hasFocus() else self.palette().mid().color())
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+
+    def _paint(self, painter: QPainter, rendering: Rendering) -> None:
+        painter.drawPixmap(0, 0, self._pixmap)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.rendering is None:
+            self._outdate()
+        else:
+            self._settle.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._outdate()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.zoom()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Zoom…", self.zoom)
+        menu.addAction("&Copy picture", self.copy)
+        menu.addAction("&Save picture…", self.save)
+        menu.popup(event.globalPos())
+
+
+class _ZoomDialog(QDialog):
+    def __init__(self, original: PictureView) -> None:
+        super().__init__(original.window())
+        self.setWindowTitle(original.accessibleName())
+        self._view, self._area = original.twin(), QScrollArea()
+        self._area.setWidget(self._view)
+        self._zoom = QSlider(Qt.Orientation.Horizontal)
+        self._zoom.setAccessibleName("Zoom")
+        self._zoom.setRange(*_ZOOM_PERCENT)
+        self._zoom.setSingleStep(25)
+        self._zoom.valueChanged.connect(self._fit)
+        actions = (button("&Copy", self._view.copy), button("&Save…", self._view.save), button("Close", self.accept))
+        self.setLayout(column((self._area, 1), row(label("Zoom"), (self._zoom, 1), None, *actions), margin=SPACING))
+        self.resize(original.window().size() - QSize(160, 60))
+        self.move(original.window().pos() + QPoint(80, 30))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self._view.resize(self._area.maximumViewportSize() * (self._zoom.value() / 100))

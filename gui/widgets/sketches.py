@@ -1,0 +1,127 @@
+"""Drawings made directly with Qt, since they change many times a second: a lattice, curves and tiny bars."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.arrays import Floats
+from engine.som.lattice import Lattice
+from engine.wording import number_text
+from gui.theme import ink
+
+_TITLE = 26
+_MARGIN = 10
+_SMALLEST_OUTLINED_CELL = 7
+
+
+def polygon(points: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def paint_bars(painter: QPainter, area: QRectF, heights: Floats, colour: QColor) -> None:
+    if not len(heights) or not heights.max() > 0:
+        return
+    step = min(area.width() / len(heights), 14)
+    for index, share in enumerate((heights / heights.max()).tolist()):
+        height = max(area.height() * share, 1) if share else 0
+        painter.fillRect(QRectF(area.left() + index * step, area.bottom() - height, step - 1, height), colour)
+
+
+class _Sketch(QWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+        self.setAccessibleName(title)
+        self.setMinimumSize(170, 120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self.palette().mid().color())
+            painter.setBrush(QColor(ink().paper))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            painter.setPen(QColor(ink().text))
+            painter.drawText(_MARGIN, _TITLE - 8, self._title)
+            self._paint(painter, QRectF(self.rect()).adjusted(_MARGIN, _TITLE + 2, -_MARGIN, -_MARGIN))
+
+    def _paint(self, painter: QPainter, area: QRectF) -> None:
+        raise NotImplementedError
+
+
+class LatticeSketch(_Sketch):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self.lattice: Lattice | None = None
+        self._colours: Floats | None = None
+
+    def show_cells(self, lattice: Lattice | None, colours: Floats | None = None) -> None:
+        """`colours` are RGBA from 0 to 1, a row a cell."""
+        self.lattice, self._colours = lattice, colours
+        self.update()
+
+    def _paint(self, painter: QPainter, area: QRectF) -> None:
+        if (lattice := self.lattice) is None:
+            return
+        far = lattice.positions.max(axis=0)
+        unit = min(np.array([area.width(), area.height()]) / (far + np.ptp(lattice.outline, axis=0)))
+        centres = (lattice.positions - far / 2) * unit + [area.center().x(), area.center().y()]
+        outlined = unit >= _SMALLEST_OUTLINED_CELL
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(outlined))
+        painter.setPen(Qt.PenStyle.NoPen)
+        cell = polygon(lattice.outline * unit * (1.04 if self._colours is not None else 0.9))
+        painter.setBrush(QColor(ink().accent))
+        colours = [] if self._colours is None else self._colours.tolist()
+        for index, (x, y) in enumerate(centres.tolist()):
+            if colours:
+                painter.setBrush(QColor.fromRgbF(*colours[index]))
+            painter.drawConvexPolygon(cell.translated(x, y))
+
+
+class Curve(NamedTuple):
+    name: str
+    colour: str
+    epochs: Floats
+    values: Floats
+
+
+class CurveSketch(_Sketch):
+    """Values from 0 up, against epochs."""
+
+    def __init__(self, title: str, suffix: str = "") -> None:
+        super().__init__(title)
+        self.curves: Sequence[Curve] = ()
+        self._last_epoch, self._suffix = 1, suffix
+
+    def show_curves(self, curves: Sequence[Curve], last_epoch: int) -> None:
+        self.curves, self._last_epoch = [curve for curve in curves if len(curve.values)], max(last_epoch, 1)
+        self.update()
+
+    def _paint(self, painter: QPainter, area: QRectF) -> None:
+        if not self.curves:
+            return
+        top = max(float(curve.values.max()) for curve in self.curves) or 1.0
+        metrics, faint = painter.fontMetrics(), QColor(ink().faint)
+        top_text = number_text(top) + self._suffix
+        plot = area.adjusted(metrics.horizontalAdvance(top_text) + 6, 4, -2, -metrics.height())
+        painter.setPen(faint)
+        side = QRectF(area.left(), plot.top() - 7, plot.left() - area.left() - 5, plot.height() + 12)
+        painter.drawText(side, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, top_text)
+        painter.drawText(side, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, "0")
+        below = QRectF(plot.left(), plot.bottom() + 2, plot.width(), metrics.height())
+        painter.drawText(below, Qt.AlignmentFlag.AlignRight, f"epoch {self._last_epoch:,}")
+        painter.setPen(self.palette().mid().color())
+        painter.drawPolyline([plot.topLeft(), plot.bottomLeft(), plot.bottomRight()])
+        for curve in self.curves:
+            # More points than pixels would only cost time.
+            kept = np.linspace(0, len(curve.values) - 1, min(len(curve.values), 400)).astype(int)
+            x = plot.left() + curve.epochs[kept] / self._last_epoch * plot.width()
+            points = polygon(np.column_stack([x, plot.bottom() - curve.values[kept] / top * plot.height()]))
+            painter.setPen(QPen(QColor(curve.colour), 1.8 if len(kept) > 1 else 5))
+            (painter.drawPolyline if len(kept) > 1 else painter.drawPoints)(points)
+            painter.drawText(below, Qt.AlignmentFlag.AlignLeft, curve.name)
+            below.setLeft(below.left() + metrics.horizontalAdvance(curve.name) + 10)

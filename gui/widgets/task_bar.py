@@ -1,0 +1,59 @@
+"""A progress bar with Cancel, for work that the user waits for."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from engine.progress import Progress
+from gui.dialogs import warn
+from gui.jobs import Lane
+from gui.widgets.layouts import button, row
+from gui.widgets.text import label
+
+Result = TypeVar("Result")
+_STEPS = 1000
+
+
+class Bar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Progress")
+        self.setRange(0, _STEPS)
+        self.setTextVisible(False)
+        self.setFixedHeight(10)
+
+    def show_share(self, share: float) -> None:
+        self.setValue(round(share * _STEPS))
+
+
+class TaskBar(QWidget):
+    """Visible only while its job runs."""
+
+    busy_changed = Signal(bool)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.lane, self._title, self._bar = Lane(self), label(), Bar()
+        self._bar.setMinimumWidth(180)
+        self.setLayout(row(self._title, (self._bar, 1), button("Cancel", self.lane.cancel)))
+        self.lane.progressed.connect(self._bar.show_share)
+        self.lane.busy_changed.connect(self.setVisible)
+        self.lane.busy_changed.connect(self.busy_changed)
+        self.hide()
+
+    @property
+    def busy(self) -> bool:
+        return self.lane.busy
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        self._title.setText(title)
+        self._bar.show_share(0)
+        self.lane.start(work, done, failed or (lambda message: warn(self, message)))

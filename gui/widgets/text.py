@@ -1,0 +1,87 @@
+"""Text on screen. Users' text stays text: Qt would take <b> in a column's name for markup."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser
+
+from gui.theme import ink
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("look", look)
+    return widget
+
+
+def hint(text: str = "") -> QLabel:
+    return label(text, "hint", wrap=True)
+
+
+def clipped_label(look: str = "") -> QLabel:
+    """One line whose text never widens the window."""
+    widget = label(look=look)
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def tip(text: str) -> str:
+    return f"<p style='white-space: pre-wrap'>{escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def html_heading(text: str, colour: str = "") -> str:
+    mark = f"<span style='color: {escape(colour)}'>■</span> " if colour else ""
+    return f"<h3 style='margin-top: 18px; margin-bottom: 2px'>{mark}{escape(text)}</h3>"
+
+
+def html_paragraph(text: str, faint: bool = False) -> str:
+    return f"<p class='{'faint' if faint else ''}' style='margin-top: 4px; margin-bottom: 4px'>{escape(text)}</p>"
+
+
+def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
+    """Columns from `numbers_from` on are aligned to the right."""
+
+    def line(texts: Sequence[str], look: str) -> str:
+        sides = ("right" if numbers_from is not None and index >= numbers_from else "left" for index in range(len(texts)))
+        cells = (f"<td class='{look}' align='{side}'>{escape(text)}</td>" for side, text in zip(sides, texts, strict=True))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join([line(header, "faint")] * bool(header) + [line(row, "") for row in rows])
+    return f"<table cellspacing='0' style='border-collapse: collapse; margin-top: 4px'>{body}</table>"
+
+
+class Sheet(QTextBrowser):
+    """A page of headings, paragraphs and tables, made with the html_ functions."""
+
+    def __init__(self, name: str) -> None:
+        self._html = ""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.document().setDocumentMargin(14)
+
+    def show_parts(self, parts: Iterable[str]) -> None:
+        self._html = "".join(parts)
+        self._refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._html:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        position = self.verticalScrollBar().value()
+        self.document().setDefaultStyleSheet(
+            f".faint {{ color: {ink().faint} }} td {{ padding: 3px 16px 3px 0; border-bottom: 1px solid {ink().blank} }}"
+        )
+        self.setHtml(self._html)
+        self.verticalScrollBar().setValue(position)

@@ -1,0 +1,31 @@
+"""SOM Wizard's entry point: runs a command, or opens the window."""
+
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    # Installed, the packages lie beside this file and not on the path.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    from engine.cli.arguments import wants_command
+
+    arguments = sys.argv[1:]
+    if wants_command(arguments):
+        from engine.cli.commands import run
+
+        return run(arguments)
+
+    from gui.system_check import why_no_window
+
+    if problem := why_no_window():
+        print(problem, file=sys.stderr)
+        return 2
+
+    from gui.application import run_window
+    from wizards.launcher import QtWizards
+
+    return run_window(QtWizards(), Path(arguments[0]) if arguments else None)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
