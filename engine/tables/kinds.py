@@ -25,6 +25,7 @@ from engine.tables.cells import (
     raw_bytes,
     sample,
     stored_as,
+    take,
     to_numpy,
     where,
 )
