@@ -9,6 +9,9 @@ import pyarrow.compute as pc
 
 from engine.arrays import Bools, Floats, Ints
 from engine.tables.stored import Stored
+from engine.tables.without_pandas import start_arrow
+
+start_arrow()
 
 Array: TypeAlias = Any  # a pyarrow Array, which has no type hints
 Cells: TypeAlias = Any  # a pyarrow ChunkedArray; an empty cell is null
@@ -43,10 +46,7 @@ def matches(text: Array, pattern: str) -> Bools:
 
 def where(cells: Cells, test: Callable[[Array], Bools]) -> Bools:
     """Which cells pass a test of their text."""
-    passed = np.zeros(len(cells), dtype=bool)
-    for rows, piece in pieces(cells):
-        passed[rows] = test(as_text(piece))
-    return passed
+    return np.concatenate([np.empty(0, dtype=bool), *(test(as_text(piece)) for _, piece in pieces(cells))])
 
 
 def is_blank(text: Array) -> Bools:
@@ -93,17 +93,19 @@ def as_text(piece: Array) -> Array:
         return _floats_as_text(piece)
     if pa.types.is_boolean(piece.type):
         return pc.if_else(piece, "TRUE", "FALSE")
-    text = None
-    if not pa.types.is_duration(piece.type):
-        try:
-            text = piece.cast(pa.string())
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # Parquet's lists, records and raw bytes
-            text = None
-    if text is None:
-        return pa.array([None if cell is None else str(cell) for cell in piece.to_pylist()], pa.string())
+    if pa.types.is_duration(piece.type):
+        return _spelled_by_python(piece.cast(pa.duration("us"), safe=False))
+    try:
+        text = piece.cast(pa.string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # Parquet's lists, records and raw bytes
+        return _spelled_by_python(piece)
     if pa.types.is_timestamp(piece.type) or pa.types.is_time(piece.type):
         return pc.replace_substring_regex(text, r"\.0+$", "")
     return text
+
+
+def _spelled_by_python(piece: Array) -> Array:
+    return pa.array([None if cell is None else str(cell) for cell in piece.to_pylist()], pa.string())
 
 
 def _floats_as_text(piece: Array) -> Array:

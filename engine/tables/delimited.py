@@ -1,11 +1,14 @@
 """Read a text file into a grid, block by block."""
 
 import csv
+import io
+import operator
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -71,15 +74,21 @@ def read_delimited(
     builder = GridBuilder(name)
     widths: list[Ints] = [np.empty(0, dtype=np.int16)]
     blocks = splitter.blocks(start, stream)
-    while batch := list(islice(blocks, THREADS if max_rows is None else 1)):
-        if max_rows is not None and builder.n_rows > max_rows:
-            return builder.build(True, np.concatenate(widths)), separator
-        for block, quick in zip(batch, list(in_threads(splitter.split_even, batch)), strict=True):
-            tick()
+
+    def next_batch() -> list[bytes]:
+        return list(islice(blocks, 2 * THREADS if max_rows is None else 1))
+
+    batch = next_batch()
+    while batch and (max_rows is None or builder.n_rows <= max_rows):
+        # One thread reads on while the others split.
+        tasks: list[Callable[[], Any]] = [next_batch, *(partial(splitter.split_even, each) for each in batch)]
+        following, *splits = in_threads(operator.call, tasks, lambda done: tick())
+        for block, quick in zip(batch, splits, strict=True):
             columns, block_widths = quick or splitter.split_any(block, tick)
             builder.add(builder.n_rows + 1 + np.arange(len(block_widths)), dict(enumerate(columns)))
             widths.append(block_widths)
-    return builder.build(False, np.concatenate(widths)), separator
+        batch = following
+    return builder.build(bool(batch), np.concatenate(widths)), separator
 
 
 def _read_lines(name: str, stream: TextIO, size: int) -> str:
@@ -90,6 +99,13 @@ def _read_lines(name: str, stream: TextIO, size: int) -> str:
         text = text.replace("\0", "")
     text = text.removesuffix("\x1a")  # the end-of-file mark of DOS
     return text if text.endswith("\n") or not text else text + "\n"
+
+
+def _has_odd_line(data: bytes) -> bool:
+    """Whether some line has an odd number of quotation marks. Only then is the slow check needed."""
+    signs = np.frombuffer(data, np.uint8)
+    marks_before_ends = np.searchsorted(np.flatnonzero(signs == ord('"')), np.flatnonzero(signs == ord("\n")))
+    return bool((marks_before_ends % 2).any())
 
 
 class _Splitter:
@@ -103,14 +119,15 @@ class _Splitter:
         one_line = rf'"[^"\n]*(?:""[^"\n]*)*"(?:[^"{sign}\n][^{sign}\n]*)?'
         self._cells = rf'(?:{pad}(?:{one_line}|"[^"]*(?:""[^"]*)*" *|{bare})[{sign}\n])*'
 
-    def blocks(self, block: str, stream: TextIO) -> Iterator[str]:
-        """Runs of whole rows: none ends inside a quoted cell."""
+    def blocks(self, block: str, stream: TextIO) -> Iterator[bytes]:
+        """Runs of whole rows in UTF-8: none ends inside a quoted cell."""
         lines_before = 0
         while block:
-            if '"' in block and not self._is_closed(block):
-                block = self._close(block, stream, lines_before)
-            yield block
-            lines_before += block.count("\n")
+            data = block.encode()
+            if b'"' in data and _has_odd_line(data) and not self._is_closed(block):
+                data = self._close(block, stream, lines_before).encode()
+            yield data
+            lines_before += np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))
             block = _read_lines(self._name, stream, _BLOCK)
 
     def _is_closed(self, text: str) -> bool:
@@ -132,20 +149,19 @@ class _Splitter:
             "after it cannot be told apart. Remove or close the mark, or check the separator."
         )
 
-    def _rows(self, block: str) -> Iterator[list[str]]:
-        lines: Iterator[str] = (line[0] for line in re.finditer(".*\n", block))
+    def _rows(self, data: bytes) -> Iterator[list[str]]:
+        lines: Iterator[str] = map(bytes.decode, io.BytesIO(data))
         if self._separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded)
 
-    def split_even(self, block: str) -> Split | None:
+    def split_even(self, data: bytes) -> Split | None:
         """The quick way, or None if the rows are padded or of unequal length."""
         if self._padded:
             return None
-        width = max(1, len(next(self._rows(block))))
+        width = max(1, len(next(self._rows(data))))
         check_size(self._name, 0, width)
         names = [str(position) for position in range(width)]
-        data = block.encode()
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(data),
@@ -164,10 +180,10 @@ class _Splitter:
             return None
         return [column.chunk(0) for column in table.columns], np.full(len(table), width, dtype=np.int16)
 
-    def split_any(self, block: str, tick: Callable[[], None]) -> Split:
+    def split_any(self, data: bytes, tick: Callable[[], None]) -> Split:
         cells: list[str] = []  # one flat list, since many small ones make the garbage collector pause
         lengths = []
-        for row in self._rows(block):
+        for row in self._rows(data):
             cells += row
             lengths.append(len(row))
             if len(lengths) % 10_000 == 0:

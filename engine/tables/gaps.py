@@ -44,5 +44,9 @@ def is_gap(text: Array, words: frozenset[str]) -> Bools:
     return to_mask(pc.is_in(trimmed, pa.array(list(words))))
 
 
+def without_gap_words(text: Array) -> Array:
+    return pc.if_else(pc.is_in(text, pa.array(list(GAP_WORDS))), None, text)
+
+
 def is_number_gap(text: Array) -> Bools:
     return is_gap(pc.utf8_lower(text), NUMBER_GAP_WORDS)

@@ -36,7 +36,7 @@ from engine.tables.numbers import CURRENCY, looks_like_number, parse_numbers, sh
 from engine.tables.reading import Kind, Mark
 from engine.tables.stored import Stored
 
-_SPAN_ROWS = 50_000
+_SPAN_ROWS = 100_000
 _GLANCE = 200  # cells enough to tell what is worth parsing
 _CENSUS = 50_000  # cells enough to tell categories from free text
 

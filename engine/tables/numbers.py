@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from engine.arrays import Floats
 from engine.tables.cells import Array, Cells, matches, pieces, raw_bytes, to_numpy
+from engine.tables.gaps import without_gap_words
 from engine.tables.reading import Mark
 
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
@@ -91,9 +92,10 @@ def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
     """Each cell's number, or NaN. A percentage comes back as written: 45% is 45."""
     if mark == "." or b"." not in raw_bytes(text):
         plain = text if mark == "." else pc.replace_substring(text, ",", ".")
-        with suppress(pa.ArrowInvalid):
-            plain.slice(0, 100).cast(pa.float64())  # a cast that fails is slow, so try a few cells first
-            return np.asarray(to_numpy(plain.cast(pa.float64())))
+        for clean in (lambda cells: cells, without_gap_words, _without_spaces):
+            with suppress(pa.ArrowInvalid):
+                clean(plain.slice(0, 100)).cast(pa.float64())  # a failing cast is slow: try a few cells first
+                return np.asarray(to_numpy(clean(plain).cast(pa.float64())))
     numbers = np.full(len(text), np.nan)
     text = pc.utf8_trim_whitespace(text)
     simple = matches(text, rf"^[-+]?\d+({re.escape(mark)}\d+)?{_EXPONENT}$")
@@ -103,6 +105,10 @@ def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
         distinct = text.filter(rest).dictionary_encode()
         numbers[rest] = _parse_dressed(distinct.dictionary, mark, unit)[to_numpy(distinct.indices)]
     return numbers
+
+
+def _without_spaces(text: Array) -> Array:
+    return without_gap_words(pc.ascii_trim_whitespace(text))
 
 
 def _parse_dressed(text: Array, mark: Mark, unit: str | None) -> Floats:

@@ -69,7 +69,11 @@ def _labelled_rows(columns: list[Column], tick: Tick) -> Ints:
     ]
     for column in worded[:3]:
         tick()
-        labelled |= where(column.cells, lambda text: matches(text, _LABEL))
+        if column.kind == "category":
+            codes, levels = column.categories
+            labelled |= np.append(matches(pa.array(levels, pa.string()), _LABEL), False)[codes]
+        else:
+            labelled |= where(column.cells, lambda text: matches(text, _LABEL))
     for column in columns[:3]:  # a label typed in a column of numbers or dates
         for rows, piece in pieces(take(column.cells, column.strays)):
             labelled[column.strays[rows]] |= matches(as_text(piece), _LABEL)

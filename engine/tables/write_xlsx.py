@@ -61,6 +61,8 @@ def _excel_cells(column: Column, came_as_text: bool) -> Cells:
             return cells.cast(pa.float64())
         if pa.types.is_floating(cells.type) or max(extremes) < LARGEST_EXACT:
             return cells.cast(pa.string()).cast(pa.float64())  # through text, a 32-bit 0.1 stays 0.1
+    elif pa.types.is_timestamp(cells.type):
+        return (pc.local_timestamp(cells) if cells.type.tz else cells).cast(pa.timestamp("us"), safe=False)
     elif is_dated(cells) or pa.types.is_boolean(cells.type):
         return cells
     text = pa.chunked_array([as_text(piece) for _, piece in pieces(cells)], pa.string())
