@@ -17,6 +17,7 @@ from engine.tables.grid import Grid
 from engine.tables.kinds import chosen_kinds, draft, finish
 from engine.tables.layout import lay_out
 from engine.tables.notes import strays_note
+from engine.tables.packed import unpacked
 from engine.tables.table import Source, Table, unique_name
 from engine.tables.totals import find_totals
 from engine.tables.workbooks import unmix
@@ -24,6 +25,9 @@ from engine.tables.workbooks import unmix
 
 def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> Table:
     tick = partial(progress, 0)
+    if split := unpacked(name, grid, tick):
+        note = "Each row was in a single cell, and is split into columns."
+        grid, source = split, replace(source, notes=(*source.notes, note))
     layout = lay_out(name, grid, source.reading, tick)
     reading = msgspec.structs.replace(
         source.reading, header_row=layout.header_row or "none", header_depth=layout.header_depth

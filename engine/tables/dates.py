@@ -38,21 +38,37 @@ _TIME = (
 _FORMS = tuple(
     f"^{form}{_TIME}"
     for form in (
-        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        rf"{_YEAR}(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?)(?P<day>\d\d?)\.?",
         rf"(?P<first>\d\d?)(?:[-/]|\. ?)(?P<next>\d\d?)(?:[-/]|\. ?){_YEAR}",
         r"(?P<first>\d\d?)/(?P<next>\d\d?)/(?P<year>\d\d)",
         r"(?P<first>\d\d)[-.](?P<next>\d\d)[-.](?P<year>\d\d)",  # 1.2.10 is more often a version
         rf"{_WEEKDAY}(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[-. /]?{_MONTH},?[- /]?{_ANY_YEAR}",
         rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?)(?:st|nd|rd|th)?,? {_YEAR}",
-        rf"{_MONTH}[- ]{_YEAR}",
+        rf"{_MONTH}[- ]?{_YEAR}",
+        rf"{_MONTH}[-.](?P<year>\d\d)",
         r"(?P<year>(?:19|20)\d\d)[-/](?P<month>0[1-9]|1[0-2])",
         r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)",
     )
 )
 _ANY_DATE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form) for form in _FORMS))
+# These are as often numbers or versions, so they are read only in a column known to hold dates.
+_DOUBTFUL_FORMS = tuple(
+    f"^{form}{_TIME}"
+    for form in (
+        r"(?P<first>\d\d?)\. ?(?P<next>\d\d?)\. ?(?P<year>\d\d)",
+        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+        rf"(?P<month>\d\d)\.{_YEAR}",
+    )
+)
+SHORT_DOTTED = _DOUBTFUL_FORMS[0]
+SERIAL = r"^[1-5]\d{4}(\.\d+)?$"  # a spreadsheet's count of days, from 1927 to 2064
+_SERIAL_OF_1970 = 25_569
 EITHER_ORDER = r"^\s*\d\d?[-/.] ?\d\d?[-/.]"
-# What a typed date cannot give back: a time zone, microseconds, a month without a day.
-BEYOND_TYPED_DATE = r"(?i):\d\d(\.\d+)? ?([ap]m ?)?[-+zug]|:\d\d\.\d{3}0*[1-9]|^\D*\d+(\D\d+)?$"
+# What a typed date cannot give back: a time zone, microseconds, a month without a day, and 24-01-31,
+# whose year may be at either end.
+BEYOND_TYPED_DATE = (
+    r"(?i):\d\d(\.\d+)? ?([ap]m ?)?[-+zug]|:\d\d\.\d{3}0*[1-9]|^\D+\d+\D*$|^\d{1,4}\D\d+$|^\d\d-\d\d-\d\d$"
+)
 
 
 def looks_like_date(text: str) -> bool:
@@ -67,6 +83,8 @@ def proven_day_first(text: Cells, tick: Callable[[], None]) -> bool | None:
         tick()
         day_first += int(matches(piece, rf"^\s*{above_12}[-/.] ?\d\d?[-/.]").sum())
         month_first += int(matches(piece, rf"^\s*\d\d?[-/.] ?{above_12}[-/.]").sum())
+        if day_first + month_first >= 100:
+            break
     return day_first >= month_first if day_first or month_first else None
 
 
@@ -85,11 +103,14 @@ def parse_dates(text: Array, day_first: bool) -> Floats:
     coded = text.fill_null("").dictionary_encode()
     distinct = pc.utf8_lower(pc.utf8_trim_whitespace(pc.replace_substring(coded.dictionary, "\u00a0", " ")))
     dates = np.full(len(distinct), np.nan)
-    for form in _FORMS:
+    for form in (*_FORMS, *_DOUBTFUL_FORMS):
         left = np.flatnonzero(np.isnan(dates))
         if len(left):
             parts = pc.extract_regex(distinct.take(left), form)
             dates[left[to_mask(parts.is_valid())]] = _assemble(parts.drop_null(), day_first)
+    serial = matches(distinct, SERIAL)
+    days = to_numpy(distinct.filter(serial).cast(pa.float64())) - _SERIAL_OF_1970
+    dates[serial] = np.round(days * (DAY / 1000)) * 1000
     return np.asarray(dates[to_numpy(coded.indices)])
 
 

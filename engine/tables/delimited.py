@@ -17,7 +17,9 @@ import pyarrow.csv
 
 from engine.arrays import Ints
 from engine.errors import UserError, require
+from engine.limits import MAX_ROWS, MAX_TABLE_CELLS
 from engine.parallel import THREADS, in_threads
+from engine.tables.aligned import aligned_splitter
 from engine.tables.cells import Array, matches
 from engine.tables.grid import Grid, GridBuilder, check_size
 from engine.tables.separators import guess_separator
@@ -55,6 +57,21 @@ def guess_encoding(path: Path, blocks_to_scan: int | None, tick: Callable[[], No
             f"({found['mime_type']}). If it is text, choose its encoding."
         )
     return found["encoding"]
+
+
+def check_length(path: Path, tick: Callable[[], None]) -> None:
+    """Refuse a file past the limits before any of it is kept. Most files are too short to need counting."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        start = file.read(_BLOCK)
+        lines = _count_lines(start)
+        if lines * size < 0.9 * MAX_ROWS * len(start) and size < MAX_TABLE_CELLS:
+            return
+        width = max(start.count(sign) for sign in b",;\t|") // max(1, lines) + 1
+        while block := file.read(_BLOCK):
+            tick()
+            lines += _count_lines(block)
+            check_size(path.name, lines, width)
 
 
 def read_delimited(
@@ -101,6 +118,10 @@ def _read_lines(name: str, stream: TextIO, size: int) -> str:
     return text if text.endswith("\n") or not text else text + "\n"
 
 
+def _count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # quicker than bytes.count
+
+
 def _has_odd_line(data: bytes) -> bool:
     """Whether some line has an odd number of quotation marks. Only then is the slow check needed."""
     signs = np.frombuffer(data, np.uint8)
@@ -112,6 +133,8 @@ class _Splitter:
     def __init__(self, name: str, separator: str, start: str) -> None:
         self._name, self._separator = name, separator
         sign = f"\\x{ord(separator):02x}"
+        lines = [line for line in start.split("\n", 200)[:200] if line.strip()]
+        self._split_aligned = aligned_splitter(lines, separator)
         # Arrow knows neither runs of spaces nor a space before an opening quote.
         self._padded = separator == " " or bool(re.search(rf'{sign} +"[^"]', start))
         pad = " *" if self._padded and separator != " " else ""
@@ -127,7 +150,7 @@ class _Splitter:
             if b'"' in data and _has_odd_line(data) and not self._is_closed(block):
                 data = self._close(block, stream, lines_before).encode()
             yield data
-            lines_before += np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+            lines_before += _count_lines(data)
             block = _read_lines(self._name, stream, _BLOCK)
 
     def _is_closed(self, text: str) -> bool:
@@ -151,13 +174,15 @@ class _Splitter:
 
     def _rows(self, data: bytes) -> Iterator[list[str]]:
         lines: Iterator[str] = map(bytes.decode, io.BytesIO(data))
+        if self._split_aligned:
+            return map(self._split_aligned, lines)
         if self._separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded)
 
     def split_even(self, data: bytes) -> Split | None:
         """The quick way, or None if the rows are padded or of unequal length."""
-        if self._padded:
+        if self._padded or self._split_aligned:
             return None
         width = max(1, len(next(self._rows(data))))
         check_size(self._name, 0, width)
@@ -189,7 +214,7 @@ class _Splitter:
             if len(lengths) % 10_000 == 0:
                 tick()
         widths = np.array(lengths)
-        check_size(self._name, 0, int(widths.max()))
+        check_size(self._name, len(widths), int(widths.max()))
         starts = np.cumsum(widths) - widths
         flat = pa.array(cells, pa.string())
         flat = pc.if_else(pc.equal(flat, ""), None, flat)

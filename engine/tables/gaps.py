@@ -18,11 +18,15 @@ _ANYWHERE = (
     *_SPREADSHEET_ERRORS,
 )
 # Among words these can be values: a plan called None, a size X.
-_AMONG_NUMBERS = ("None", "nil", "missing", "x", "х", "×", "нд", "нет", "n.d.", "neuvedeno", "….", "#")
+_AMONG_NUMBERS = (
+    "None", "nil", "missing", "x", "х", "×", "нд", "нет", "n.d.", "neuvedeno", "….", "#",
+    ":", ": c", ": u", ": z", "i.d.", "0000-00-00", "00.00.0000",
+)
 # fmt: on
 
 GAP_WORDS = frozenset({*_ANYWHERE, *(word.lower() for word in _ANYWHERE)} - {"nat"})
 NUMBER_GAP_WORDS = frozenset(word.lower() for word in (*_ANYWHERE, *_AMONG_NUMBERS))
+_ANSWERS = {"no", "ne", "si", "ja", "ok"}
 _SALES_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 
 
@@ -31,7 +35,7 @@ def gap_words_among(values: set[str]) -> frozenset[str]:
     others = {value.strip() for value in values} - GAP_WORDS
     codes = [value for value in others if len(value) == 2 and value.isascii() and value.isalpha()]
     meant: set[str] = set()
-    answers = len(codes) < 3 and "no" in map(str.lower, codes)  # among more codes, NO is Norway
+    answers = {code.lower() for code in codes} <= _ANSWERS  # beside other codes, NO is Norway
     if others & _SALES_REGIONS or (2 * len(codes) > len(others) and not answers):
         meant |= {"NA", "na"}  # Namibia, or North America
     if "+" in others:

@@ -1,12 +1,13 @@
 """A file's cells by row and column, before anything is known about them."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Ints
-from engine.limits import MAX_COLUMNS, MAX_ROWS, check_limit
+from engine.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_CELLS, check_limit
 from engine.tables.cells import Array, Cells, as_text, take
 
 
@@ -38,10 +39,12 @@ class GridBuilder:
 
     def build(self, cut_short: bool, widths: Ints | None = None) -> Grid:
         types = {position: cells.type for _, block in self._blocks for position, cells in block.items()}
+        check_size(self._name, self.n_rows, len(types))
+        blanks = cache(pa.nulls)  # shared, or one long row would cost memory in every block
         columns = {
             position: pa.chunked_array(
                 [
-                    block[position] if position in block else pa.nulls(len(rows), types[position])
+                    block[position] if position in block else blanks(len(rows), types[position])
                     for rows, block in self._blocks
                 ]
             )
@@ -55,3 +58,5 @@ class GridBuilder:
 def check_size(name: str, n_rows: int, n_columns: int) -> None:
     check_limit(n_rows, MAX_ROWS, name, "rows or more", "Split the file or take a sample of its rows.")
     check_limit(n_columns, MAX_COLUMNS, name, "columns", "Check the separator, or remove some columns.")
+    advice = "Take a sample of its rows, or remove some columns."
+    check_limit(n_rows * n_columns, MAX_TABLE_CELLS, name, "cells or more", advice)

@@ -1,6 +1,8 @@
 """Find the header among a grid's first rows, and make column names of it."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -8,27 +10,27 @@ from typing import Literal
 from engine.tables.categories import tidy
 from engine.tables.dates import looks_like_date
 from engine.tables.gaps import NUMBER_GAP_WORDS
-from engine.tables.numbers import looks_like_number, unit_of
+from engine.tables.numbers import CURRENCY, looks_like_number, plain_number, unit_of
 
 Sort = Literal["gap", "number", "date", "measure", "word"]
 _DEEPEST_HEADER = 4
-_LONGEST_PREAMBLE = 12
+_LONGEST_PREAMBLE = 100
+_LONGEST_TITLE = 12
+_GAP_NAMES = ("NA", "NaN", "nan", "NULL", "null")
+_UNIT = re.compile(
+    rf"[(\[].*|(in |v |в )?((tis|mil|тыс|млн)\.? ?)?({CURRENCY}|[%‰]|°[CF]?|[kcmµ]?[mgls][²³23]?|"
+    r"t|h|ha|min|pcs|ks|years?|days?|[ксм]?[мгл][²³23]?|т|га|шт|ед|чел|лет|osob|roky)(/\w+)?\.?"
+)
 
 
 @lru_cache(maxsize=4096)
 def sort_of(text: str) -> Sort:
     if text.replace(".", "", 1).removeprefix("-").isdecimal():
         return "number"
-    if (text.lower() in NUMBER_GAP_WORDS and not text.isalpha()) or text in (
-        "NA",
-        "NaN",
-        "nan",
-        "NULL",
-        "null",
-    ):
+    if (text.lower() in NUMBER_GAP_WORDS and not text.isalpha()) or text in _GAP_NAMES:
         return "gap"
     if looks_like_number(text):
-        return "number"
+        return "measure" if "%" in text else "number"
     return "date" if looks_like_date(text) else "measure" if unit_of(text) else "word"
 
 
@@ -83,7 +85,9 @@ class Head:
     def names(self, at: int, depth: int) -> list[str]:
         rows = [[tidy(text) for text in row] for row in self.rows[at : at + depth]]
         rows = [rows[0], *(row for row in rows[1:] if not self._numbers_columns(row))]
-        if len(rows) == 1 or (self._names_all(rows[0]) and not self._names_all(rows[1])):
+        if len(rows) == 1 or (
+            self._names_all(rows[0]) and (not self._names_all(rows[1]) or self._are_units(rows[1]))
+        ):
             return rows[0]  # what follows complete names is units
         names, previous = [], [""] * len(rows)
         for cells in zip(*rows, strict=True):
@@ -110,18 +114,37 @@ class Head:
         for at in range(min(_LONGEST_PREAMBLE, (len(self.rows) - 1) // 2), 0, -1):
             row, before = self.rows[at], self.rows[:at]
             values, words = self.values_and_words(row)
-            named = values == 0 and words == len(self.typed) and self._names_all(row) and row not in before
+            if values or words < len(self.typed) or not self._names_all(row) or row in before:
+                continue
             labelled = all(
                 next(filter(None, above)).endswith(":") or not self.is_wide(above) for above in before
             )
             narrower = all(sum(map(bool, above)) < sum(map(bool, row)) for above in before)
-            set_apart = not self._adjacent(at - 1) and bool(self.typed)
+            set_apart = not self._adjacent(at - 1) and bool(self.typed) and at <= _LONGEST_TITLE
             complete_above = any(map(self._names_all, before)) and len(self.used) > 2
-            if named and (
-                labelled or (set_apart and not complete_above) or (narrower and self._is_details(at))
-            ):
+            if labelled or (set_apart and not complete_above) or (narrower and self._is_details(at)):
                 return at
-        return 0
+            if at == 1 and self._is_split_title(before[0]):
+                return at
+        # In a table of mostly gaps, a title is as full as a row, but the header is fuller than both.
+        at = next((i for i, row in enumerate(self.rows) if sum(map(bool, row)) > 1), 0)
+        return at if self.is_other_header(self.rows[at]) and at <= _LONGEST_TITLE else 0
+
+    def _is_split_title(self, row: list[str]) -> bool:
+        """ "Sales by shop, 2024" fills a table of two columns."""
+        return (
+            len(self.used) == 2 and len(row[self.used[0]].split()) > 2 and self.values_and_words(row)[0] > 0
+        )
+
+    def is_other_header(self, row: list[str]) -> bool:
+        """Whether the row is names throughout, though they need not fit this table's columns."""
+        names = [text for text in row if text]
+        worded = all(sort_of(text) == "word" and text.lower() not in NUMBER_GAP_WORDS for text in names)
+        return worded and len(set(names)) == len(names) >= 3
+
+    def _are_units(self, row: list[str]) -> bool:
+        cells = [row[index] for index in self.typed if sort_of(row[index]) != "gap"]
+        return bool(cells) and all(map(_UNIT.fullmatch, cells))
 
     def _is_details(self, end: int) -> bool:
         """Whether the rows before `end` are at most a label and its value each."""
@@ -139,20 +162,21 @@ class Head:
         if values == words == 0:  # only words to go by: names do not come again below
             again = [any(below[i] == row[i] for below in self.rows[at + 1 :]) for i in self.used if row[i]]
             return 2 * sum(again) <= len(again) or (row in self.rows[at + 1 :][10:] and self._names_all(row))
-        return words >= values or self._is_scale(row, hinted=words > 0)
+        return words >= values or self._is_scale(row, hinted=words > 0) or self._counts_columns(row)
 
     def _is_scale(self, row: list[str], hinted: bool) -> bool:
         """Whether the row's numbers label the columns: years, or 0, 1, 2, or ages, or wavelengths."""
         cells = {i: row[i] for i, sort in self.typed.items() if sort == sort_of(row[i]) == "number"}
-        if not cells or not all(text.replace(".", "", 1).isdecimal() for text in cells.values()):
+        labels = {i: label for i, text in cells.items() if (label := plain_number(text)) is not None}
+        if not cells or len(labels) < len(cells):
             return False
-        labels = {index: float(text) for index, text in cells.items()}
         steps = [round(b - a, 6) for a, b in pairwise(labels.values())]
         ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
         even = ordered and len(steps) > 1 and len(set(steps)) == 1
-        unlike = 2 * sum(not self._is_usual(index, cells[index]) for index, label in labels.items()) > len(
-            labels
-        )
+        unlike = 2 * sum(not self._is_usual(index, label) for index, label in labels.items()) > len(labels)
+        nearly_even = ordered and len(steps) > 2 and max(map(abs, steps)) < 1.5 * min(map(abs, steps))
+        if nearly_even and all(self._is_far_out(index, label) for index, label in labels.items()):
+            return True
         if all(label.is_integer() and 1900 <= label <= 2100 for label in labels.values()):
             yearly = sum(abs(step) == 1 for step in steps)
             return unlike or hinted or (even and yearly >= 2)
@@ -164,18 +188,28 @@ class Head:
         from_zero = next(iter(labels.values())) == 0 and steps[:1] == [1]
         return even and unlike and len(labels) >= (3 if from_zero else 5) and not self._steps_evenly(labels)
 
-    def _is_usual(self, index: int, label: str) -> bool:
+    def _counts_columns(self, row: list[str]) -> bool:
+        """1, 2, 3, 4 over the answers to four questions."""
+        cells = [row[index] for index in self.typed]
+        counted = any(cells == [str(first + n) for n in range(len(cells))] for first in (0, 1))
+        return counted and len(cells) >= 4 and not self._steps_evenly(self.typed)
+
+    def _is_usual(self, index: int, label: float) -> bool:
         """Whether the label could be one more value of its column."""
         others = list(self._body[index])
-        if label in others and len(others) > 1:
-            others.remove(label)  # in a short table, the row itself
+        if f"{label:g}" in others and len(others) > 1:
+            others.remove(f"{label:g}")  # in a short table, the row itself
         whole = [float(text) for text in others if text.removeprefix("-").isdecimal()]
-        near = any(abs(value - float(label)) <= 0.05 * float(label) + 10 for value in whole)
+        near = any(abs(value - label) <= 0.05 * label + 10 for value in whole)
         return near and 2 * len(whole) > len(others)
 
-    def _steps_evenly(self, labels: dict[int, float]) -> bool:
+    def _is_far_out(self, index: int, label: float) -> bool:
+        sizes = [size for text in self._body[index] if (size := plain_number(text.lstrip("-"))) is not None]
+        return len(sizes) >= 2 and label > 20 * max(sizes)
+
+    def _steps_evenly(self, indices: Iterable[int]) -> bool:
         """Whether the last row steps evenly too, as made-up data does."""
-        last = [self._body[index][-1] for index in labels]
+        last = [self._body[index][-1] for index in indices]
         return all(map(str.isdecimal, last)) and len({int(b) - int(a) for a, b in pairwise(last)}) == 1
 
     def _numbers_columns(self, row: list[str]) -> bool:
@@ -197,14 +231,13 @@ class Head:
         if values:
             return bool(unnamed or repeated) and self._is_scale(row, hinted=False)
         labels = [row[index] for index in self.used if index not in self.typed]
-        if not words:
-            return False
+        if not words or self._are_units(row):
+            return bool(words)
         if (set(unnamed) & set(self.typed)) or (labels and not any(labels) and 2 * words >= len(self.typed)):
             return True
         # Under complete names, a row of words is units only if it cannot be a row with slips in it.
         cells = [row[index] for index in self.typed if row[index]]
-        bracketed = all(text[0] in "([" for text in cells)
         slips = any(
             text in self._body[i] or text.lower() in NUMBER_GAP_WORDS for i, text in enumerate(row) if text
         )
-        return bracketed or (words >= 2 and not slips and (not labels or len(set(cells)) > 1 or repeated))
+        return words >= 2 and not slips and (not labels or len(set(cells)) > 1 or repeated)

@@ -13,7 +13,6 @@ from engine.parallel import in_threads, spans
 from engine.progress import Progress, part
 from engine.tables.categories import category_key
 from engine.tables.cells import (
-    LARGEST_EXACT,
     MIXED,
     Array,
     Cells,
@@ -30,7 +29,8 @@ from engine.tables.cells import (
     where,
 )
 from engine.tables.column import Column
-from engine.tables.dates import looks_like_date, milliseconds, parse_dates
+from engine.tables.date_columns import numbers_are_dates, words_are_dates
+from engine.tables.dates import SERIAL, milliseconds, parse_dates
 from engine.tables.gaps import NUMBER_GAP_WORDS, gap_words_among, is_gap, is_number_gap
 from engine.tables.numbers import CURRENCY, looks_like_number, parse_numbers, shared_unit
 from engine.tables.reading import Kind, Mark
@@ -61,15 +61,17 @@ class Draft:
 
 
 def draft(name: str, cells: Cells, chosen: Kind | None) -> Draft:
-    if is_numeric(cells) and chosen != "date":
-        return Draft(name, cells, "number" if chosen in (None, "number") else "text", chosen, [])
     some = sample(cells, _GLANCE)
-    glance = [text for text in some.to_pylist() if text.strip().lower() not in NUMBER_GAP_WORDS]
+    glance = [text for text in map(str.strip, some.to_pylist()) if text.lower() not in NUMBER_GAP_WORDS]
     if chosen in ("category", "text", "empty"):
         return Draft(name, cells, "text", chosen, glance)
-    if chosen is None and np.isfinite(parse_numbers(some, ".")).sum() > 0.9 * len(glance):
+    if chosen == "date" or (chosen is None and numbers_are_dates(name, glance)):
+        return Draft(name, cells, "date", chosen, glance)
+    if is_numeric(cells) or (
+        chosen is None and np.isfinite(parse_numbers(some, ".")).sum() > 0.9 * len(glance)
+    ):
         return Draft(name, cells, "number", chosen, glance)
-    if chosen == "date" or (chosen is None and 3 * sum(map(looks_like_date, glance)) > len(glance)):
+    if chosen is None and words_are_dates(name, glance):
         return Draft(name, cells, "date", chosen, glance)
     unit = shared_unit(glance)
     numeric = chosen or unit or 3 * sum(map(looks_like_number, glance)) >= len(glance)
@@ -83,8 +85,10 @@ def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tup
             column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), part(progress, 0, 0.9))
         else:
             column = _parse(draft, lambda piece: _dates(piece, day_first), part(progress, 0, 0.9))
-        if draft.chosen or (_strays_are_few(column) and not _is_long_code(column)):
-            return _scale_percentages(column, draft) if column.kind == "number" else (column, [])
+        if draft.chosen or (_strays_are_few(column) and not _is_long_code(column, draft.glance)):
+            if column.kind == "number":
+                return _scale_percentages(column, draft)
+            return column, _serial_notes(draft)
     return _words(draft, part(progress, 0.9, 1)), []
 
 
@@ -120,7 +124,8 @@ def _parse(draft: Draft, parse: Callable[[Array], Floats], progress: Progress) -
             return failed
         parsed[failed] = np.nan
         gaps[span][failed] = True
-        return span.start + failed[~where(take(cells, failed), is_number_gap)]
+        strays: Ints = failed[~where(take(cells, failed), is_number_gap)]
+        return strays + int(span.start)
 
     strays = np.concatenate(list(in_threads(fill, spans(size, _SPAN_ROWS), progress)))
     return Column(draft.name, draft.likely, draft.cells, gaps, values, strays)
@@ -142,21 +147,27 @@ def _strays_are_few(column: Column) -> bool:
     return strays <= values / 10 and words > strays / 2
 
 
-def _is_long_code(column: Column) -> bool:
-    """Whether it holds whole numbers of 16 digits or more: identifiers, which a float would round."""
-    if column.kind != "number" or pa.types.is_floating(column.cells.type):
-        return False
-    if max(np.nanmax(column.numbers), -np.nanmin(column.numbers)) < LARGEST_EXACT:
-        return False
-    long = np.count_nonzero(where(column.cells, lambda text: matches(text, r"^\s*\d{16,}\s*$")))
-    return bool(2 * long > len(column) - column.missing)
+def _is_long_code(column: Column, glance: list[str]) -> bool:
+    """Whether it holds telephone numbers, or identifiers of 16 digits or more, which a float would round."""
+    codes = sum(bool(re.fullmatch(r"\d{16,}|\+[\d ]{11,}", text)) for text in glance)
+    return 2 * codes > len(glance) and not pa.types.is_floating(column.cells.type)
+
+
+def _serial_notes(draft: Draft) -> list[str]:
+    serial = next((text for text in draft.glance if re.match(SERIAL, text)), None)
+    if serial is None or draft.chosen:
+        return []
+    return [
+        f"In “{draft.name}”, numbers such as {serial} are read as a spreadsheet's dates. "
+        "If that is wrong, set the column's kind."
+    ]
 
 
 def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[str]]:
     """Turn 45% into 0.45, as a spreadsheet stores it."""
     notes = []
     if draft.unit:
-        notes.append(f"“{column.name}” is read as numbers in {draft.unit.replace('^', '')}.")
+        notes.append(f"“{column.name}” is read as numbers in {draft.unit.replace('^', '').rstrip('.')}.")
     signs = sorted(set(re.findall(CURRENCY, " ".join(draft.glance))))
     if len(signs) > 1:
         notes.append(f"“{column.name}” mixes currencies ({', '.join(signs)}). The amounts are not converted.")

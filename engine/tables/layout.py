@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
 
 from engine.arrays import Bools, Ints
 from engine.errors import UserError, require
-from engine.tables.cells import Cells, as_text, is_blank, keep, pieces, to_mask, where
+from engine.tables.categories import tidy
+from engine.tables.cells import Array, Cells, as_text, is_blank, keep, pieces, raw_bytes, take, to_mask, where
 from engine.tables.grid import Grid
 from engine.tables.header import Head, sort_of
 from engine.tables.notes import rows_named
@@ -20,6 +22,8 @@ _NOTE = re.compile(
     r"[*#©¹²³`_(]|-{3}|\d\) ?\D|.*: |.*:$|(source|notes?|источник|примечани[ея]|zdroj|pozn\w*)\b",
     re.IGNORECASE,
 )
+_RULER_ROWS = 5
+_BREAK_CELLS = 4_000  # bounds the search for another table in a file full of empty rows
 
 
 class NoTable(UserError):
@@ -41,6 +45,7 @@ def lay_out(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -
     kept = ~_empty_rows(grid, tick)
     _require_rows(kept.any(), f"{name} is empty.")
     kept &= ~np.isin(grid.row_numbers, [row for row in reading.skip_rows if row < 2**31])
+    kept[_rulers(grid, np.flatnonzero(kept)[:_RULER_ROWS])] = False
     filled = np.flatnonzero(kept)
     require(len(filled), f"Every row of {name} is left out. Leave out fewer rows.")
     first = _first_to_look_at(name, grid, filled, reading)
@@ -57,9 +62,10 @@ def lay_out(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -
         names = head.names(at, depth)
     above, header, body = np.split(filled, [first + start, first + start + depth])
     _require_rows(len(body), f"{name} has a header but no rows below it.")
-    below = body[:0] if grid.cut_short else _notes_below(grid, head, body)
-    repeats = _repeats_of(grid, header[0], head, body) if depth else body[:0]
-    kept[np.concatenate([above, header, below, repeats])] = False
+    repeats = np.sort(np.concatenate([body[:0], *(_repeats_of(grid, row, body, tick) for row in header)]))
+    body, other = np.split(body, [_end_of_table(grid, head, names, body) if depth else len(body)])
+    below = body[:0] if grid.cut_short and not len(other) else _notes_below(grid, head, body)
+    kept[np.concatenate([above, header, below, repeats, other])] = False
     _require_rows(kept.any(), f"{name} has a header but no rows below it.")
 
     notes = [
@@ -68,6 +74,7 @@ def lay_out(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -
             ("titles above the table", above),
             ("notes below the table", below),
             ("repeats of the header", repeats),
+            ("another table, which its own header row would select", other),
         )
         if len(rows)
     ]
@@ -114,6 +121,26 @@ def _empty_rows(grid: Grid, tick: Callable[[], None]) -> Bools:
     return empty
 
 
+def _rulers(grid: Grid, rows: Ints) -> Ints:
+    """The lines that databases and Markdown draw around a header."""
+    lines = [" ".join(row) for row in grid.texts(rows)]
+    return rows.compress([bool(re.fullmatch(r"[-=+:| ]*[-=]{3}[-=+:| ]*", line)) for line in lines])
+
+
+def _end_of_table(grid: Grid, head: Head, names: list[str], body: Ints) -> int:
+    """Where in `body` another table starts: after an empty row and perhaps a title, other names."""
+    breaks = 1 + np.flatnonzero(np.diff(grid.row_numbers[body]) > 1)
+    breaks = breaks[breaks < len(body) - 2][: 1 + _BREAK_CELLS // len(names)]
+    rows = grid.texts(body[(breaks[:, None] + np.arange(3)).ravel()])
+    for index, start in enumerate(breaks.tolist()):
+        row = next((row for row in rows[3 * index : 3 * index + 3] if sum(map(bool, row)) > 1), None)
+        if row and head.is_other_header(row) and head.values_and_words(row)[1] >= 2:
+            same_names = sum(bool(row[i]) and tidy(row[i]) in names[i] for i in head.typed)
+            if 2 * same_names < len(head.typed):
+                return int(start)
+    return len(body)
+
+
 def _notes_below(grid: Grid, head: Head, body: Ints) -> Ints:
     """The rows after the table's end. A last row that merely lacks its numbers is not among them."""
     tail = body[-40:]
@@ -146,17 +173,30 @@ def _notes_below(grid: Grid, head: Head, body: Ints) -> Ints:
     return tail[end:]
 
 
-def _repeats_of(grid: Grid, header: int, head: Head, body: Ints) -> Ints:
+def _repeats_of(grid: Grid, header: int, body: Ints, tick: Callable[[], None]) -> Ints:
     """The header again, as where files were joined or pages printed."""
     [names] = grid.texts(np.array([header]))
-    index = next((i for i in head.typed if sort_of(names[i]) == "word"), None)
-    if index is None:
+    # A header such as 0, 1, 2 may well come again as data.
+    if sum(map(bool, names)) < 2 or not any(sort_of(text) == "word" or len(text) > 3 for text in names):
         return body[:0]
-    cells = list(grid.columns.values())[index]
-    spelling = as_text(cells.slice(header, 1).combine_chunks())[0]
-    suspects = body[where(cells, lambda text: to_mask(pc.equal(text, spelling)))[body]]
-    again = [[text.lstrip("\ufeff") for text in row] == names for row in grid.texts(suspects)]
-    return suspects.compress(again)
+    columns = list(zip(names, grid.columns.values(), strict=True))
+    for name, cells in sorted(columns, key=lambda column: not column[0]):
+        tick()
+        same = partial(_is_spelled, name)
+        body = body[
+            where(cells, same)[body] if 2 * len(body) > len(cells) else where(take(cells, body), same)
+        ]
+        if not len(body):
+            break
+    return body
+
+
+def _is_spelled(name: str, text: Array) -> Bools:
+    if not name:
+        return is_blank(text)
+    if name.encode() not in raw_bytes(text):
+        return np.zeros(len(text), dtype=bool)
+    return to_mask(pc.equal(pc.utf8_trim(text, " \t\n\u00a0\ufeff"), name))
 
 
 def _fit_to_rows(
@@ -164,6 +204,8 @@ def _fit_to_rows(
 ) -> list[str]:
     """Check a text file's rows against the expected width, since one separator too many shifts values."""
     assert grid.widths is not None
+    if names[0] == "#" and (grid.widths[kept] == width - 1).all():  # a header written as a comment
+        return [*names[1:], ""]
     last_named = max((index + 1 for index, text in enumerate(names) if text), default=width)
     short = kept & (grid.widths < last_named)
     if short.any():

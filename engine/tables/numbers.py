@@ -15,7 +15,7 @@ from engine.tables.gaps import without_gap_words
 from engine.tables.reading import Mark
 
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
-CURRENCY = r"(?:(?:US|[RCA])?\$|[€£¥₽₴₸₹₩₺]|руб\.?|р\.|грн\.?|Kč|zł|Ft|USD|EUR|RUB|CZK|GBP|CHF|PLN)"
+CURRENCY = r"(?:(?:US|[RCA])?\$|[€£¥₽₴₸₹₩₺]|руб\.?|р\.|грн\.?|Kč|zł|Ft|USD|EUR|RUB|CZK|GBP|CHF|PLN|Fr\.)"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 
 
@@ -41,7 +41,17 @@ _SPELLINGS = (
     (r"[¹²³⁰⁴-⁹]", "^"),  # a power must not join the digits
     (r"[−–‒]", "-"),
     (r"[.,]-( ?Kč)?$", ""),  # the Czech 120,-
-    ("[\u00a0\u2007\u2009\u202f]", " "),
+    ("[ \u00a0\u2007\u2009\u202f]+", " "),
+    (r"(\d) (\d\)|[bdepu]{1,2})$", r"\1"),  # a footnote's number; Eurostat's flags, like p for provisional
+    (rf"^({CURRENCY} ?-|- ?{CURRENCY}) ?$", "0"),  # zero in the accounting format
+)
+
+
+# What lets Arrow's own cast read a column, cheapest first.
+_CLEANERS: tuple[Callable[[Array], Array], ...] = (
+    lambda text: text,
+    without_gap_words,
+    lambda text: without_gap_words(pc.ascii_trim_whitespace(text)),
 )
 
 
@@ -55,6 +65,12 @@ def looks_like_number(text: str) -> bool:
     return bool(_ANY_NUMBER.match(_standard(text)))
 
 
+def plain_number(text: str) -> float | None:
+    """The value of a number without a sign or thousands, such as a year in a header."""
+    found = re.fullmatch(r"\d+([.,]\d+)?", _standard(text))
+    return float(found[0].replace(",", ".")) if found else None
+
+
 def unit_of(text: str) -> str | None:
     """The "mm" of "39 mm"."""
     found = _WITH_UNIT.match(_standard(text))
@@ -64,7 +80,10 @@ def unit_of(text: str) -> str | None:
 def shared_unit(texts: list[str]) -> str | None:
     """The unit typed beside nearly every number. One beside a few, like the k of 5k, may be a multiplier."""
     [(unit, count)] = Counter(map(unit_of, texts)).most_common(1) or [(None, 0)]
-    return unit if count >= 0.8 * len(texts) and not re.fullmatch(CURRENCY, unit or "") else None
+    if not unit or count < 0.8 * len(texts) or re.fullmatch(f"{CURRENCY}|th", unit):
+        return None
+    names_a_class = len(set(texts)) <= 12 and all(re.fullmatch(r"\d\d?\.?[A-ZА-Я]", text) for text in texts)
+    return None if names_a_class else unit  # 4G, 5A
 
 
 def proven_mark(text: Cells, tick: Callable[[], None]) -> Mark | None:
@@ -92,7 +111,7 @@ def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
     """Each cell's number, or NaN. A percentage comes back as written: 45% is 45."""
     if mark == "." or b"." not in raw_bytes(text):
         plain = text if mark == "." else pc.replace_substring(text, ",", ".")
-        for clean in (lambda cells: cells, without_gap_words, _without_spaces):
+        for clean in _CLEANERS:
             with suppress(pa.ArrowInvalid):
                 clean(plain.slice(0, 100)).cast(pa.float64())  # a failing cast is slow: try a few cells first
                 return np.asarray(to_numpy(clean(plain).cast(pa.float64())))
@@ -100,20 +119,17 @@ def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
     text = pc.utf8_trim_whitespace(text)
     simple = matches(text, rf"^[-+]?\d+({re.escape(mark)}\d+)?{_EXPONENT}$")
     numbers[simple] = to_numpy(pc.replace_substring(text.filter(simple), ",", ".").cast(pa.float64()))
-    rest = ~simple & matches(text, r"\p{Nd}")
+    rest = ~simple & matches(text, rf"\p{{Nd}}|{CURRENCY}")
     if rest.any():
         distinct = text.filter(rest).dictionary_encode()
         numbers[rest] = _parse_dressed(distinct.dictionary, mark, unit)[to_numpy(distinct.indices)]
     return numbers
 
 
-def _without_spaces(text: Array) -> Array:
-    return without_gap_words(pc.ascii_trim_whitespace(text))
-
-
 def _parse_dressed(text: Array, mark: Mark, unit: str | None) -> Floats:
     for pattern, replacement in _SPELLINGS:
-        text = pc.replace_substring_regex(text, pattern, replacement)
+        if matches(text, pattern).any():  # searching is several times as fast as replacing
+            text = pc.replace_substring_regex(text, pattern, replacement)
     if unit:
         text = pc.replace_substring_regex(text, rf"\Q{unit}\E$", "")
     text = pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFKC"))

@@ -21,6 +21,8 @@ _BATCH_CELLS = 1_000_000
 def damage_reported(name: str) -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
         raise UserError(f"{name} is damaged or cut off. Get a new copy of it.") from error
 

@@ -16,7 +16,7 @@ from engine.progress import Progress, part, unwatched
 from engine.tables.assemble import table_of_columns, table_of_grid
 from engine.tables.categories import category_key
 from engine.tables.cells import keep
-from engine.tables.delimited import guess_encoding, read_delimited
+from engine.tables.delimited import check_length, guess_encoding, read_delimited
 from engine.tables.grid import check_size
 from engine.tables.layout import NoTable
 from engine.tables.reading import Reading
@@ -81,6 +81,8 @@ def _format_of(path: Path) -> Literal["text", "workbook", "parquet"]:
 
 
 def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+    if max_rows is None:
+        check_length(path, partial(progress, 0))
     encoding = reading.encoding or guess_encoding(path, max_rows and _PREVIEW_BLOCKS, partial(progress, 0))
     size = path.stat().st_size
     try:

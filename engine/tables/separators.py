@@ -5,6 +5,7 @@ import io
 from collections import Counter
 from itertools import islice
 
+from engine.tables.aligned import aligned_splitter
 from engine.tables.numbers import looks_like_number
 
 _CANDIDATES = "\t;|, "  # a tie goes to the sign that is rarer inside values
@@ -16,6 +17,9 @@ def guess_separator(text: str) -> str:
     absent = next((sign for sign in ",;\t|" if sign not in text), "\t")
     if len(lines) > 1 and _is_one_number_column(lines):
         return absent
+    seldom = all(2 * sum(sign in line for line in lines) < len(lines) for sign in ",;\t|")
+    if seldom and aligned_splitter(lines, " "):
+        return " "
     splits = {sign: _split(text, sign) for sign in _CANDIDATES if sign in text}
     numbers = {sign: _count_numbers(rows) for sign, rows in splits.items()}
     evenness = {sign: _evenness(rows) for sign, rows in splits.items()}

@@ -15,6 +15,7 @@ from engine.tables.cells import as_text, is_numeric, matches, pieces, take, wher
 from engine.tables.column import Column
 from engine.tables.notes import rows_named
 from engine.tables.runs import sums_of_runs
+from engine.tables.summaries import find_summaries
 from engine.tables.sums import MARGIN_BITS, NEAR, Evidence, Parts, finest_step, parts_of, weigh
 
 _LABEL = (
@@ -42,9 +43,15 @@ def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[B
         # The label of a grand total is borne out only once the unlabelled subtotals are set aside.
         pending = labelled[~totals[labelled]].tolist()
         ledger.search_grand_total(totals, (pending if len(pending) <= 2 else []) + _unlabelled_ends(columns))
+        summaries = find_summaries(columns, numeric, totals, tick)
     notes = []
     if totals.any():
         notes.append(f"Taken as totals, being sums of other rows: {rows_named(row_numbers[totals])}.")
+    if summaries:
+        totals[summaries] = True
+        notes.append(
+            f"Taken as totals, being statistics of the other rows: {rows_named(row_numbers[summaries])}."
+        )
     doubtful = labelled[~totals[labelled]]
     if 0 < len(doubtful) <= max(3, len(totals) / 10):
         notes.append(

@@ -41,6 +41,10 @@ def column_of(cells, **settings):
         (["50 м²", "61,5 м²", "70 м²"], [50, 61.5, 70]),
         (["1", "NA", "n/a", "null", "?", "-", "…", "н/д", "#DIV/0!", " ", "None", "2"], [1, *[GAP] * 10, 2]),
         (["1", "inf", "1e300", "1e999", "2"], [1, GAP, 1e300, GAP, 2]),
+        (["$   1,200.00 ", " $ -   ", "$ (5.50)"], [1200, 0, -5.5]),
+        (["5.2 e", "6.1 bp", ":", ": c", "7.5 1)", "3"], [5.2, 6.1, GAP, GAP, 7.5, 3]),
+        (["20240131", "20241341", "20240201"], [20240131, 20241341, 20240201]),
+        (["45583", "45522", "45565"], [45583, 45522, 45565]),
         (["5", "7", "10²", "8"], [5, 7, GAP, 8]),
         (["500", "700", "5k", "800"], [500, 700, GAP, 800]),
     ],
@@ -89,6 +93,10 @@ def test_stray_words_become_gaps_and_are_shown():
         (["12:30", "13:30"] * 3, "category"),
         (["1234567890123456789", "1234567890123456788", "1234567890123456787"], "text"),
         (["", "NA", " "], "empty"),
+        (["20-00-00", "12-11-10", "11-01-22", "09-01-28"], "text"),
+        (["2008-09", "2009-10", "2010-11"] * 3, "category"),
+        (["3G", "4G", "5G"] * 3, "category"),
+        (["+420 601 123 456", "+420 777 123 999", "+420 602 555 111"], "text"),
         (["True", "False"] * 3, "category"),
     ],
 )
@@ -100,6 +108,7 @@ def test_what_is_not_a_number(cells, kind):
     ("cells", "missing"),
     [
         (["CZ", "NA", "NO", "RU"], 0),
+        (["CZ", "NA", "NO"], 0),
         (["EMEA", "NA", "APAC"], 0),
         (["None", "Basic", "Pro"], 0),
         (["Na", "Ca", "Iron", "Zinc"], 0),
@@ -124,6 +133,27 @@ def test_gap_words_among_categories(cells, missing):
 def test_dates(cell):
     column = column_of([cell, "", cell])
     assert (column.kind, column.categories.levels, column.missing) == ("date", ("2024-01-31",), 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "first"),
+    [
+        (["20240131", "20240201", "20241231"], "2024-01-31"),
+        (["45322", "45323.5", "45657"], "2024-01-31"),
+        (["31.1.24", "1.2.24", "5.12.24"], "2024-01-31"),
+        (["01.2024", "02.2024", "10.2024"], "2024-01-01"),
+        (["Jan-24", "фев.24", "Oct-24"], "2024-01-01"),
+    ],
+)
+def test_dates_that_look_like_numbers_or_codes(cells, first):
+    column = read_pasted("Order date;n\n" + "".join(f"{cell};1\n" for cell in cells)).columns[0]
+    assert (column.kind, column.missing, column.categories.levels[0][:10]) == ("date", 0, first)
+
+
+def test_serial_dates_are_told_and_need_a_name_that_says_so():
+    table = read_pasted("date,sales to date\n45322,45322\n45400,51000\n")
+    assert [column.kind for column in table.columns] == ["date", "number"]
+    assert "45322" in table.source.notes[0]
 
 
 def test_the_date_order_is_never_guessed_silently():

@@ -41,6 +41,18 @@ FORMS = {
     "units in brackets": f"{HEADER}\n(name),[m],[m]\n{BODY}",
     "group names": ",Flat,\n" + CLEAN,
     "repeated header": CLEAN.replace("Cheb", HEADER + "\nCheb"),
+    "repeated header and units": f"{HEADER}\n,m,Kč\n" + BODY.replace("Cheb", f"\n{HEADER}\n,m,Kč\nCheb"),
+    "one unit": f"{HEADER}\n,-,$\n{BODY}",
+    "a unit under every name": f"{HEADER}\ntext,m²,тыс. руб.\n{BODY}",
+    "a long preamble": "".join(f"setting {n},{n}\n" for n in range(4)) + "\n" + CLEAN,
+    "markdown": "".join(f"| {line} |\n" for line in [HEADER, "---,--:,:-:", *BODY.split()]).replace(
+        ",", " | "
+    ),
+    "a database's output": f"{HEADER}\n----,----,-----\n{BODY}\n(5 rows affected)\n",
+    "a header written as a comment": "# " + CLEAN.replace(",", " "),
+    "lined up with tabs": CLEAN.replace("o,", "o,,").replace(",", "\t"),
+    "whole lines in quotes": "".join(f'"{line}"\n' for line in CLEAN.split()),
+    "another table below": CLEAN + "\nOwners\ncode,name,role\n1,Ann,heir\n2,Bob,buyer\n",
 }
 
 
@@ -116,6 +128,14 @@ def test_letters_outside_ascii_that_come_late(read_text):
         ("name,a,b\nNorth,,\nEve,31,1\nAnn,45,2\nJoe,,\n", ["name", "a", "b"], 4),
         ("Report,Ages\nRows,3\n\nname,age\nEve,31\nAnn,45\nJoe,27\n", ["name", "age"], 3),
         ('"a" "b"\n"1" 5 6\n"2" 7 8\n"3" 1 2\n"4" 1 5\n"5" 3 2\n', ["Column 1", "a", "b"], 5),
+        ("name,25%,50%\na,5.5,30\nb,2.1,20\nc,1.7,40\n", ["name", "25%", "50%"], 3),
+        ("край;2019;2020 1);2021*\nа;5,5;30;4\nб;2,1;20;5\n", ["край", "2019", "2020 1)", "2021*"], 2),
+        ("край;2019;2020\nа;5,5;30\nб;2,1;20\nкрай;2019;2020\nв;1;7\n", ["край", "2019", "2020"], 3),
+        ("id,1,2,3,4\na,5,3,4,1\nb,2,2,5,4\nc,4,4,2,5\n", ["id", "1", "2", "3", "4"], 3),
+        ("400.5,402.1,403.8,405.4\n" + "0.1,0.3,0.2,0.7\n" * 4, ["400.5", "402.1", "403.8", "405.4"], 4),
+        ("Sales by shop, 2024\nshop,sales\nx,1\ny,3\nz,5\n", ["shop", "sales"], 3),
+        ("Title\nid,a,b,c,d\nx,1,,,\ny,,7,,\nz,,,5,\nw,,,,2\nv,3,,,\n", ["id", "a", "b", "c", "d"], 5),
+        ("north,a,b\nx,1,2\ny,3,7\nv,4,4\n\nsouth,a,b\nz,5,1\nw,6,3\n", ["north", "a", "b"], 6),
         ("weight\n0,9\n1,2\n", ["weight"], 2),
         ("weight;sort\n0,9;1\n1,2;2\n", ["weight", "sort"], 2),
         ("0,9;1\n1,2;2\n", ["Column 1", "Column 2"], 2),
@@ -126,6 +146,27 @@ def test_letters_outside_ascii_that_come_late(read_text):
 def test_headers(text, expected, rows):
     table = read_pasted(text)
     assert (names(table), table.n_rows) == (expected, rows)
+
+
+def test_columns_lined_up_with_spaces_keep_their_words_and_gaps():
+    table = read_pasted(
+        "City         Mean size   Price\n"
+        "New York     12.5           30\n"
+        "Brno                       410\n"
+        "San Luis     7.25           52\n"
+        "Cheb         1.5            17\n"
+    )
+    assert names(table) == ["City", "Mean size", "Price"]
+    assert [column.texts([0, 1]) for column in table.columns] == [
+        ["New York", "Brno"],
+        ["12.5", ""],
+        ["30", "410"],
+    ]
+
+
+def test_lines_that_only_start_alike_are_split_at_every_space():
+    table = read_pasted("id  a b c\nr1  1.5 22.25 3\nr2  10.25 2 31.5\nr3  7 1.125 4\nr4  3.5 1\n")
+    assert table.column("b").numbers.tolist() == [22.25, 2, 1.125, 1]
 
 
 def test_rows_left_out_are_told_and_the_rest_keep_their_numbers():

@@ -66,6 +66,12 @@ def test_a_total_for_each_year_of_a_long_form_table():
     assert np.flatnonzero(table.totals).tolist() == [4, 5]
 
 
+def test_statistics_count_as_totals_only_if_their_numbers_agree():
+    text = "name,a,b\nx,10,2\ny,20,4\nz,61,9\n"
+    assert read_pasted(text + "Average,30.33,5\nMax,61,9\n").totals.tolist() == [False] * 3 + [True] * 2
+    assert not read_pasted(text + "Max,61,3\nAverage,25,5\n").totals.any()
+
+
 def test_a_label_alone_is_not_enough_but_is_told():
     table = read_pasted("firm,sales\nShell,380\nBP,240\nTotal,200\nEni,130\n")
     assert not table.totals.any()
