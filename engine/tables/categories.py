@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.tables.cells import Cells, as_text, pieces, to_numpy
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
@@ -40,9 +40,10 @@ def categories_of_text(cells: Cells, gaps: Bools) -> Categories:
     spellings = [tidy(spelling or "") for spelling in distinct.to_pylist()]
     keys = [category_key(spelling) for spelling in spellings]
     shown: dict[str, str] = {}
-    for index in sorted(np.flatnonzero(counts).tolist(), key=lambda i: (-counts[i], spellings[i])):
+    for index in _order(-counts, spellings)[: np.count_nonzero(counts)]:
         shown.setdefault(keys[index], spellings[index])
-    code_of_key = {key: code for code, key in enumerate(sorted(shown, key=_natural_order))}
+    met = list(shown)
+    code_of_key = {met[index]: code for code, index in enumerate(_order([_padded(key) for key in met], met))}
     codes = np.array([code_of_key.get(key, -1) for key in keys], dtype=np.int32)[spelling_of_row]
     codes[gaps] = -1
     return Categories(codes, tuple(shown[key] for key in code_of_key))
@@ -58,6 +59,14 @@ def categories_of_values(values: Floats, dates: bool) -> Categories:
     return Categories(codes, tuple(text.removesuffix(" 00:00:00") for text in as_text(distinct).to_pylist()))
 
 
-def _natural_order(key: str) -> tuple[str, str]:
+def _order(first: Ints | list[str], then: list[str]) -> list[int]:
+    """Sorted in Arrow, since Python's sort would hold the GIL throughout."""
+    if not then:
+        return []
+    keys = pa.table({"first": first, "then": then})
+    return list(pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_pylist())
+
+
+def _padded(key: str) -> str:
     """Puts "group 2" before "group 10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), key), key
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), key)

@@ -203,7 +203,11 @@ class _Splitter:
             ).combine_chunks()
         except pa.ArrowInvalid:
             return None
-        return [column.chunk(0) for column in table.columns], np.full(len(table), width, dtype=np.int16)
+        # One tight copy: the parser's own buffers leave holes that add a quarter to the memory.
+        packed = table.to_batches()[0].serialize(pa.system_memory_pool())
+        return pa.ipc.read_record_batch(packed, table.schema).columns, np.full(
+            len(table), width, dtype=np.int16
+        )
 
     def split_any(self, data: bytes, tick: Callable[[], None]) -> Split:
         cells: list[str] = []  # one flat list, since many small ones make the garbage collector pause

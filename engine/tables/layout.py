@@ -19,7 +19,7 @@ from engine.tables.reading import Reading
 from engine.tables.totals import is_total_label
 
 _NOTE = re.compile(
-    r"[*#©¹²³`_(]|-{3}|\d\) ?\D|.*: |.*:$|(source|notes?|источник|примечани[ея]|zdroj|pozn\w*)\b",
+    r"[*#©¹²³`_(]|(\S)\1{4}|-{3}|\d\) ?\D|.*: |.*:$|(source|notes?|источник|примечани[ея]|zdroj|pozn\w*)\b",
     re.IGNORECASE,
 )
 _RULER_ROWS = 5
@@ -134,7 +134,8 @@ def _end_of_table(grid: Grid, head: Head, names: list[str], body: Ints) -> int:
     rows = grid.texts(body[(breaks[:, None] + np.arange(3)).ravel()])
     for index, start in enumerate(breaks.tolist()):
         row = next((row for row in rows[3 * index : 3 * index + 3] if sum(map(bool, row)) > 1), None)
-        if row and head.is_other_header(row) and head.values_and_words(row)[1] >= 2:
+        titled = row is not rows[3 * index]
+        if row and head.is_other_header(row) and head.values_and_words(row)[1] + titled >= 2:
             same_names = sum(bool(row[i]) and tidy(row[i]) in names[i] for i in head.typed)
             if 2 * same_names < len(head.typed):
                 return int(start)

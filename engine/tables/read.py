@@ -44,8 +44,8 @@ def read_table(
 
 def read_pasted(text: str, reading: Reading = _GUESS_ALL, progress: Progress = unwatched) -> Table:
     name = "Pasted cells"
-    require(text.strip(), "The clipboard holds no cells. Copy a table in a spreadsheet first.")
-    stream = io.StringIO(text.encode(errors="replace").decode(), newline=None)
+    require(text and not text.isspace(), "The clipboard holds no cells. Copy a table in a spreadsheet first.")
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
     grid, separator = read_delimited(name, stream, reading.separator, None, partial(progress, 0))
     used = msgspec.structs.replace(reading, sheet=None, encoding=None, separator=separator)
     return table_of_grid(name, grid, Source(None, used), progress)

@@ -15,6 +15,7 @@ from engine.tables.cells import as_text, is_numeric, matches, pieces, take, wher
 from engine.tables.column import Column
 from engine.tables.notes import rows_named
 from engine.tables.runs import sums_of_runs
+from engine.tables.subsets import sums_of_subsets
 from engine.tables.summaries import find_summaries
 from engine.tables.sums import MARGIN_BITS, NEAR, Evidence, Parts, finest_step, parts_of, weigh
 
@@ -25,6 +26,7 @@ _LABEL = (
 _COLUMNS_CHECKED = 256
 _PROBE_ROWS = 20_000  # a long table is searched throughout only if its start shows totals
 _PROBE_CELLS = 1_000_000
+_SUBSET_ROWS = 1_000
 _SEARCH_CELLS = 20_000_000
 Tick = Callable[[], None]
 
@@ -40,6 +42,7 @@ def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[B
         labelled = _labelled_rows(columns, tick)
         totals[ledger.verify_labelled(labelled, columns)] = True
         ledger.search_runs(totals)
+        ledger.search_subsets(totals)
         # The label of a grand total is borne out only once the unlabelled subtotals are set aside.
         pending = labelled[~totals[labelled]].tolist()
         ledger.search_grand_total(totals, (pending if len(pending) <= 2 else []) + _unlabelled_ends(columns))
@@ -181,6 +184,11 @@ class _Ledger:
             totals[window] |= found
             if not found.any() or window.stop >= self._n_rows:
                 break
+
+    def search_subsets(self, totals: Bools) -> None:
+        """Only in a short table that is known to hold totals."""
+        if totals.any() and self._n_rows <= _SUBSET_ROWS:
+            totals |= sums_of_subsets(self._rows(slice(None)), totals, self._steps, self._tick)
 
 
 def _bears_out_label(evidence: Evidence) -> bool:

@@ -3,6 +3,7 @@
 import codecs
 import os
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
 import pyarrow as pa
@@ -62,7 +63,7 @@ def write_table(
 def clipboard_text(table: Table, progress: Progress = unwatched) -> str:
     """Tab-separated, as spreadsheets paste it."""
     writer = TextWriter("\t", table.source.reading.decimal or ".")
-    return "".join(block.decode() for block in writer.blocks(table, progress))
+    return "".join(block.decode() for block, _ in writer.blocks(table, progress))
 
 
 def _decimal(table: Table) -> Mark:
@@ -82,12 +83,14 @@ def _separator(table: Table) -> str:
 
 def _write_text(table: Table, path: Path, separator: str, progress: Progress) -> int:
     writer = TextWriter(separator, _decimal(table))
-    with path.open("wb") as file:
+    guarded = 0
+    with path.open("wb") as file, closing(writer.blocks(table, progress)) as blocks:
         if not is_ascii(table, lambda: progress(0)):
             file.write(codecs.BOM_UTF8)  # without it Excel assumes the system's code page
-        for block in writer.blocks(table, progress):
+        for block, count in blocks:
             file.write(block)
-    return writer.guarded
+            guarded += count
+    return guarded
 
 
 def _write_parquet(table: Table, path: Path, progress: Progress) -> None:

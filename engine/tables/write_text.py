@@ -1,12 +1,14 @@
 """Write a table as separated text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.parallel import in_threads, spans
 from engine.progress import Progress
 from engine.tables.cells import MIXED, Array, as_text, is_numeric, matches, pieces, raw_bytes, stored_as
 from engine.tables.column import Column
@@ -18,22 +20,31 @@ from engine.tables.table import Table
 _BATCH_CELLS = 500_000
 
 
-@dataclass
+class Spelled(NamedTuple):
+    text: Array
+    guarded: int  # how many cells got an apostrophe
+
+
+@dataclass(frozen=True)
 class TextWriter:
     separator: str
     decimal: Mark
-    guarded: int = 0  # how many cells got an apostrophe
 
-    def blocks(self, table: Table, progress: Progress) -> Iterator[bytes]:
-        """The table in UTF-8, header first."""
-        yield self._lines([self._guard(pa.array([column.name])) for column in table.columns])
-        step = max(100, _BATCH_CELLS // len(table.columns))
-        for start in range(0, table.n_rows, step):
-            progress(start / table.n_rows)
-            yield self._lines([self._text(column, start, step) for column in table.columns])
+    def blocks(self, table: Table, progress: Progress) -> Generator[tuple[bytes, int], None, None]:
+        """Runs of lines in UTF-8, header first, each with how many of its cells got an apostrophe."""
+        yield self._lines([self._words(pa.array([column.name])) for column in table.columns])
+        yield from in_threads(
+            lambda rows: self._lines([self._cells(column, rows) for column in table.columns]),
+            spans(table.n_rows, max(100, _BATCH_CELLS // len(table.columns))),
+            progress,
+        )
 
-    def _text(self, column: Column, start: int, length: int) -> Array:
-        piece = column.cells.slice(start, length).combine_chunks()
+    def _cells(self, column: Column, rows: slice) -> Spelled:
+        piece = column.cells[rows].combine_chunks()
+        if pa.types.is_dictionary(piece.type) and len(piece.dictionary) < len(piece):
+            levels = self._words(piece.dictionary)
+            if not levels.guarded:
+                return Spelled(levels.text.take(piece.indices), 0)
         text = as_text(piece)
         if self.decimal == "," and (is_numeric(piece) or piece.type == MIXED):
             commas = pc.replace_substring(text, ".", ",")
@@ -41,24 +52,25 @@ class TextWriter:
                 pc.if_else(stored_as(piece, Stored.NUMBER), commas, text) if piece.type == MIXED else commas
             )
         only_numbers = is_numeric(piece) or (column.kind == "number" and not len(column.strays))
-        return text if only_numbers else self._guard(text)
+        return Spelled(self._quote(text), 0) if only_numbers else self._words(text)
 
-    def _guard(self, text: Array) -> Array:
+    def _words(self, text: Array) -> Spelled:
         """Put an apostrophe before what a spreadsheet would run as a formula."""
         risky = matches(text, r"^(\s*[-=+@]|[\t\r]\s*\S)")
-        if not risky.any():
-            return text
-        suspects = text.filter(risky)
-        numbers = parse_numbers(suspects, self.decimal)
-        risky[risky] = np.isnan(numbers) & ~matches(suspects, r"^\s*(-+|\+)\s*$")
-        self.guarded += int(risky.sum())
-        return pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)
+        if risky.any():
+            suspects = text.filter(risky)
+            numbers = parse_numbers(suspects, self.decimal)
+            risky[risky] = np.isnan(numbers) & ~matches(suspects, r"^\s*(-+|\+)\s*$")
+            text = pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)
+        return Spelled(self._quote(text), int(risky.sum()))
 
-    def _lines(self, columns: list[Array]) -> bytes:
+    def _lines(self, columns: list[Spelled]) -> tuple[bytes, int]:
         # Arrow's own writer quotes all text or none, and to a spreadsheet quotes are noise around numbers.
-        cells = [self._quote(text).fill_null('""' if len(columns) == 1 else "") for text in columns]
+        gap = '""' if len(columns) == 1 else ""
+        cells = [text.fill_null(gap) if text.null_count else text for text, _ in columns]
         cells[-1] = pc.binary_join_element_wise(cells[-1], "\n", "")
-        return raw_bytes(pc.binary_join_element_wise(*cells, self.separator))
+        lines = raw_bytes(pc.binary_join_element_wise(*cells, self.separator))
+        return lines, sum(guarded for _, guarded in columns)
 
     def _quote(self, text: Array) -> Array:
         raw = raw_bytes(text)
@@ -71,10 +83,10 @@ class TextWriter:
 def is_ascii(table: Table, tick: Callable[[], None]) -> bool:
     for column in table.columns:
         tick()
-        if not column.name.isascii():
-            return False
-        if not is_numeric(column.cells) and not all(
-            raw_bytes(as_text(piece)).isascii() for _, piece in pieces(column.cells)
-        ):
+        cells = column.cells
+        if pa.types.is_dictionary(cells.type):
+            cells = pa.chunked_array([chunk.dictionary for chunk in cells.chunks], pa.string())
+        texts = (raw_bytes(as_text(piece)) for _, piece in pieces(cells) if not is_numeric(piece))
+        if not column.name.isascii() or not all(text.isascii() for text in texts):
             return False
     return True

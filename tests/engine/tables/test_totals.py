@@ -33,6 +33,12 @@ def test_totals_with_rounding_gaps_and_a_rate_beside_them():
     assert totals_of(np.vstack([parts[:4], total, parts[4:]]).round(1)) == [4]
 
 
+def test_a_total_whose_parts_are_not_together():
+    regions = np.random.default_rng(0).integers(1_000, 90_000, (12, 40))
+    rows = [regions[:4].sum(axis=0), *regions[:4], regions[[4, 5, 8, 10]].sum(axis=0), *regions[4:]]
+    assert totals_of(rows) == [0, 5]
+
+
 def test_subtotals_throughout_a_long_table():
     rows = np.vstack([np.vstack([group, group.sum(axis=0)]) for group in districts(450, 49)])
     assert totals_of(rows) == list(range(49, 22_500, 50))
