@@ -79,7 +79,9 @@ class Analysis:
         rows, _ = self.groups.sample
         table = self.table.take(rows)
         distances = self.model.cluster_distances(table, self.placement.take(rows))
-        gaps = sum(each.gaps(table.column(each.name)).astype(int) for each in self.model.network.encoding.inputs)
+        gaps = sum(
+            each.gaps(table.column(each.name)).astype(int) for each in self.model.network.encoding.inputs
+        )
         rows = rows[np.lexsort((distances, gaps))]
         return [rows[self.groups.labels[rows] == cluster][:count] for cluster in range(self.groups.count)]
 
@@ -93,7 +95,9 @@ class Analysis:
     def reclustered(self, clustering: Clustering, progress: Progress = unwatched) -> "Analysis":
         labels, verdict = find_clusters(self.evidence, clustering, progress)
         recipe = msgspec.structs.replace(self.recipe, clustering=clustering)
-        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_segments(Segments.of_labels(labels))
+        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_segments(
+            Segments.of_labels(labels)
+        )
 
     def _with_segments(self, segments: Segments) -> "Analysis":
         segments = segments.by_size(self.hits)
@@ -102,13 +106,20 @@ class Analysis:
         return replace(self, model=replace(self.model, segments=named))
 
 
-def gather_evidence(network: TrainedNetwork, table: Table, train_rows: Ints, hits: Ints, seed: int) -> Evidence:
+def gather_evidence(
+    network: TrainedNetwork, table: Table, train_rows: Ints, hits: Ints, seed: int
+) -> Evidence:
     some = train_rows[sample_indices(len(train_rows), EVIDENCE_ROWS, generator(seed, "evidence"))]
-    return Evidence(network.lattice, network.weights, hits, Encoder(network.encoding, table).encode(some), seed)
+    return Evidence(
+        network.lattice, network.weights, hits, Encoder(network.encoding, table).encode(some), seed
+    )
 
 
 def conclude(
-    trainer: Trainer, last: Snapshot, progress: Progress = unwatched, on_placed: Callable[[], None] = lambda: None
+    trainer: Trainer,
+    last: Snapshot,
+    progress: Progress = unwatched,
+    on_placed: Callable[[], None] = lambda: None,
 ) -> Analysis:
     """Place every row on the weights that training ended with, then find the clusters."""
     layout = trainer.layout
@@ -127,7 +138,9 @@ def conclude(
         labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.95))
         segments = Segments.of_labels(labels)
     else:
-        verdict = Verdict("Each pattern is a cluster." if trainer.start.names else "Each neuron is a cluster.")
+        verdict = Verdict(
+            "Each pattern is a cluster." if trainer.start.names else "Each neuron is a cluster."
+        )
         named = tuple(Segment(name, fixed_name=True) for name in trainer.start.names)
         segments = Segments(np.arange(lattice.n_cells), named or (Segment(),) * lattice.n_cells)
     model = Model(network, hits, segments, fit_unusual(distances, last.weights, hits), predictor)
@@ -147,7 +160,9 @@ def conclude(
     is_train, is_test = np.zeros((2, table.n_rows), bool)
     is_train[train_rows], is_test[layout.test_rows] = True, True
     placement = model.flagged(located)
-    analysis = Analysis(table, recipe, layout.plans, model, placement, is_train, is_test, outcome, verdict, evidence)
+    analysis = Analysis(
+        table, recipe, layout.plans, model, placement, is_train, is_test, outcome, verdict, evidence
+    )
     return analysis._with_segments(segments)
 
 
@@ -160,7 +175,9 @@ def analyse(
     return conclude(trainer, last, part(progress, 0.7, 1), on_placed)
 
 
-def _predictor(trainer: Trainer, network: TrainedNetwork, located: Placement, progress: Progress) -> Predictor | None:
+def _predictor(
+    trainer: Trainer, network: TrainedNetwork, located: Placement, progress: Progress
+) -> Predictor | None:
     layout = trainer.layout
     target = target_column(layout.table, layout.plans)
     if target is None:
@@ -173,5 +190,7 @@ def _predictor(trainer: Trainer, network: TrainedNetwork, located: Placement, pr
     from engine.competitive.lvq import refine
 
     classes, cell_classes = target.categories.codes[layout.train_rows], predictor.of_cell.astype(np.int32)
-    refined = refine(network.weights, cell_classes, trainer.rows, classes, layout.recipe.lvq, layout.recipe.seed, progress)
+    refined = refine(
+        network.weights, cell_classes, trainer.rows, classes, layout.recipe.lvq, layout.recipe.seed, progress
+    )
     return replace(predictor, refined=refined)

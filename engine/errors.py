@@ -10,4 +10,6 @@ def require(condition: object, message: str) -> None:
         raise UserError(message)
 
 
-OUT_OF_MEMORY = "There is not enough free memory for this. Close other programs, or use fewer rows or columns."
+OUT_OF_MEMORY = (
+    "There is not enough free memory for this. Close other programs, or use fewer rows or columns."
+)

@@ -51,9 +51,15 @@ def evaluate(analysis: Analysis, progress: Progress = unwatched) -> Evaluation |
     truth = target.truth(column)
     predictions = {f"Named {network.unit}s": predictor.by_cell(cells)}
     if analysis.recipe.lvq is not None:
-        predictions[f"After {analysis.recipe.lvq.rule.upper()}"] = predictor.predict(network, analysis.table, cells, progress)
+        predictions[f"After {analysis.recipe.lvq.rule.upper()}"] = predictor.predict(
+            network, analysis.table, cells, progress
+        )
     fits = tuple(
-        Fit(name, fit_on(target, truth, predicted, analysis.is_train), fit_on(target, truth, predicted, analysis.is_test))
+        Fit(
+            name,
+            fit_on(target, truth, predicted, analysis.is_train),
+            fit_on(target, truth, predicted, analysis.is_test),
+        )
         for name, predicted in predictions.items()
     )
     classes, true_codes, predicted_codes = _in_classes(target, truth, list(predictions.values())[-1])
@@ -74,7 +80,9 @@ def _in_classes(target: Target, truth: Floats, predicted: Floats) -> tuple[tuple
     if not target.classes:
         edges = np.unique(np.nanquantile(truth, [0.25, 0.5, 0.75]))
         names = (*(f"up to {number_text(edge)}" for edge in edges), f"over {number_text(edges[-1])}")
-        first, second = (np.where(np.isnan(each), -1, np.searchsorted(edges, each)) for each in (truth, predicted))
+        first, second = (
+            np.where(np.isnan(each), -1, np.searchsorted(edges, each)) for each in (truth, predicted)
+        )
         return names, first, second
     first, second = (np.nan_to_num(each, nan=-1).astype(np.int32) for each in (truth, predicted))
     if len(target.classes) <= _MOST_SHOWN_CLASSES:

@@ -14,7 +14,7 @@ from engine.network import FLAG_WORDS, Placement
 from engine.progress import Progress, part, unwatched
 from engine.result_names import PREDICTED
 from engine.summary import quality_facts, setting_facts
-from engine.tables.table import Column, Table, category_column, number_column, unique_name
+from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
 from engine.tables.write import write_table
 
 _DISTANCE_DECIMALS = 6
@@ -46,7 +46,9 @@ def label_rows(
         number_column("cell_x", cells % lattice.width, gaps=unplaced),
         number_column("cell_y", cells // lattice.width, gaps=unplaced),
         number_column("distance_to_cell", _rounded(placement.distances)),
-        number_column("distance_to_cluster", _rounded(model.cluster_distances(table, placement, part(progress, 0, 0.7)))),
+        number_column(
+            "distance_to_cluster", _rounded(model.cluster_distances(table, placement, part(progress, 0, 0.7)))
+        ),
     ]
     if samples is not None:
         results.append(category_column("sample", samples, ("train", "test")))
@@ -55,7 +57,9 @@ def label_rows(
         predicted = predictor.predict(model.network, table, cells, part(progress, 0.7, 1))
         results.append(predictor.target.as_column(PREDICTED + predictor.target.name, predicted))
     kept = [column for column in table.columns if column.name not in unused]
-    return Labelled(table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept))
+    return Labelled(
+        table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept)
+    )
 
 
 def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labelled:
@@ -75,7 +79,9 @@ def cell_table(analysis: Analysis) -> Table:
         number_column("cluster", analysis.model.segments.of_cell + 1),
         number_column("hits", analysis.hits),
     ]
-    return side_table(analysis.table, [*_renamed(places, (column.name for column in weights)), *weights])
+    return new_table(
+        "Cells", [*_renamed(places, (column.name for column in weights)), *weights], analysis.table.source
+    )
 
 
 def cluster_table(analysis: Analysis) -> Table:
@@ -94,15 +100,19 @@ def cluster_table(analysis: Analysis) -> Table:
         else category_column(profile.column.name, profile.commonest[:-1], profile.levels)
         for profile in analysis.profiles("input", "target")
     ]
-    return side_table(analysis.table, [*_renamed(summary, (column.name for column in typical)), *typical])
+    return new_table(
+        "Clusters", [*_renamed(summary, (column.name for column in typical)), *typical], analysis.table.source
+    )
 
 
-def write_clustered(analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched) -> tuple[str, ...]:
+def write_clustered(
+    analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched
+) -> tuple[str, ...]:
     """Write `table`, some or all of the clustered rows, and return notes for the user."""
     sheets = {}
     if path.suffix.lower() == ".xlsx":
         names, values = zip(*setting_facts(analysis), *quality_facts(analysis), strict=True)
-        settings = side_table(table, [_text_column("setting", names), _text_column("value", values)])
+        settings = new_table("Settings", [_text_column("setting", names), _text_column("value", values)])
         sheets = {"Clusters": cluster_table(analysis), "Settings": settings}
     return write_table(table, path, progress, sheets)
 
@@ -124,9 +134,3 @@ def _renamed(columns: Iterable[Column], reserved: Iterable[str]) -> list[Column]
 def _text_column(name: str, texts: Sequence[str]) -> Column:
     levels = tuple(dict.fromkeys(texts))
     return category_column(name, np.array([levels.index(text) for text in texts], np.int32), levels)
-
-
-def side_table(like: Table, columns: Sequence[Column]) -> Table:
-    """Keeps the source, whose separator and decimal mark a CSV follows."""
-    length = len(columns[0])
-    return replace(like, columns=tuple(columns), totals=np.zeros(length, bool), row_numbers=np.arange(1, length + 1))

@@ -25,11 +25,15 @@ class Findings:
 
 
 def findings_of(analysis: Analysis, progress: Progress = unwatched) -> Findings:
-    profiles = [(role, profile) for role in ("input", "target", "info") for profile in analysis.profiles(role)]
+    profiles = [
+        (role, profile) for role in ("input", "target", "info") for profile in analysis.profiles(role)
+    ]
     segments = analysis.model.segments
     lines = profile_lines(profiles, part(progress, 0, 0.4))
     evaluation = evaluate(analysis, part(progress, 0.4, 0.5))
-    assessment = assess(analysis.evidence, analysis.recipe.clustering, segments.of_cell, part(progress, 0.5, 1))
+    assessment = assess(
+        analysis.evidence, analysis.recipe.clustering, segments.of_cell, part(progress, 0.5, 1)
+    )
     return Findings(
         lines,
         analysis.typical_rows(_TYPICAL_ROWS),

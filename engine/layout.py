@@ -10,6 +10,7 @@ from engine.errors import require
 from engine.features.encoding import Encoder, Encoding, fit_encoding, usable_rows, yes_no_encoding
 from engine.features.roles import ColumnPlan, plan_columns, suggest_columns
 from engine.features.split import choose_test_rows
+from engine.limits import MAX_CLUSTERS, check_limit
 from engine.prediction import holds_classes
 from engine.progress import Progress, part, unwatched
 from engine.recipe import ErrorGoals, Recipe, Training
@@ -39,12 +40,16 @@ def target_column(table: Table, plans: tuple[ColumnPlan, ...]) -> Column | None:
 
 
 def lay_out(
-    table: Table, recipe: Recipe, suggested: tuple[ColumnPlan, ...] | None = None, progress: Progress = unwatched
+    table: Table,
+    recipe: Recipe,
+    suggested: tuple[ColumnPlan, ...] | None = None,
+    progress: Progress = unwatched,
 ) -> Layout:
     """`suggested` saves working the roles out again."""
     plans = plan_columns(table, suggested or suggest_columns(table, part(progress, 0, 0.3)), recipe)
     target, usable = target_column(table, plans), usable_rows(table, plans)
     check_refinement(recipe, target)
+    check_patterns(recipe, table, target)
     strata = _strata(target)[usable] if target is not None and recipe.split.method == "stratified" else None
     is_test = choose_test_rows(len(usable), recipe.split, strata, recipe.seed)
     train_rows, test_rows = usable[~is_test], usable[is_test]
@@ -62,6 +67,7 @@ def lay_out(
     else:
         some = train_rows[sample_indices(len(train_rows), _SIZING_ROWS, generator(0, "size"))]
         lattice = suggest_lattice(Encoder(encoding, table).encode(some).values, len(train_rows), size.shape)
+    check_count(recipe, lattice)
     return Layout(table, recipe, plans, train_rows, test_rows, encoding, lattice)
 
 
@@ -69,6 +75,36 @@ def check_refinement(recipe: Recipe, target: Column | None) -> None:
     if recipe.lvq is not None:
         require(target is not None and holds_classes(target), "LVQ needs a target column that holds classes.")
         require(recipe.network.kind in ("map", "layer"), "LVQ refines a Kohonen map or a winner-only layer.")
+
+
+def check_patterns(recipe: Recipe, table: Table, target: Column | None) -> None:
+    if recipe.network.kind != "hamming":
+        return
+    for row in recipe.network.reference_rows:
+        require(
+            1 <= row <= table.n_rows, f"There is no reference row {row}: rows go from 1 to {table.n_rows:,}."
+        )
+    if not recipe.network.reference_rows:
+        require(
+            target is not None and holds_classes(target),
+            "A Hamming network needs patterns: choose reference rows, or a target that holds classes.",
+        )
+        assert target is not None
+        check_limit(
+            len(target.categories.levels),
+            MAX_CLUSTERS,
+            "The target",
+            "classes",
+            "Choose reference rows instead.",
+        )
+
+
+def check_count(recipe: Recipe, lattice: Lattice) -> None:
+    count = recipe.clustering.count
+    require(
+        recipe.network.kind != "map" or count is None or count <= lattice.n_cells,
+        f"A map of {lattice.n_cells:,} cells cannot hold {count} clusters. Choose fewer, or a larger map.",
+    )
 
 
 def check_test_goals(recipe: Recipe, n_test_rows: int) -> None:

@@ -9,4 +9,6 @@ MANUAL = _ROOT / "docs"
 
 def same_file(first: Path, second: Path) -> bool:
     """Also through links, and on disks that ignore case."""
-    return first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    return (
+        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    )

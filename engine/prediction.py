@@ -70,7 +70,9 @@ class Predictor:
     def by_cell(self, cells: Ints) -> Floats:
         return np.append(self.of_cell, np.nan)[cells]
 
-    def predict(self, network: TrainedNetwork, table: Table, cells: Ints, progress: Progress = unwatched) -> Floats:
+    def predict(
+        self, network: TrainedNetwork, table: Table, cells: Ints, progress: Progress = unwatched
+    ) -> Floats:
         if self.refined is not None:
             cells = replace(network, weights=self.refined).locate(table, progress).cells
         return self.by_cell(cells)

@@ -72,7 +72,9 @@ def is_project(path: Path) -> bool:
         return False
 
 
-def save_project(analysis: Analysis, path: Path, with_rows: bool = True, progress: Progress = unwatched) -> None:
+def save_project(
+    analysis: Analysis, path: Path, with_rows: bool = True, progress: Progress = unwatched
+) -> None:
     model, network, predictor = analysis.model, analysis.model.network, analysis.model.predictor
     manifest = _Manifest(
         FORMAT,
@@ -87,7 +89,11 @@ def save_project(analysis: Analysis, path: Path, with_rows: bool = True, progres
         analysis.verdict,
         analysis.edited,
     )
-    arrays: dict[str, np.ndarray | None] = {"weights": network.weights, "hits": model.hits, "clusters": model.segments.of_cell}
+    arrays: dict[str, np.ndarray | None] = {
+        "weights": network.weights,
+        "hits": model.hits,
+        "clusters": model.segments.of_cell,
+    }
     if predictor:
         arrays |= {"predictions": predictor.of_cell, "refined": predictor.refined}
     if with_rows:
@@ -110,7 +116,9 @@ def open_project(path: Path, with_rows: bool = True, progress: Progress = unwatc
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-            check_limit(unpacked, MAX_UNPACKED_PROJECT_BYTES, path.name, "bytes unpacked", "It cannot be opened.")
+            check_limit(
+                unpacked, MAX_UNPACKED_PROJECT_BYTES, path.name, "bytes unpacked", "It cannot be opened."
+            )
             text = archive.read(_MANIFEST)
             version = msgspec.json.decode(text, type=_Version).format
             require(
@@ -121,11 +129,17 @@ def open_project(path: Path, with_rows: bool = True, progress: Progress = unwatc
             manifest = msgspec.json.decode(text, type=_Manifest)
             model = _model(manifest, archive)
             has_rows = with_rows and "cells.npy" in archive.namelist()
-            return Project(manifest.recipe, model, _analysis(manifest, model, archive, progress) if has_rows else None)
+            return Project(
+                manifest.recipe, model, _analysis(manifest, model, archive, progress) if has_rows else None
+            )
     except OSError as error:
-        raise UserError(f"The project {path} cannot be opened: {error.strerror or 'it is damaged'}.") from error
+        raise UserError(
+            f"The project {path} cannot be opened: {error.strerror or 'it is damaged'}."
+        ) from error
     except _DAMAGE as error:
-        raise UserError(f"{path.name} is damaged, or is not a SOM Wizard project. Try another copy of it.") from error
+        raise UserError(
+            f"{path.name} is damaged, or is not a SOM Wizard project. Try another copy of it."
+        ) from error
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic], *shape: int) -> np.ndarray:
@@ -142,7 +156,10 @@ def _model(manifest: _Manifest, archive: zipfile.ZipFile) -> Model:
     cells, features = manifest.lattice.n_cells, sum(each.width for each in manifest.encoding.inputs)
     weights = _array(archive, "weights", np.floating, cells, features)
     segments = Segments(_array(archive, "clusters", np.integer, cells), manifest.segments)
-    if set(segments.of_cell.tolist()) != set(range(len(segments))) or len(manifest.encoding.centre) != features:
+    if (
+        set(segments.of_cell.tolist()) != set(range(len(segments)))
+        or len(manifest.encoding.centre) != features
+    ):
         raise ValueError("clusters")
     predictor = None
     if manifest.target is not None:
@@ -163,7 +180,9 @@ def _analysis(manifest: _Manifest, model: Model, archive: zipfile.ZipFile, progr
     if placement.cells.max() >= len(model.hits) or placement.cells.min() < -1:
         raise ValueError("cells")
     is_train, is_test = (_array(archive, name, np.bool_, rows) for name in ("is_train", "is_test"))
-    evidence = gather_evidence(model.network, table, np.flatnonzero(is_train), model.hits, manifest.recipe.seed)
+    evidence = gather_evidence(
+        model.network, table, np.flatnonzero(is_train), model.hits, manifest.recipe.seed
+    )
     return Analysis(
         table,
         manifest.recipe,

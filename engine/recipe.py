@@ -8,7 +8,7 @@ import msgspec
 
 from engine.atomic import replacing
 from engine.errors import UserError, require
-from engine.limits import MAX_CELLS, MAX_CLUSTERS, MAX_EPOCHS, MAX_MAP_SIDE, check_limit
+from engine.limits import MAX_CELLS, MAX_CLUSTERS, MAX_EPOCHS, MAX_LVQ_STEPS, MAX_MAP_SIDE, check_limit
 from engine.tables.reading import Reading
 
 Role = Literal["input", "target", "info", "unused"]
@@ -95,13 +95,17 @@ class ErrorGoals(Settings, frozen=True, omit_defaults=True):
 
 
 class Stop(Settings, frozen=True):
+    """`at_epoch` repeats a run that the user stopped or trained further. It overrides the conditions."""
+
     epochs: int | None = None
     threshold: float = 0.5
     train: ErrorGoals = ErrorGoals()
     test: ErrorGoals = ErrorGoals()
     movement: float | None = None
+    at_epoch: int | None = None
 
     def __post_init__(self) -> None:
+        _within(self.at_epoch, 1, 2 * MAX_EPOCHS, "The epoch to end at")
         _within(self.epochs, 1, MAX_EPOCHS, "The epoch limit")
         _within(self.threshold, 0, math.inf, "The recognition threshold")
         _within(self.movement, 0, math.inf, "The movement to stop at")
@@ -171,7 +175,7 @@ class Lvq(Settings, frozen=True):
         _within(self.rate, 0.0001, 1, "The LVQ rate")
         _within(self.window, 0, 1, "The LVQ window")
         _within(self.epsilon, 0, 1, "The LVQ epsilon")
-        _within(self.steps, 1, 100_000_000, "The number of LVQ steps")
+        _within(self.steps, 1, MAX_LVQ_STEPS, "The number of LVQ steps")
 
 
 class Recipe(Settings, frozen=True):
@@ -199,6 +203,9 @@ class Recipe(Settings, frozen=True):
     @property
     def target(self) -> str | None:
         return next((name for name, choice in self.columns.items() if choice.role == "target"), None)
+
+    def ending_at(self, epoch: int | None) -> "Recipe":
+        return msgspec.structs.replace(self, stop=msgspec.structs.replace(self.stop, at_epoch=epoch))
 
     def with_role(self, name: str, role: Role) -> "Recipe":
         """A new target turns the former one into information."""

@@ -53,7 +53,9 @@ def reading_for(model: Model, recipe: Recipe, path: Path) -> Reading:
 def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwatched) -> Scoring:
     placement = model.place(table, part(progress, 0, 0.6))
     names = [column.name for column in table.columns]
-    unused = {matching_name(name, names) or "" for name, choice in recipe.columns.items() if choice.role == "unused"}
+    unused = {
+        matching_name(name, names) or "" for name, choice in recipe.columns.items() if choice.role == "unused"
+    }
     labelled = label_rows(table, model, placement, unused, None, part(progress, 0.6, 1))
     old = np.array([item.rows for item in model.segments.items])
     new = count_by_cell(model.segments.of_rows(placement.cells), len(old))
@@ -68,9 +70,18 @@ def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwat
         strangers = codes[each.gaps(column) & (codes >= 0) & (placement.flags != Flag.TOTAL)]
         if len(strangers):
             unseen[column.name] = len(strangers)
-            examples = listed([f"“{shortened(levels[code], 30)}”" for code in np.unique(strangers)[:_SHOWN_LEVELS]])
+            examples = listed(
+                [f"“{shortened(levels[code], 30)}”" for code in np.unique(strangers)[:_SHOWN_LEVELS]]
+            )
             notes.append(
                 f"“{column.name}” has unseen categories in {counted(len(strangers), 'row')}, such as {examples}. "
                 "They were treated as gaps."
             )
-    return Scoring(labelled, placement, old / old.sum(), new / max(new.sum(), 1), unseen, (*notes, *flag_notes(placement)))
+    return Scoring(
+        labelled,
+        placement,
+        old / old.sum(),
+        new / max(new.sum(), 1),
+        unseen,
+        (*notes, *flag_notes(placement)),
+    )

@@ -21,7 +21,9 @@ _FLAG_NOTES = {
 
 def flag_notes(placement: Placement) -> list[str]:
     counts = placement.flag_counts().items()
-    return [f"{counted(count, 'row')} flagged “{flag}”: {_FLAG_NOTES[flag]}." for flag, count in counts if count]
+    return [
+        f"{counted(count, 'row')} flagged “{flag}”: {_FLAG_NOTES[flag]}." for flag, count in counts if count
+    ]
 
 
 def quality_facts(analysis: Analysis, assessment: Assessment | None = None) -> Facts:
@@ -38,7 +40,9 @@ def quality_facts(analysis: Analysis, assessment: Assessment | None = None) -> F
     for sample, errors in (("Training", outcome.train), ("Test", outcome.test)):
         if errors is not None:
             figures = f"mean error {number_text(errors.mean)}, largest {number_text(errors.largest)}"
-            facts.append((f"{sample} rows", f"{errors.rows:,}: {figures}, {share_text(errors.recognised)} recognised"))
+            facts.append(
+                (f"{sample} rows", f"{errors.rows:,}: {figures}, {share_text(errors.recognised)} recognised")
+            )
     unused = f"{np.count_nonzero(analysis.model.hits == 0):,} of {network.lattice.n_cells:,}"
     facts.append(("Empty cells" if network.is_map else "Dead neurons", unused))
     if network.kind != "hamming":
@@ -53,7 +57,9 @@ def setting_facts(analysis: Analysis) -> Facts:
     lattice, sheet = network.lattice, table.source.reading.sheet
     facts = [("Table", f"{table.name}{f', sheet {sheet}' if sheet else ''}: {counted(table.n_rows, 'row')}")]
     for role, title in labels.ROLES.items():
-        if names := [_column_text(analysis, index) for index, plan in enumerate(analysis.plans) if plan.role == role]:
+        if names := [
+            _column_text(analysis, index) for index, plan in enumerate(analysis.plans) if plan.role == role
+        ]:
             facts.append((title, ", ".join(names)[:30_000]))
     if recipe.unit_rows:
         facts.append(("Rows", "Scaled to unit length"))
@@ -67,8 +73,14 @@ def setting_facts(analysis: Analysis) -> Facts:
         facts += _training_facts(analysis)
     if network.is_map:
         clustering = recipe.clustering
-        count = f"{clustering.count} clusters" if clustering.count else f"count at significance {clustering.significance:g}"
-        method = labels.METHODS[clustering.method] + ("" if clustering.method == "threshold" else f", {count}")
+        count = (
+            f"{clustering.count} clusters"
+            if clustering.count
+            else f"count at significance {clustering.significance:g}"
+        )
+        method = labels.METHODS[clustering.method] + (
+            "" if clustering.method == "threshold" else f", {count}"
+        )
         facts.append(("Clustering", method + ("; edited afterwards" if analysis.edited else "")))
     if recipe.lvq is not None:
         facts.append(("Classifier", f"{labels.LVQ_RULES[recipe.lvq.rule]}, rate {recipe.lvq.rate:g}"))
@@ -77,7 +89,9 @@ def setting_facts(analysis: Analysis) -> Facts:
 
 def _column_text(analysis: Analysis, index: int) -> str:
     plan = analysis.plans[index]
-    scaled = plan.role == "input" and analysis.table.columns[index].kind == "number" and plan.scaling != "zscore"
+    scaled = (
+        plan.role == "input" and analysis.table.columns[index].kind == "number" and plan.scaling != "zscore"
+    )
     details = [f"scaling: {labels.SCALINGS[plan.scaling].lower()}"] * scaled
     details += [f"weight {plan.weight:g}"] * (plan.role == "input" and plan.weight != 1)
     return f"{plan.name} ({', '.join(details)})" if details else plan.name
@@ -89,7 +103,11 @@ def _training_facts(analysis: Analysis) -> Facts:
     rule = [labels.MODES[training.mode]]
     rule += [f"{labels.NEIGHBOURHOODS[training.neighbourhood]} neighbourhood"] * network.is_map
     rule += ["conscience"] * training.conscience
-    rule.append("convex combination" if training.convex_combination else f"start: {labels.STARTS[training.start].lower()}")
+    rule.append(
+        "convex combination"
+        if training.convex_combination
+        else f"start: {labels.STARTS[training.start].lower()}"
+    )
     stages = stages_of(analysis.recipe, network.lattice, int(analysis.is_train.sum()))
     intervals = "; ".join(f"{stage.epochs} × ({stage.radius:g}, {stage.rate:g})" for stage in stages)
     return [("Training", ", ".join(rule)), ("Epochs × (radius, rate)", intervals)]

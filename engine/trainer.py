@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,12 +11,10 @@ from engine.arrays import Floats
 from engine.errors import require
 from engine.features.encoding import Encoder
 from engine.layout import Layout, stages_of, target_column, training_of
-from engine.limits import MAX_CLUSTERS, check_limit
 from engine.network import matcher_for
 from engine.prediction import holds_classes
 from engine.progress import Progress, part, unwatched
 from engine.sampling import generator
-from engine.som.schedule import Stage
 from engine.som.start import starting_weights, typical_rows
 from engine.som.training import Rule, Snapshot, kohonen_rule, train
 
@@ -36,21 +35,25 @@ class Trainer:
         self.rows = encoder.encode(layout.train_rows, part(progress, 0, 0.9))
         self.test_rows = encoder.encode(layout.test_rows, part(progress, 0.9, 1))
         self.stages = stages_of(layout.recipe, layout.lattice, len(self.rows))
-        self.start = self._patterns(encoder) if layout.recipe.network.kind == "hamming" else Start(self._start())
+        self.start = (
+            self._patterns(encoder) if layout.recipe.network.kind == "hamming" else Start(self._start())
+        )
 
-    def run(self, progress: Progress = unwatched) -> Iterator[Snapshot]:
-        return self._train(self.start.weights, self.stages, progress, 0)
+    def ending_at(self, epoch: int | None) -> "Trainer":
+        """The same training, cut short or drawn out to that epoch."""
+        trainer = copy(self)
+        trainer.layout = replace(self.layout, recipe=self.layout.recipe.ending_at(epoch))
+        return trainer
 
-    def run_further(self, after: Snapshot, epochs: int, progress: Progress = unwatched) -> Iterator[Snapshot]:
-        """Finish a schedule that was cut short, or else repeat its last interval."""
-        remaining = [stage._replace(epochs=1) for stage in self.stages for _ in range(stage.epochs)][after.epoch :]
-        stages = tuple(remaining) or (self.stages[-1]._replace(epochs=epochs),)
-        return self._train(after.weights, stages, progress, after.epoch)
-
-    def _train(self, weights: Floats, stages: tuple[Stage, ...], progress: Progress, done: int) -> Iterator[Snapshot]:
+    def run(self, progress: Progress = unwatched, after: Snapshot | None = None) -> Iterator[Snapshot]:
+        """Going on `after` a snapshot gives the same weights as a run that was never interrupted."""
         recipe = self.layout.recipe
-        matcher = matcher_for(recipe.network.kind)
-        return train(weights, self.rows, self.test_rows, self._rule(), stages, recipe, progress, done, matcher)
+        epochs = [stage for stage in self.stages for _ in range(stage.epochs)]
+        if (end := recipe.stop.at_epoch) is not None:
+            epochs = (epochs + epochs[-1:] * end)[:end]
+        weights, done = (after.weights, after.epoch) if after else (self.start.weights, 0)
+        rule, matcher = self._rule(), matcher_for(recipe.network.kind)
+        return train(weights, self.rows, self.test_rows, rule, epochs[done:], recipe, progress, done, matcher)
 
     def _rule(self) -> Rule:
         recipe = self.layout.recipe
@@ -60,13 +63,17 @@ class Trainer:
             from engine.competitive.maxnet import maxnet_rule
 
             return maxnet_rule(recipe)
-        return kohonen_rule(recipe, self.layout.lattice, sum(stage.epochs for stage in self.stages), self._anchor())
+        return kohonen_rule(
+            recipe, self.layout.lattice, sum(stage.epochs for stage in self.stages), self._anchor()
+        )
 
     def _anchor(self) -> Floats | None:
         """The point 1/sqrt(n) of a convex combination, in centred coordinates."""
         if not self.layout.recipe.training.convex_combination:
             return None
-        return (1 / math.sqrt(self.rows.n_features) - np.array(self.layout.encoding.centre)).astype(np.float32)
+        return (1 / math.sqrt(self.rows.n_features) - np.array(self.layout.encoding.centre)).astype(
+            np.float32
+        )
 
     def _start(self) -> Floats:
         recipe, lattice = self.layout.recipe, self.layout.lattice
@@ -75,7 +82,9 @@ class Trainer:
             from engine.competitive.maxnet import maxnet_start
 
             shape = (lattice.n_cells, self.rows.n_features)
-            return maxnet_start(rng.random(shape) if start == "random" else typical_rows(self.rows, shape[0], rng))
+            return maxnet_start(
+                rng.random(shape) if start == "random" else typical_rows(self.rows, shape[0], rng)
+            )
         if (anchor := self._anchor()) is not None:
             return np.tile(anchor, (lattice.n_cells, 1))
         if recipe.network.kind == "layer" and start == "rows":
@@ -89,17 +98,18 @@ class Trainer:
 
         table, references = self.layout.table, self.layout.recipe.network.reference_rows
         target = target_column(table, self.layout.plans)
-        codes, levels = target.categories if target and holds_classes(target) else (np.full(table.n_rows, -1), ())
+        codes, levels = (
+            target.categories if target and holds_classes(target) else (np.full(table.n_rows, -1), ())
+        )
         train_codes = codes[self.layout.train_rows]
         sizes = np.bincount(train_codes + 1, minlength=len(levels) + 1)[1:]
         if references:
-            for row in references:
-                require(1 <= row <= table.n_rows, f"There is no reference row {row}: rows go from 1 to {table.n_rows:,}.")
             positions = np.array(list(dict.fromkeys(references))) - 1
             positions = positions[np.argsort(-np.append(sizes, 0)[codes[positions]], kind="stable")]
-            return Start(encoder.encode(positions).values.copy(), tuple(f"Like row {row + 1}" for row in positions))
-        require(sizes.any(), "A Hamming network needs patterns: choose a target with classes, or reference rows.")
-        check_limit(len(levels), MAX_CLUSTERS, "The target", "classes", "Choose reference rows instead.")
+            return Start(
+                encoder.encode(positions).values.copy(), tuple(f"Like row {row + 1}" for row in positions)
+            )
+        require(sizes.any(), "The target has no class in the training rows.")
         order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
         known = np.flatnonzero(train_codes >= 0)
         patterns = majority_patterns(self.rows.take(known), train_codes[known], len(levels))

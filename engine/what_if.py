@@ -1,16 +1,19 @@
 """Where made-up rows would fall."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.arrays import Floats, Ints
-from engine.export import side_table
+from engine.arrays import Bools, Floats, Ints
+from engine.errors import UserError
 from engine.features.encoding import CategoryInput, Input, NumberInput
 from engine.network import Flag
-from engine.tables.table import Column, category_column, number_column
+from engine.tables.read import read_pasted
+from engine.tables.reading import Reading
+from engine.tables.table import Column, category_column, new_table, number_column
 
 _SWEEP_STEPS = 80
 YES_NO = ("no", "yes")
@@ -25,7 +28,7 @@ class Trial:
 
     cells: Ints
     clusters: Ints
-    unusual: np.ndarray
+    unusual: Bools
     predicted: Floats | None
 
 
@@ -43,14 +46,18 @@ def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
         elif each.gaps(column)[0]:
             values[each.name] = np.nan
         else:
-            coded = each.codes(column) if isinstance(each, CategoryInput) else each.coder(column)(np.arange(1))[0]
+            coded = (
+                each.codes(column) if isinstance(each, CategoryInput) else each.coder(column)(np.arange(1))[0]
+            )
             values[each.name] = float(coded[0])
     return values
 
 
 def sweep_values(each: Input) -> Floats:
     if isinstance(each, NumberInput):
-        return each.scale.restore(np.linspace(*each.scale.apply(np.array([each.low, each.high])), _SWEEP_STEPS))
+        return each.scale.restore(
+            np.linspace(*each.scale.apply(np.array([each.low, each.high])), _SWEEP_STEPS)
+        )
     return np.arange(len(choices(each)), dtype=float)
 
 
@@ -62,10 +69,12 @@ def try_rows(analysis: Analysis, values: Values, swept: Input | None = None) -> 
         _column(each, steps if each == swept else np.full(len(steps), values[each.name]))
         for each in model.network.encoding.inputs
     ]
-    table = side_table(analysis.table, columns)
+    table = new_table("What if", columns)
     placement = model.place(table)
     predicted = model.predictor.predict(model.network, table, placement.cells) if model.predictor else None
-    return Trial(placement.cells, model.segments.of_rows(placement.cells), placement.flags == Flag.UNUSUAL, predicted)
+    return Trial(
+        placement.cells, model.segments.of_rows(placement.cells), placement.flags == Flag.UNUSUAL, predicted
+    )
 
 
 def _column(each: Input, values: Floats) -> Column:
@@ -78,7 +87,8 @@ def typed_number(text: str) -> float:
     """Read by the same rules as a table's cell. Nothing is a gap."""
     if not text.strip():
         return np.nan
-    try:
-        return float(read_pasted(f"value\n{text}", Reading(separator="\t", header_row=1, kinds={"value": "number"})).columns[0].numbers[0])
-    except UserError as error:
-        raise UserError(f"“{text}” is not clearly a number. Type it like 1234.5.") from error
+    reading = Reading(separator="\t", header_row=1, kinds={"value": "number"})
+    with suppress(UserError):
+        if np.isfinite(number := read_pasted(f"value\n{text}", reading).columns[0].numbers[0]):
+            return float(number)
+    raise UserError(f"“{text}” is not clearly a number. Type it like 1234.5.")

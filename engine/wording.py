@@ -37,3 +37,11 @@ def shortened(text: str, length: int) -> str:
         return text
     tail = (length - 1) // 3
     return f"{text[: length - 1 - tail].rstrip()}…{text[len(text) - tail :].lstrip()}"
+
+
+def duration_text(seconds: float) -> str:
+    if seconds < 90:
+        return counted(math.ceil(seconds), "second")
+    return (
+        counted(round(seconds / 60), "minute") if seconds < 5400 else counted(round(seconds / 3600), "hour")
+    )

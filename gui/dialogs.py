@@ -36,12 +36,19 @@ def inform(parent: QWidget, text: str) -> None:
 
 
 def ask(
-    parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]], cancelled: Callable[[], object] = lambda: None
+    parent: QWidget,
+    question: str,
+    answers: Mapping[str, Callable[[], object]],
+    cancelled: Callable[[], object] = lambda: None,
 ) -> None:
     box = message_box(parent.window(), question, QMessageBox.Icon.Question)
-    actions = {box.addButton(text, QMessageBox.ButtonRole.AcceptRole): action for text, action in answers.items()}
+    actions = {
+        box.addButton(text, QMessageBox.ButtonRole.AcceptRole): action for text, action in answers.items()
+    }
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.finished.connect(lambda: next((act for button, act in actions.items() if button is box.clickedButton()), cancelled)())
+    box.finished.connect(
+        lambda: next((act for button, act in actions.items() if button is box.clickedButton()), cancelled)()
+    )
     present(box)
 
 
@@ -53,7 +60,12 @@ def choose_to_open(parent: QWidget, title: str, filters: list[str], chosen: Call
 
 
 def choose_to_save(
-    parent: QWidget, title: str, name: str, formats: Mapping[str, str], chosen: Callable[[Path], object], confirm: bool = True
+    parent: QWidget,
+    title: str,
+    name: str,
+    formats: Mapping[str, str],
+    chosen: Callable[[Path], object],
+    confirm: bool = True,
 ) -> None:
     """`formats` maps each extension, without its dot, to its description. The first is the default."""
     dialog = QFileDialog(parent.window(), title, str(last_folder()))

@@ -134,8 +134,12 @@ class Document(QObject):
         self.labelled = self.findings = None
         if analysis is not None:
             self.recipe = analysis.recipe
-            self._labelling.start(lambda progress: clustered_rows(analysis, progress), self._labelled, self.failed.emit)
-            self._finding.start(lambda progress: findings_of(analysis, progress), self._found, self.failed.emit)
+            self._labelling.start(
+                lambda progress: clustered_rows(analysis, progress), self._labelled, self.failed.emit
+            )
+            self._finding.start(
+                lambda progress: findings_of(analysis, progress), self._found, self.failed.emit
+            )
         for signal in (self.changed, self.labelled_changed, self.findings_changed, self.state_changed):
             signal.emit()
 

@@ -14,7 +14,9 @@ from gui.preferences import data_folder
 _DIALOG = "fault"
 
 
-def show_fault(window: QWidget, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+def show_fault(
+    window: QWidget, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
     if isinstance(error, UserError):
         warn(window, str(error))
         return
@@ -28,6 +30,8 @@ def show_fault(window: QWidget, kind: type[BaseException], error: BaseException,
     box = message_box(QApplication.activeModalWidget() or window, text, QMessageBox.Icon.Critical)
     box.setObjectName(_DIALOG)
     box.setDetailedText(details)
-    box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole).clicked.connect(lambda: QApplication.clipboard().setText(details))
+    box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole).clicked.connect(
+        lambda: QApplication.clipboard().setText(details)
+    )
     box.addButton(QMessageBox.StandardButton.Close)
     present(box)

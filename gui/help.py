@@ -31,7 +31,9 @@ class HelpWindow(QDialog):
         self._contents.addItems(list(PAGES.values()))
         self._contents.setFixedWidth(160)
         self._contents.setSpacing(3)
-        self._contents.currentRowChanged.connect(lambda index: index < 0 or self.show_page(list(PAGES)[index]))
+        self._contents.currentRowChanged.connect(
+            lambda index: index < 0 or self.show_page(list(PAGES)[index])
+        )
         self.text.setAccessibleName("The manual")
         self.text.setOpenLinks(False)
         self.text.anchorClicked.connect(self._follow)
@@ -48,10 +50,16 @@ class HelpWindow(QDialog):
         blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
         for block in blocks:
             self._fit_pictures(block)
-        wanted = (block for block in blocks if block.blockFormat().headingLevel() and _anchor(block.text()) == _anchor(heading))
+        wanted = (
+            block
+            for block in blocks
+            if block.blockFormat().headingLevel() and _anchor(block.text()) == _anchor(heading)
+        )
         block = next(wanted, blocks[0])
         self.text.setTextCursor(QTextCursor(block))
-        self.text.verticalScrollBar().setValue(int(document.documentLayout().blockBoundingRect(block).top()) - 2 * SPACING)
+        self.text.verticalScrollBar().setValue(
+            int(document.documentLayout().blockBoundingRect(block).top()) - 2 * SPACING
+        )
 
     def _fit_pictures(self, block: QTextBlock) -> None:
         for part in block.textFormats():
@@ -59,19 +67,25 @@ class HelpWindow(QDialog):
                 picture, cursor = part.format.toImageFormat(), QTextCursor(block)
                 picture.setWidth(_PICTURE_WIDTH)
                 cursor.setPosition(block.position() + part.start)
-                cursor.setPosition(block.position() + part.start + part.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.setPosition(
+                    block.position() + part.start + part.length, QTextCursor.MoveMode.KeepAnchor
+                )
                 cursor.setCharFormat(picture)
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
         else:
-            self.show_page((link.fileName() or self.text.source().fileName()).removesuffix(".md"), link.fragment())
+            self.show_page(
+                (link.fileName() or self.text.source().fileName()).removesuffix(".md"), link.fragment()
+            )
 
 
 def show_help(parent: QWidget, page: str, heading: str = "") -> None:
     owner = parent.window()
-    window = owner.findChild(HelpWindow, options=Qt.FindChildOption.FindDirectChildrenOnly) or HelpWindow(owner)
+    window = owner.findChild(HelpWindow, options=Qt.FindChildOption.FindDirectChildrenOnly) or HelpWindow(
+        owner
+    )
     window.show()
     window.raise_()
     window.show_page(page, heading)

@@ -144,7 +144,10 @@ class Lane(QObject):
 
 
 def _attempt(
-    work: Callable[[Progress], Result], job: Job, done: Callable[[Result], object], failed: Callable[[str], object]
+    work: Callable[[Progress], Result],
+    job: Job,
+    done: Callable[[Result], object],
+    failed: Callable[[str], object],
 ) -> Callable[[], object]:
     """Do the work, and return what the GUI thread should do about it."""
     try:

@@ -63,7 +63,9 @@ class MainWindow(QMainWindow):
 
     def _show_view(self) -> None:
         document = self.document
-        self.table_view.show_table(document.loaded.table if document.loaded and not document.analysis else None)
+        self.table_view.show_table(
+            document.loaded.table if document.loaded and not document.analysis else None
+        )
         if document.analysis is not None:
             self._views.setCurrentWidget(self.results)
         elif document.model is not None:
@@ -83,7 +85,9 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.opening.open_path(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+        self.opening.open_path(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.unsaved and not self._may_close:

@@ -70,7 +70,12 @@ class Menus:
         self.actions[tool or text.replace("&", "").rstrip("…")] = action
 
     def _file_menu(self, menu: QMenu) -> None:
-        window, document, opening, saving = self._window, self._window.document, self._window.opening, self._window.saving
+        window, document, opening, saving = (
+            self._window,
+            self._window.document,
+            self._window.opening,
+            self._window.saving,
+        )
         self._add(menu, "&Open…", opening.choose_file, Key.Open, tool="Open")
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
@@ -83,7 +88,14 @@ class Menus:
         self._add(menu, "Save project &as…", saving.save_as, "Ctrl+Shift+S", lambda: document.analysis)
         self._add(menu, "Save &model without rows…", saving.save_model, when=lambda: document.analysis)
         menu.addSeparator()
-        self._add(menu, "&Export…", window.export, "Ctrl+E", lambda: document.labelled and not document.editing, "Export")
+        self._add(
+            menu,
+            "&Export…",
+            window.export,
+            "Ctrl+E",
+            lambda: document.labelled and not document.editing,
+            "Export",
+        )
         self._add(menu, "Save a repor&t…", saving.report, "Ctrl+Shift+R", lambda: document.analysis, "Report")
         menu.addSeparator()
         self._add(menu, "&Close", opening.close_work, "Ctrl+W", lambda: document.title)
@@ -93,7 +105,13 @@ class Menus:
         document = self._window.document
         self._add(menu, "&Undo", document.undo, Key.Undo, lambda: document.can_undo, "Undo")
         self._add(menu, "&Redo", document.redo, Key.Redo, lambda: document.can_redo, "Redo")
-        self._add(menu, "&Find rows", lambda: self._window.results.start_search(), Key.Find, lambda: document.analysis)
+        self._add(
+            menu,
+            "&Find rows",
+            lambda: self._window.results.start_search(),
+            Key.Find,
+            lambda: document.analysis,
+        )
 
     def _analysis_menu(self, menu: QMenu) -> None:
         document, opening, saving = self._window.document, self._window.opening, self._window.saving
@@ -118,7 +136,9 @@ class Menus:
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
-            menu.addAction(menu_text(str(path))).triggered.connect(lambda _=False, chosen=path: self._window.opening.open_path(chosen))
+            menu.addAction(menu_text(str(path))).triggered.connect(
+                lambda _=False, chosen=path: self._window.opening.open_path(chosen)
+            )
 
 
 def _choose_theme(theme: str) -> None:

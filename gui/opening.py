@@ -25,8 +25,16 @@ from gui.wizard_port import Wizards
 
 
 class Opening:
-    def __init__(self, window: QWidget, document: Document, tasks: TaskBar, wizards: Wizards, saving: Saving) -> None:
-        self._window, self._document, self._tasks, self._wizards, self._saving = window, document, tasks, wizards, saving
+    def __init__(
+        self, window: QWidget, document: Document, tasks: TaskBar, wizards: Wizards, saving: Saving
+    ) -> None:
+        self._window, self._document, self._tasks, self._wizards, self._saving = (
+            window,
+            document,
+            tasks,
+            wizards,
+            saving,
+        )
 
     def choose_file(self) -> None:
         filters = [f"Tables and projects ({TABLE_PATTERNS} *{SUFFIX})"]
@@ -55,11 +63,17 @@ class Opening:
             "Restore": partial(self._open_project, orphan, recovery),
             "Discard": lambda: (discard_copy(orphan), otherwise()),
         }
-        ask(self._window, "SOM Wizard closed last time with an analysis that was not saved. Restore it?", answers, otherwise)
+        ask(
+            self._window,
+            "SOM Wizard closed last time with an analysis that was not saved. Restore it?",
+            answers,
+            otherwise,
+        )
 
     def cluster(self, recipe: Recipe | None = None) -> None:
         if (loaded := self._document.loaded) is not None:
-            present(self._wizards.clustering(self._window, loaded, recipe or self._document.recipe, self._clustered))
+            recipe = recipe or self._document.recipe.ending_at(None)
+            present(self._wizards.clustering(self._window, loaded, recipe, self._clustered))
 
     def choose_recipe(self) -> None:
         choose_to_open(self._window, "Apply a recipe", ["Recipes (*.json)"], self.apply_recipe)
@@ -93,7 +107,11 @@ class Opening:
         present(self._wizards.importing(self._window, source, Reading(), imported))
 
     def _read(self, path: Path, recipe: Recipe) -> None:
-        self._tasks.run("Reading", lambda progress: Loaded.of(read_table(path), progress), lambda loaded: self._begin(loaded, recipe))
+        self._tasks.run(
+            "Reading",
+            lambda progress: Loaded.of(read_table(path), progress),
+            lambda loaded: self._begin(loaded, recipe),
+        )
 
     def _begin(self, loaded: Loaded, recipe: Recipe) -> None:
         self._document.begin(loaded, recipe)
@@ -110,11 +128,15 @@ class Opening:
     def _open_project(self, path: Path, recovery: Recovery | None = None) -> None:
         def work(progress: Progress) -> tuple[Project, Loaded | None]:
             project = open_project(path, progress=part(progress, 0, 0.8))
-            return project, Loaded.of(project.analysis.table, part(progress, 0.8, 1)) if project.analysis else None
+            return project, Loaded.of(
+                project.analysis.table, part(progress, 0.8, 1)
+            ) if project.analysis else None
 
         def opened(result: tuple[Project, Loaded | None]) -> None:
             project, loaded = result
-            self._document.begin(loaded, project.recipe, project.analysis, project.model, None if recovery else path)
+            self._document.begin(
+                loaded, project.recipe, project.analysis, project.model, None if recovery else path
+            )
             if recovery:
                 recovery.adopt(path)
             else:

@@ -55,7 +55,9 @@ class Recovery(QObject):
         if (analysis := self._document.analysis) is not None:
             path = self.path
             # A full disk must not interrupt the work; a real save will report it.
-            self._lane.start(lambda progress: save_project(analysis, path, True, progress), lambda _: None, lambda _: None)
+            self._lane.start(
+                lambda progress: save_project(analysis, path, True, progress), lambda _: None, lambda _: None
+            )
 
 
 def orphaned_copy() -> Path | None:

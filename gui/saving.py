@@ -30,7 +30,11 @@ class Saving:
     def once_saved(self, then: Callable[[], object]) -> None:
         """Go on at once, or after asking what to do with the unsaved analysis."""
         if self._document.unsaved:
-            ask(self._window, "The analysis has changes that are not saved.", {"Save": partial(self.save, then), "Discard": then})
+            ask(
+                self._window,
+                "The analysis has changes that are not saved.",
+                {"Save": partial(self.save, then), "Discard": then},
+            )
         else:
             then()
 
@@ -44,13 +48,23 @@ class Saving:
         self._choose("Save the project", "", _PROJECT, lambda path: self.write_project(path, then=then))
 
     def save_model(self) -> None:
-        self._choose("Save the model without its rows", " model", _PROJECT, lambda path: self.write_project(path, with_rows=False))
+        self._choose(
+            "Save the model without its rows",
+            " model",
+            _PROJECT,
+            lambda path: self.write_project(path, with_rows=False),
+        )
 
-    def write_project(self, path: Path, with_rows: bool = True, then: Callable[[], object] = lambda: None) -> None:
+    def write_project(
+        self, path: Path, with_rows: bool = True, then: Callable[[], object] = lambda: None
+    ) -> None:
         if (analysis := self._document.analysis) is None:
             return
         if not with_rows and self._document.path is not None and same_file(path, self._document.path):
-            warn(self._window, f"{path.name} is the open project, and its rows would be lost. Choose another name.")
+            warn(
+                self._window,
+                f"{path.name} is the open project, and its rows would be lost. Choose another name.",
+            )
             return
 
         def saved(_: None) -> None:
@@ -68,7 +82,9 @@ class Saving:
             "Save the recipe",
             " recipe",
             {"json": "Recipe"},
-            lambda path: self._tasks.run("Saving", lambda _: save_recipe(recipe, path), lambda _: self._say(f"Saved {path}")),
+            lambda path: self._tasks.run(
+                "Saving", lambda _: save_recipe(recipe, path), lambda _: self._say(f"Saved {path}")
+            ),
         )
 
     def report(self) -> None:
@@ -78,7 +94,11 @@ class Saving:
         from engine.report.html import write_report
 
         if (analysis := self._document.analysis) is not None:
-            self._tasks.run("Writing the report", partial(write_report, analysis, path), lambda _: self._say(f"Wrote {path}"))
+            self._tasks.run(
+                "Writing the report",
+                partial(write_report, analysis, path),
+                lambda _: self._say(f"Wrote {path}"),
+            )
 
     def export(self, shown: Ints | None, shown_first: bool = False) -> None:
         """`shown` are the rows that the table is filtered to, if it is."""
@@ -86,18 +106,35 @@ class Saving:
         if analysis is None or labelled is None:
             return
         table, stem, write = labelled.table, self._stem(), partial(write_clustered, analysis)
+        model = analysis.model
         offers = [
-            Offer(f"Every row with its cluster ({table.n_rows:,})", f"{stem} clustered", lambda: table, write),
-            Offer("A row a cluster, with its profile", f"{stem} clusters", partial(cluster_table, analysis), write_table),
-            Offer(f"A row a {analysis.model.network.unit}, with its weights", f"{stem} cells", partial(cell_table, analysis), write_table),
+            Offer("Every row with its cluster", table.n_rows, f"{stem} clustered", lambda: table, write),
+            Offer(
+                "A row a cluster, with its profile",
+                len(model.segments),
+                f"{stem} clusters",
+                partial(cluster_table, analysis),
+                write_table,
+            ),
+            Offer(
+                f"A row a {model.network.unit}, with its weights",
+                len(model.hits),
+                f"{stem} cells",
+                partial(cell_table, analysis),
+                write_table,
+            ),
         ]
         if shown is not None:
-            offer = Offer(f"The rows now shown ({len(shown):,})", f"{stem} selection", partial(table.take, shown), write)
+            offer = Offer(
+                "The rows now shown", len(shown), f"{stem} selection", partial(table.take, shown), write
+            )
             offers.insert(0 if shown_first else 1, offer)
         present(self._wizards.exporting(self._window, offers, analysis.table.source.path, self._say))
 
     def score(self) -> None:
-        choose_to_open(self._window, "Choose a table to score", [f"Tables ({TABLE_PATTERNS})"], self.score_file)
+        choose_to_open(
+            self._window, "Choose a table to score", [f"Tables ({TABLE_PATTERNS})"], self.score_file
+        )
 
     def score_file(self, path: Path) -> None:
         from gui.views.score_dialog import ScoreDialog
@@ -107,7 +144,12 @@ class Saving:
         recipe = self._document.analysis.recipe if self._document.analysis else self._document.recipe
 
         def export(scoring: Scoring, parent: QWidget) -> None:
-            offer = Offer("Every row with its cluster", f"{path.stem} scored", lambda: scoring.labelled.table, write_table)
+            offer = Offer(
+                "Every row with its cluster",
+                f"{path.stem} scored",
+                lambda: scoring.labelled.table,
+                write_table,
+            )
             present(self._wizards.exporting(parent, [offer], path, self._say))
 
         def imported(loaded: Loaded, _: object) -> None:
@@ -126,7 +168,9 @@ class Saving:
     def _stem(self) -> str:
         return Path(self._document.title).stem
 
-    def _choose(self, title: str, ending: str, formats: Mapping[str, str], chosen: Callable[[Path], object]) -> None:
+    def _choose(
+        self, title: str, ending: str, formats: Mapping[str, str], chosen: Callable[[Path], object]
+    ) -> None:
         choose_to_save(self._window, title, self._stem() + ending, formats, chosen)
 
     def _say(self, message: str) -> None:

@@ -25,7 +25,9 @@ _FOR_X11 = {
 def why_no_window() -> str | None:
     if not sys.platform.startswith("linux"):
         return None
-    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+    platform = os.environ.get("QT_QPA_PLATFORM") or (
+        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    )
     if advice := missing_libraries(_ALWAYS | (_FOR_X11 if platform == "xcb" else {})):
         return advice
     if platform == "xcb" and not os.environ.get("DISPLAY"):

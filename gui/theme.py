@@ -42,7 +42,11 @@ def apply_theme() -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     choice = recall("theme")
-    colours = DARK if choice == "dark" or (not choice and app.styleHints().colorScheme() == Qt.ColorScheme.Dark) else LIGHT
+    colours = (
+        DARK
+        if choice == "dark" or (not choice and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+        else LIGHT
+    )
     app.setStyle("Fusion")
     app.setPalette(_palette(colours))
     app.setStyleSheet(_style_sheet(colours))
@@ -77,6 +81,7 @@ def _style_sheet(colours: Ink) -> str:
         QLabel[look="hint"] {{ color: {colours.faint}; }}
         QLabel[look="problem"] {{ color: {_PROBLEMS[colours]}; }}
         QLabel[look="heading"] {{ font-weight: 600; }}
+        QLabel[look="page title"] {{ font-size: 14pt; font-weight: 600; }}
         QLabel[look="title"] {{ font-size: 22pt; font-weight: 600; }}
         QLabel[look="step"], QLabel[look="current step"] {{ padding: 7px 10px; border-radius: 5px; }}
         QLabel[look="current step"] {{ background: {selection}; color: white; }}

@@ -12,7 +12,15 @@ from engine.recipe import Recipe, Split, load_recipe
 from engine.tables.reading import Reading
 
 _COMMANDS = ("inspect", "cluster", "score")
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " ", "spaces": " "}
+_SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "bar": "|",
+    "space": " ",
+    "spaces": " ",
+}
 
 Group = TypeVar("Group", bound=Struct)
 
@@ -34,27 +42,39 @@ def build_parser() -> argparse.ArgumentParser:
     reading = common.add_argument_group("reading the table (guessed unless given)")
     reading.add_argument("--sheet", metavar="NAME")
     reading.add_argument("--header-row", type=_header_row, metavar="N|none", help="counted from 1")
-    reading.add_argument("--separator", type=lambda text: _SEPARATORS.get(text, text), help="a character, tab or space")
+    reading.add_argument(
+        "--separator", type=lambda text: _SEPARATORS.get(text, text), help="a character, tab or space"
+    )
     reading.add_argument("--decimal", choices=[".", ","], metavar=".|,")
     reading.add_argument("--encoding", help="such as utf-8 or cp1251")
-    reading.add_argument("--recipe", type=Path, metavar="FILE", help="settings saved by the wizard; options override it")
+    reading.add_argument(
+        "--recipe", type=Path, metavar="FILE", help="settings saved by the wizard; options override it"
+    )
 
     commands = parser.add_subparsers(dest="command", required=True, prog="somwizard")
     inspect = commands.add_parser("inspect", parents=[common], help="show how a table is read")
-    cluster = commands.add_parser("cluster", parents=[common], help="train a map and write the clustered table")
+    cluster = commands.add_parser(
+        "cluster", parents=[common], help="train a map and write the clustered table"
+    )
     score = commands.add_parser("score", parents=[common], help="label new rows with a saved model")
     score.add_argument("project", type=Path)
     for command in (inspect, cluster, score):
         command.add_argument("table", type=Path)
     for command in (cluster, score):
-        command.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=".xlsx, .csv or .parquet")
+        command.add_argument(
+            "-o", "--output", type=Path, required=True, metavar="OUT", help=".xlsx, .csv or .parquet"
+        )
     for command in (inspect, cluster):
         command.add_argument("--target", metavar="COL", help="laid over the map, never trained on")
-        command.add_argument("--info", action="append", default=[], metavar="COL", help="only carried along; repeats")
+        command.add_argument(
+            "--info", action="append", default=[], metavar="COL", help="only carried along; repeats"
+        )
     cluster.add_argument("--clusters", type=_cluster_count, metavar="N|auto")
     cluster.add_argument("--map", type=_map_size, metavar="WxH", help="cells along X and Y")
     cluster.add_argument("--shape", choices=["hex", "rect"])
-    cluster.add_argument("--test-share", type=float, metavar="F", help="the share of rows held out, such as 0.05")
+    cluster.add_argument(
+        "--test-share", type=float, metavar="F", help="the share of rows held out, such as 0.05"
+    )
     cluster.add_argument("--seed", type=int, metavar="N")
     cluster.add_argument("--mode", choices=["batch", "online"])
     cluster.add_argument("--epochs", type=int, metavar="N", help="N passes over every training row")
@@ -78,6 +98,8 @@ def recipe_from(options: argparse.Namespace) -> Recipe:
         recipe = recipe.with_role(options.target, "target")
     if options.command == "inspect":
         return recipe
+    if options.epochs is not None:
+        recipe = recipe.ending_at(None)
     width, height = options.map or (None, None)
     if options.clusters is not None:
         count = None if options.clusters == "auto" else options.clusters

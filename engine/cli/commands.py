@@ -54,7 +54,13 @@ def _inspect(options: argparse.Namespace) -> None:
     result = {
         "rows": table.n_rows,
         "columns": [
-            {"name": column.name, "kind": column.kind, "role": plan.role, "missing": column.missing, "mean": mean}
+            {
+                "name": column.name,
+                "kind": column.kind,
+                "role": plan.role,
+                "missing": column.missing,
+                "mean": mean,
+            }
             for column, plan, mean in described
         ],
         "total_rows": int(table.totals.sum()),
@@ -62,14 +68,31 @@ def _inspect(options: argparse.Namespace) -> None:
         "sample_words": source.sample_words,
         "notes": source.notes,
     }
-    how = (f"{name.replace('_', ' ')} {_SEPARATOR_NAMES.get(str(value), value)}" for name, value in reading.items())
-    lines = [f"{table.name}: {counted(table.n_rows, 'row')}, {counted(len(plans), 'column')}", "   ".join(how)]
+    how = (
+        f"{name.replace('_', ' ')} {_SEPARATOR_NAMES.get(str(value), value)}"
+        for name, value in reading.items()
+    )
+    lines = [
+        f"{table.name}: {counted(table.n_rows, 'row')}, {counted(len(plans), 'column')}",
+        "   ".join(how),
+    ]
     lines += [f"Words to check the encoding by: {', '.join(source.sample_words)}"] * bool(source.sample_words)
     rows = [
-        (shortened(column.name, 40), column.kind, plan.role, f"{column.missing:,}", number_text(mean), plan.reason)
+        (
+            shortened(column.name, 40),
+            column.kind,
+            plan.role,
+            f"{column.missing:,}",
+            number_text(mean),
+            plan.reason,
+        )
         for column, plan, mean in described
     ]
-    show_result(options.json, result, [*lines, "", *aligned([("column", "kind", "role", "gaps", "mean", ""), *rows]), *source.notes])
+    show_result(
+        options.json,
+        result,
+        [*lines, "", *aligned([("column", "kind", "role", "gaps", "mean", ""), *rows]), *source.notes],
+    )
 
 
 def _cluster(options: argparse.Namespace) -> None:
@@ -79,7 +102,9 @@ def _cluster(options: argparse.Namespace) -> None:
     from engine.summary import flag_notes, quality_facts
 
     recipe, steps = recipe_from(options), Steps()
-    _check_paths([options.table, options.recipe], [options.output, options.cells, options.save, options.report])
+    _check_paths(
+        [options.table, options.recipe], [options.output, options.cells, options.save, options.report]
+    )
     for path in filter(None, [options.output, options.cells]):
         check_writable(path, 0, 0)
     with steps.step("read", "Reading") as progress:
@@ -113,14 +138,21 @@ def _cluster(options: argparse.Namespace) -> None:
         "stop_reason": outcome.stop_reason,
         "natural_groups": analysis.verdict.natural,
         "verdict": analysis.verdict.summary,
-        "segments": [{"name": item.name, "rows": item.rows, "description": item.description} for item in items],
+        "segments": [
+            {"name": item.name, "rows": item.rows, "description": item.description} for item in items
+        ],
         "flags": analysis.placement.flag_counts(),
         "notes": [*notes, *flag_notes(analysis.placement)],
         "seconds": steps.seconds,
     }
     placed = sum(item.rows for item in items)
-    sizes = [(str(n), f"{item.rows:,}", share_text(item.rows / placed), item.name) for n, item in enumerate(items, 1)]
-    lines = [f"{counted(table.n_rows, 'row')} in {counted(len(items), 'cluster')}, written to {options.output}"]
+    sizes = [
+        (str(n), f"{item.rows:,}", share_text(item.rows / placed), item.name)
+        for n, item in enumerate(items, 1)
+    ]
+    lines = [
+        f"{counted(table.n_rows, 'row')} in {counted(len(items), 'cluster')}, written to {options.output}"
+    ]
     lines += [analysis.verdict.summary, "", *aligned([("cluster", "rows", "share", "name"), *sizes]), ""]
     show_result(options.json, result, [*lines, *aligned(quality_facts(analysis)), *notes])
 
@@ -142,7 +174,11 @@ def _score(options: argparse.Namespace) -> None:
     with steps.step("score", "Scoring") as progress:
         scoring = score(project.model, project.recipe, table, progress)
     with steps.step("write", "Writing") as progress:
-        notes = [*table.source.notes, *scoring.notes, *write_table(scoring.labelled.table, options.output, progress)]
+        notes = [
+            *table.source.notes,
+            *scoring.notes,
+            *write_table(scoring.labelled.table, options.output, progress),
+        ]
     shares = list(zip(project.model.segments.items, scoring.old_shares, scoring.new_shares, strict=True))
     result = {
         "rows": table.n_rows,
@@ -153,9 +189,13 @@ def _score(options: argparse.Namespace) -> None:
         "notes": notes,
         "seconds": steps.seconds,
     }
-    rows = [(str(n), share_text(old), share_text(new), item.name) for n, (item, old, new) in enumerate(shares, 1)]
+    rows = [
+        (str(n), share_text(old), share_text(new), item.name) for n, (item, old, new) in enumerate(shares, 1)
+    ]
     lines = [f"{counted(table.n_rows, 'row')} scored, written to {options.output}", ""]
-    show_result(options.json, result, [*lines, *aligned([("cluster", "before", "now", "name"), *rows]), *notes])
+    show_result(
+        options.json, result, [*lines, *aligned([("cluster", "before", "now", "name"), *rows]), *notes]
+    )
 
 
 def _mean(column: Column) -> float | None:
@@ -172,9 +212,14 @@ def _check_paths(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) 
     """Before any slow work: every output can be made, and none would replace an input or another output."""
     sources, goals = [path for path in inputs if path], [path for path in outputs if path]
     for goal, source in itertools.product(goals, sources):
-        require(not same_file(goal, source), f"Writing {goal} would overwrite the source file. Choose another name.")
+        require(
+            not same_file(goal, source),
+            f"Writing {goal} would overwrite the source file. Choose another name.",
+        )
     for first, second in itertools.combinations(goals, 2):
         require(not same_file(first, second), f"Two outputs are both named {first}. Give each its own name.")
     for goal in goals:
-        require(goal.parent.is_dir(), f"The folder {goal.parent} does not exist. Create it, or choose another.")
+        require(
+            goal.parent.is_dir(), f"The folder {goal.parent} does not exist. Create it, or choose another."
+        )
         require(os.access(goal.parent, os.W_OK), f"The folder {goal.parent} is read-only. Choose another.")

@@ -55,7 +55,9 @@ class _Trait:
         return f"{name} “{self.level}” ({share_text(shares[0])} of its rows, overall {share_text(shares[1])})"
 
 
-def described(segments: Segments, profiles: Sequence[Profile], outlier_cells: Collection[int] = ()) -> Segments:
+def described(
+    segments: Segments, profiles: Sequence[Profile], outlier_cells: Collection[int] = ()
+) -> Segments:
     """Names that the user fixed are kept; every description is written anew."""
     profiles = [_as_answers(profile) for profile in profiles]
     taken = {item.name for item in segments.items if item.fixed_name}
@@ -68,7 +70,11 @@ def described(segments: Segments, profiles: Sequence[Profile], outlier_cells: Co
             plain = "Empty" if not item.rows else "All rows" if len(segments) == 1 else "Typical rows"
             name = _name(traits, "Outliers: " if outlying else "", plain, taken)
             taken.add(name)
-        sentence = f"Stands out by {listed([trait.phrase for trait in traits])}." if traits else "Nothing sets it apart."
+        sentence = (
+            f"Stands out by {listed([trait.phrase for trait in traits])}."
+            if traits
+            else "Nothing sets it apart."
+        )
         items.append(replace(item, name=name, description=sentence if item.rows else "It holds no rows."))
     return Segments(segments.of_cell, tuple(items))
 
@@ -81,7 +87,9 @@ def _as_answers(profile: Profile) -> Profile:
 def _traits(profiles: Sequence[Profile], cluster: int) -> list[_Trait]:
     chosen: list[_Trait] = []
     said = set()
-    for trait in sorted((_Trait(profile, cluster) for profile in profiles), key=lambda each: -round(each.strength, 2)):
+    for trait in sorted(
+        (_Trait(profile, cluster) for profile in profiles), key=lambda each: -round(each.strength, 2)
+    ):
         if trait.strength < _NOTABLE or len(chosen) == _TRAITS_IN_SENTENCE:
             break
         # Several columns often repeat one fact in the same words, such as "No internet service".

@@ -32,7 +32,9 @@ class ProfileLine:
     cells: tuple[ProfileCell, ...]
 
 
-def profile_lines(profiles: Sequence[tuple[str, Profile]], progress: Progress = unwatched) -> list[ProfileLine]:
+def profile_lines(
+    profiles: Sequence[tuple[str, Profile]], progress: Progress = unwatched
+) -> list[ProfileLine]:
     """Takes each profile with its column's role, and returns the most telling first."""
     lines = []
     for done, (role, profile) in enumerate(profiles):

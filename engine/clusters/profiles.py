@@ -78,7 +78,9 @@ class NumberProfile:
             return np.zeros(len(levels))
         order = np.argsort(self._sampled[known])
         passed = np.cumsum(self.groups.sample[1][known][order])
-        return self._sampled[known][order][np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)]
+        return self._sampled[known][order][
+            np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
+        ]
 
     def _tally(self, edges: Floats) -> Floats:
         bins = np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))
@@ -119,7 +121,9 @@ class NumberProfile:
         unit = float(max(numbers.max(initial=0), -numbers.min(initial=0))) or 1.0
         offsets = numbers / unit - middle / unit
         counts, sums, squares = _with_whole(
-            np.column_stack([np.bincount(labels, power, self.groups.count) for power in (None, offsets, offsets**2)])
+            np.column_stack(
+                [np.bincount(labels, power, self.groups.count) for power in (None, offsets, offsets**2)]
+            )
         ).T
         counts = np.where(counts > 0, counts, np.nan)
         variances = np.maximum(squares - sums**2 / counts, 0) / np.maximum(counts - 1, 1)
@@ -137,7 +141,9 @@ class CategoryProfile:
 
     @cached_property
     def _counts(self) -> Floats:
-        return cross_counts(self.groups.labels, self.column.categories.codes, self.groups.count, len(self.levels)).astype(float)
+        return cross_counts(
+            self.groups.labels, self.column.categories.codes, self.groups.count, len(self.levels)
+        ).astype(float)
 
     @cached_property
     def _excess(self) -> Floats:

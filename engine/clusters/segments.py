@@ -64,14 +64,20 @@ class Segments:
         positions[order] = np.arange(len(order))
         taken = {self.items[index].colour for index in order}
         free = (colour for colour in palette() if colour not in taken)
-        items = (replace(self.items[i], rows=int(sizes[i]), colour=self.items[i].colour or next(free)) for i in order)
+        items = (
+            replace(self.items[i], rows=int(sizes[i]), colour=self.items[i].colour or next(free))
+            for i in order
+        )
         return Segments(positions[self.of_cell], tuple(items))
 
     def renamed(self, cluster: int, name: str) -> "Segments":
         """An empty name brings the suggested one back."""
         name = " ".join(name.split())
         others = (item.name for index, item in enumerate(self.items) if index != cluster)
-        require(name not in others, f"Another cluster is already named “{name}”. Merge them, or choose another name.")
+        require(
+            name not in others,
+            f"Another cluster is already named “{name}”. Merge them, or choose another name.",
+        )
         return self._with_item(cluster, replace(self.items[cluster], name=name, fixed_name=bool(name)))
 
     def recoloured(self, cluster: int, colour: str) -> "Segments":
@@ -84,7 +90,9 @@ class Segments:
 
     def moved(self, cells: Ints, cluster: int | None) -> "Segments":
         """Move the cells to a cluster, or to a new one for None."""
-        require(cluster is not None or len(self) < MAX_CLUSTERS, f"There can be at most {MAX_CLUSTERS} clusters.")
+        require(
+            cluster is not None or len(self) < MAX_CLUSTERS, f"There can be at most {MAX_CLUSTERS} clusters."
+        )
         of_cell = self.of_cell.copy()
         of_cell[cells] = len(self) if cluster is None else cluster
         return Segments(of_cell, (*self.items, Segment()) if cluster is None else self.items)

@@ -20,7 +20,9 @@ _MOST_NETWORK_INPUTS = 20
 threadpool_limits(1, user_api="blas")
 
 
-def cluster_by_threshold(evidence: Evidence, clustering: Clustering, progress: Progress = unwatched) -> tuple[Ints, Verdict]:
+def cluster_by_threshold(
+    evidence: Evidence, clustering: Clustering, progress: Progress = unwatched
+) -> tuple[Ints, Verdict]:
     occupied, rng = np.flatnonzero(evidence.hits), generator(evidence.seed, "threshold")
     if len(occupied) == 1:
         return np.zeros(len(evidence.hits), np.intp), Verdict("All rows fall in one cell.", natural=False)

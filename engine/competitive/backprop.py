@@ -39,7 +39,9 @@ def train_perceptron(vectors: Floats, labels: Ints, rng: np.random.Generator) ->
         return float((misses**2).sum() + _DECAY * flat @ flat) / 2, gradient + _DECAY * flat
 
     start = rng.normal(0, 0.5, cut + (_HIDDEN + 1) * wanted.shape[1])
-    return unpack(minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}).x)
+    return unpack(
+        minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}).x
+    )
 
 
 def _with_bias(vectors: Floats) -> Floats:

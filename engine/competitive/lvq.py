@@ -61,7 +61,13 @@ def _lvq_steps(
 
 
 def refine(
-    weights: Floats, cell_classes: Ints, rows: Rows, row_classes: Ints, lvq: Lvq, seed: int, progress: Progress = unwatched
+    weights: Floats,
+    cell_classes: Ints,
+    rows: Rows,
+    row_classes: Ints,
+    lvq: Lvq,
+    seed: int,
+    progress: Progress = unwatched,
 ) -> Floats:
     """New weights; the rate falls in a line to 0. Rows whose class is -1 are left out."""
     known = np.flatnonzero(row_classes >= 0)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import msgspec
 import numpy as np
 
 from engine.arrays import Floats, Ints
@@ -12,8 +13,8 @@ from engine.errors import UserError, require
 from engine.features.scaling import suggest_scaling
 from engine.parallel import in_threads
 from engine.progress import Progress, unwatched
-from engine.result_names import earlier_results
 from engine.recipe import ColumnChoice, Recipe, Role, Scaling
+from engine.result_names import earlier_results
 from engine.sampling import generator, sample_indices
 from engine.tables.table import Column, Table, category_key
 
@@ -46,14 +47,26 @@ def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[Colum
 
     def suggest(column: Column) -> ColumnPlan:
         plan = _suggest(column, data_rows, sample)
-        return replace(plan, role="info", reason="result of an earlier run") if column.name in results else plan
+        return (
+            replace(plan, role="info", reason="result of an earlier run") if column.name in results else plan
+        )
 
     return tuple(in_threads(suggest, table.columns, progress))
 
 
+def with_own_names(recipe: Recipe, table: Table) -> Recipe:
+    """The recipe with its columns spelt as the table spells them."""
+    names = [column.name for column in table.columns]
+    known = set(names)
+    columns = {
+        name if name in known else find_name(name, names, table.name): choice
+        for name, choice in recipe.columns.items()
+    }
+    return msgspec.structs.replace(recipe, columns=columns)
+
+
 def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe) -> tuple[ColumnPlan, ...]:
-    names = [plan.name for plan in suggested]
-    choices = {find_name(name, names, table.name): choice for name, choice in recipe.columns.items()}
+    choices = with_own_names(recipe, table).columns
     plans = []
     for column, plan in zip(table.columns, suggested, strict=True):
         choice = choices.get(plan.name, ColumnChoice())

@@ -20,8 +20,16 @@ def count_test_rows(n_rows: int, split: Split) -> int:
     return count
 
 
+def check_strata(split: Split, has_target: bool) -> None:
+    require(
+        has_target or split.method != "stratified",
+        "A stratified split needs a target column. Choose one, or split at random.",
+    )
+
+
 def choose_test_rows(n_rows: int, split: Split, strata: Ints | None, seed: int) -> Bools:
     """In order, the test rows are the last ones. `strata` holds each row's class, if there is a target."""
+    check_strata(split, strata is not None)
     count, rng = count_test_rows(n_rows, split), generator(seed, "split")
     is_test = np.zeros(n_rows, bool)
     if split.method == "ordered":
@@ -29,9 +37,6 @@ def choose_test_rows(n_rows: int, split: Split, strata: Ints | None, seed: int) 
     elif split.method == "random":
         is_test[sample_indices(n_rows, count, rng)] = True
     else:
-        require(
-            strata is not None, "A stratified split needs a target column. Choose one, or split at random."
-        )
         assert strata is not None
         # Evenly spaced picks from the rows sorted by class give each class its share, to within a row.
         shuffled = rng.permutation(n_rows)

@@ -17,13 +17,20 @@ _ANSWERS = {
 
 def is_yes_no(column: Column) -> bool:
     if column.kind == "number":
-        return all(np.all((part == 0) | (part == 1) | np.isnan(part)) for part in (column.numbers[:100], column.numbers))
-    return column.kind == "category" and all(category_key(level) in _ANSWERS for level in column.categories.levels)
+        return all(
+            np.all((part == 0) | (part == 1) | np.isnan(part))
+            for part in (column.numbers[:100], column.numbers)
+        )
+    return column.kind == "category" and all(
+        category_key(level) in _ANSWERS for level in column.categories.levels
+    )
 
 
 def _answers(column: Column) -> Floats:
     codes, levels = column.categories
-    return np.array([*(_ANSWERS.get(category_key(level), np.nan) for level in levels), np.nan], np.float32)[codes]
+    return np.array([*(_ANSWERS.get(category_key(level), np.nan) for level in levels), np.nan], np.float32)[
+        codes
+    ]
 
 
 class YesNoInput(msgspec.Struct, frozen=True, tag="yes_no"):

@@ -41,7 +41,9 @@ class Rendering:
 
 
 @contextmanager
-def _drawn(picture: Picture, size: tuple[int, int], ink: Ink, scale: float = 1) -> Iterator[tuple[Figure, Floats | None]]:
+def _drawn(
+    picture: Picture, size: tuple[int, int], ink: Ink, scale: float = 1
+) -> Iterator[tuple[Figure, Floats | None]]:
     style = {
         # Column names hold dollar signs, which must not start a formula.
         "text.parse_math": False,
@@ -87,7 +89,10 @@ def encode(picture: Picture, size: tuple[int, int], file_format: str, dpi: int =
 
 def save_picture(picture: Picture, size: tuple[int, int], path: Path) -> None:
     file_format = path.suffix.lower().removeprefix(".")
-    require(file_format in FORMATS, f"A picture cannot be saved as {path.name}. End the name in .png, .svg or .pdf.")
+    require(
+        file_format in FORMATS,
+        f"A picture cannot be saved as {path.name}. End the name in .png, .svg or .pdf.",
+    )
     with replacing(path) as draft:
         draft.write_bytes(encode(picture, size, file_format))
 
@@ -96,7 +101,14 @@ def pixel_size(figure: Figure) -> tuple[float, float]:
     return figure.get_figwidth() * DPI, figure.get_figheight() * DPI
 
 
-def box(figure: Figure, left: float, top: float, right: float, bottom: float) -> tuple[float, float, float, float]:
+def box(
+    figure: Figure, left: float, top: float, right: float, bottom: float
+) -> tuple[float, float, float, float]:
     """The place for axes that leaves these margins, in logical pixels."""
     width, height = pixel_size(figure)
-    return left / width, bottom / height, max(width - left - right, 1) / width, max(height - top - bottom, 1) / height
+    return (
+        left / width,
+        bottom / height,
+        max(width - left - right, 1) / width,
+        max(height - top - bottom, 1) / height,
+    )

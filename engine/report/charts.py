@@ -27,7 +27,9 @@ def sweep_picture(analysis: Analysis, values: Values, swept: Input) -> Picture:
 
 def _chart(figure: Figure, title: str, left: float, bottom: float) -> Axes:
     width, height = pixel_size(figure)
-    figure.text(10 / width, 1 - 18 / height, shortened(title, max(8, int(width / 8))), size=9.5, weight="bold")
+    figure.text(
+        10 / width, 1 - 18 / height, shortened(title, max(8, int(width / 8))), size=9.5, weight="bold"
+    )
     return figure.add_axes(box(figure, left, 32, 14, bottom))
 
 
@@ -37,23 +39,36 @@ def _draw_support(support: tuple[tuple[int, float], ...], chosen: int, figure: F
     colours = [ink.accent if count == chosen else ink.faint for count in counts]
     axes.bar(counts, [strength for _, strength in support], color=colours)
     axes.set(xlabel="Clusters", ylim=(0, 1.02), yticks=(0, 0.5, 1))
-    axes.xaxis.set_major_locator(MaxNLocator(max(2, int(pixel_size(figure)[0] / 30)), integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(max(2, int(pixel_size(figure)[0] / 30)), integer=True, steps=[1, 2, 5, 10])
+    )
 
 
-def _draw_sweep(analysis: Analysis, swept: Input, current: float, trial: Trial, figure: Figure, ink: Ink) -> None:
+def _draw_sweep(
+    analysis: Analysis, swept: Input, current: float, trial: Trial, figure: Figure, ink: Ink
+) -> None:
     """Dots take their cluster's colour. Their height is the prediction or, with no target, the cluster."""
     items, predictor = analysis.model.segments.items, analysis.model.predictor
-    heights, names = trial.clusters.astype(float), tuple(f"{n}  {item.name}" for n, item in enumerate(items, 1))
+    heights, names = (
+        trial.clusters.astype(float),
+        tuple(f"{n}  {item.name}" for n, item in enumerate(items, 1)),
+    )
     subject = "Cluster"
     if predictor is not None and trial.predicted is not None:
-        heights, names, subject = trial.predicted, predictor.target.classes, f"Predicted {predictor.target.name}"
+        heights, names, subject = (
+            trial.predicted,
+            predictor.target.classes,
+            f"Predicted {predictor.target.name}",
+        )
     placed, steps = trial.clusters >= 0, sweep_values(swept)
     ticks = []
     if names:
         met, positions = np.unique(heights[placed].astype(int), return_inverse=True)
         heights, ticks = np.full(len(steps), np.nan), [shortened(names[code], 30) for code in met]
         heights[placed] = positions
-    axes = _chart(figure, f"{subject} as {swept.name} changes", 20 + 6.6 * max(map(len, ticks), default=7), 46)
+    axes = _chart(
+        figure, f"{subject} as {swept.name} changes", 20 + 6.6 * max(map(len, ticks), default=7), 46
+    )
     if names:
         axes.set_yticks(range(len(ticks)), ticks)
         axes.set_ylim(len(ticks) - 0.5, -0.5 - 1e-6)

@@ -36,10 +36,15 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
     maps = []
     for key in keys:
         progress(0.3 + 0.7 * len(maps) / len(keys))
-        maps.append((offered[key], _embedded(map_picture(analysis, key)[0], _PLANE_SIZE if maps else _MAIN_SIZE)))
+        maps.append(
+            (offered[key], _embedded(map_picture(analysis, key)[0], _PLANE_SIZE if maps else _MAIN_SIZE))
+        )
     shown = [analysis.table.column(line.name) for line in lines if line.role == "input"][:_TYPICAL_COLUMNS]
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(RESOURCES), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.FileSystemLoader(RESOURCES),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"share": share_text, "counted": counted}
     page = environment.get_template("report.html").render(
@@ -51,9 +56,15 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         findings=findings,
         profiles=lines[:_MOST_PROFILES],
         profiles_left_out=max(0, len(lines) - _MOST_PROFILES),
-        grids=[range(len(segments))[start:][:_CLUSTERS_PER_GRID] for start in range(0, len(segments), _CLUSTERS_PER_GRID)],
+        grids=[
+            range(len(segments))[start:][:_CLUSTERS_PER_GRID]
+            for start in range(0, len(segments), _CLUSTERS_PER_GRID)
+        ],
         typical_names=[column.name for column in shown],
-        typical=[list(zip(*(column.texts(rows) for column in shown), strict=True)) for rows in findings.typical_rows],
+        typical=[
+            list(zip(*(column.texts(rows) for column in shown), strict=True))
+            for rows in findings.typical_rows
+        ],
         maps=maps,
         support=_embedded(support_picture(analysis), _CHART_SIZE) if analysis.verdict.support else None,
     )

@@ -78,7 +78,12 @@ def layer_titles(analysis: Analysis) -> dict[str, str]:
 
 def cluster_layer(segments: Segments) -> Layer:
     names = tuple(f"{number}  {item.name}" for number, item in enumerate(segments.items, 1))
-    return Layer(_MAP_TITLES[CLUSTERS], segments.of_cell.astype(float), names, tuple(item.colour for item in segments.items))
+    return Layer(
+        _MAP_TITLES[CLUSTERS],
+        segments.of_cell.astype(float),
+        names,
+        tuple(item.colour for item in segments.items),
+    )
 
 
 def layer_of(analysis: Analysis, key: str) -> Layer:
@@ -93,7 +98,13 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
         return Layer(title, u_matrix(network.weights, network.lattice), ramp="cividis")
     if key == "error":
         return Layer(title, mean_by_cell(cells, analysis.placement.distances, n_cells), ramp="plasma")
-    hits = count_by_cell(cells[analysis.is_test], n_cells) if key == "test hits" else analysis.hits if key == HITS else analysis.model.hits
+    hits = (
+        count_by_cell(cells[analysis.is_test], n_cells)
+        if key == "test hits"
+        else analysis.hits
+        if key == HITS
+        else analysis.model.hits
+    )
     return Layer(title, np.where(hits > 0, hits, np.nan), ramp="plasma", blank="0")
 
 
@@ -122,4 +133,9 @@ def _class_layer(title: str, codes: Ints, levels: tuple[str, ...]) -> Layer:
     positions = np.full(len(levels) + 1, np.nan)
     positions[shown] = np.arange(len(shown))
     colours = itertools.chain(itertools.islice(palette(), _MOST_CLASSES), itertools.repeat(_OTHER_COLOUR))
-    return Layer(title, positions[codes], tuple(levels[code] for code in shown), tuple(itertools.islice(colours, len(shown))))
+    return Layer(
+        title,
+        positions[codes],
+        tuple(levels[code] for code in shown),
+        tuple(itertools.islice(colours, len(shown))),
+    )

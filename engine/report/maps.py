@@ -29,7 +29,9 @@ def map_picture(analysis: Analysis, key: str) -> tuple[Picture, Layer]:
     network, segments = analysis.model.network, analysis.model.segments
     layer = layer_of(analysis, key)
     if key == SAMMON:
-        return partial(_draw_projection, layer, network.lattice, sammon(network.weights), analysis.hits), layer
+        return partial(
+            _draw_projection, layer, network.lattice, sammon(network.weights), analysis.hits
+        ), layer
     return partial(_draw_map, layer, network.lattice, segments.of_cell, key == CLUSTERS), layer
 
 
@@ -41,7 +43,11 @@ def cell_colours(layer: Layer, ink: Ink) -> Floats:
     if layer.classes or np.isnan(layer.values).all():
         return to_rgba_array([*layer.colours, ink.blank])[np.nan_to_num(layer.values, nan=-1).astype(int)]
     low, high = _warped(layer, np.array(layer.limits))
-    along = (_warped(layer, layer.values) - low) / (high - low) if _varies(layer) else np.where(np.isnan(layer.values), np.nan, 0.5)
+    along = (
+        (_warped(layer, layer.values) - low) / (high - low)
+        if _varies(layer)
+        else np.where(np.isnan(layer.values), np.nan, 0.5)
+    )
     colours: Floats = colormaps[layer.ramp].with_extremes(bad=ink.blank)(np.clip(along, 0, 1))
     return colours
 
@@ -64,27 +70,42 @@ def _frame(title: str, layer: Layer, figure: Figure, ink: Ink) -> Axes:
     width, height = pixel_size(figure)
     axes = figure.add_axes((0, 0, 1, 1), aspect="equal")
     axes.set_axis_off()
-    figure.text(_MARGIN / width, 1 - 18 / height, shortened(title, max(8, int((width - 2 * _MARGIN) / 7.9))), size=9.5, weight="bold")
+    figure.text(
+        _MARGIN / width,
+        1 - 18 / height,
+        shortened(title, max(8, int((width - 2 * _MARGIN) / 7.9))),
+        size=9.5,
+        weight="bold",
+    )
     key_height = _draw_legend(layer, figure, ink) if layer.classes else _draw_scale(layer, figure, ink)
     axes.set_position(box(figure, _MARGIN, _TITLE, _MARGIN, key_height))
     return axes
 
 
-def _draw_map(layer: Layer, lattice: Lattice, clusters: Ints, numbered: bool, figure: Figure, ink: Ink) -> Floats:
+def _draw_map(
+    layer: Layer, lattice: Lattice, clusters: Ints, numbered: bool, figure: Figure, ink: Ink
+) -> Floats:
     axes = _frame(layer.title, layer, figure, ink)
     colours, corners = cell_colours(layer, ink), lattice.positions[:, None] + lattice.outline
-    axes.add_collection(PolyCollection(corners, facecolors=colours, edgecolors=colours, linewidths=0.3), autolim=False)  # type: ignore[arg-type]
+    axes.add_collection(
+        PolyCollection(corners, facecolors=colours, edgecolors=colours, linewidths=0.3), autolim=False
+    )  # type: ignore[arg-type]
     borders = list(lattice.borders(clusters))
     thickness = min(1.3, 0.12 * min(pixel_size(figure)) / max(lattice.width, lattice.height, 1) + 0.2)
     for colour, factor in (("#10141c", 1.9), ("#ffffff", 0.9)):
-        axes.add_collection(LineCollection(borders, colors=colour, linewidths=thickness * factor, capstyle="round"), autolim=False)
+        axes.add_collection(
+            LineCollection(borders, colors=colour, linewidths=thickness * factor, capstyle="round"),
+            autolim=False,
+        )
     (left, top), (right, bottom) = corners.min(axis=(0, 1)) - 0.05, corners.max(axis=(0, 1)) + 0.05
     axes.set(xlim=(left, right), ylim=(bottom, top))
     if numbered:
         badge = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.9}
         for cluster in np.unique(clusters):
             x, y = _heart(lattice.positions[clusters == cluster])
-            axes.text(x, y, str(cluster + 1), color="#10141c", size=8, ha="center", va="center_baseline", bbox=badge)
+            axes.text(
+                x, y, str(cluster + 1), color="#10141c", size=8, ha="center", va="center_baseline", bbox=badge
+            )
     return lattice.positions
 
 
@@ -94,11 +115,21 @@ def _heart(positions: Floats) -> Floats:
     return heart
 
 
-def _draw_projection(layer: Layer, lattice: Lattice, points: Floats, hits: Ints, figure: Figure, ink: Ink) -> Floats:
+def _draw_projection(
+    layer: Layer, lattice: Lattice, points: Floats, hits: Ints, figure: Figure, ink: Ink
+) -> Floats:
     axes = _frame("Sammon projection", layer, figure, ink)
-    axes.add_collection(LineCollection(list(points[lattice.edges]), colors=ink.faint, linewidths=0.3, alpha=0.5))
+    axes.add_collection(
+        LineCollection(list(points[lattice.edges]), colors=ink.faint, linewidths=0.3, alpha=0.5)
+    )
     largest = np.clip(0.06 * math.prod(pixel_size(figure)) / len(points), 6, 90)
-    axes.scatter(*points.T, s=largest * np.sqrt(hits / hits.max()) + 0.5, c=cell_colours(layer, ink), linewidths=0, zorder=2)
+    axes.scatter(
+        *points.T,
+        s=largest * np.sqrt(hits / hits.max()) + 0.5,
+        c=cell_colours(layer, ink),
+        linewidths=0,
+        zorder=2,
+    )
     return points
 
 
@@ -134,7 +165,9 @@ def _draw_legend(layer: Layer, figure: Figure, ink: Ink) -> float:
     width, height = pixel_size(figure)
     room, most_lines = width - 2 * _MARGIN, max(2, int(height * _LEGEND_SHARE / _LEGEND_LINE))
     longest = max(map(len, layer.classes)) * _LETTER + 24
-    columns = max(int(room / longest), min(math.ceil(len(layer.classes) / most_lines), max(1, int(room / 85))), 1)
+    columns = max(
+        int(room / longest), min(math.ceil(len(layer.classes) / most_lines), max(1, int(room / 85))), 1
+    )
     columns = min(columns, len(layer.classes))
     entries = list(zip(layer.classes, layer.colours, strict=True))
     if len(entries) > columns * most_lines:

@@ -76,6 +76,8 @@ class Lattice:
     def borders(self, labels: Ints) -> Floats:
         """The sides between cells of different labels, as sides x 2 ends x 2 coordinates."""
         first, second = self.positions[self.edges[labels[self.edges[:, 0]] != labels[self.edges[:, 1]]].T]
-        half_side = (second - first)[:, ::-1] * [1, -1] * np.linalg.norm(self.outline[0] - self.outline[1]) / 2
+        half_side = (
+            (second - first)[:, ::-1] * [1, -1] * np.linalg.norm(self.outline[0] - self.outline[1]) / 2
+        )
         middles = (first + second) / 2
         return np.stack([middles - half_side, middles + half_side], axis=1)

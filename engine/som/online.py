@@ -28,7 +28,6 @@ class OnlineRule:
         self, training: Training, lattice: Lattice, seed: int, epochs: int, anchor: Floats | None
     ) -> None:
         self._training, self._lattice, self._seed = training, lattice, seed
-        self._wins = np.zeros(lattice.n_cells if training.conscience else 0, np.int64)
         self._anchor = np.zeros(0, np.float32) if anchor is None else anchor.astype(np.float32)
         self._blending_epochs = epochs * _BLENDING_SHARE if anchor is not None else 0
 
@@ -38,11 +37,11 @@ class OnlineRule:
         if epoch < self._blending_epochs:
             blend = np.minimum((epoch + np.arange(1, len(rows) + 1) / len(rows)) / self._blending_epochs, 1)
         pulls = self._pulls(stage)
+        # A conscience keeps the wins within one of each other, so no count need be carried between epochs.
+        wins = np.zeros(len(weights) if self._training.conscience else 0, np.int64)
         moving = np.array(weights.T, np.float32, order="C")
         for span in spans(len(rows), max(1, _OPERATIONS_PER_CALL // weights.size)):
-            online_steps(
-                moving, rows.packed, rows.gappy, order[span], pulls, self._wins, self._anchor, blend[span]
-            )
+            online_steps(moving, rows.packed, rows.gappy, order[span], pulls, wins, self._anchor, blend[span])
             progress(span.stop / len(rows))
         return np.ascontiguousarray(moving.T)
 

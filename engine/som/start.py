@@ -53,7 +53,9 @@ def typical_rows(rows: Rows, count: int, rng: np.random.Generator) -> Floats:
     for _ in range(count):
         odds = nearest / nearest.sum() if 0 < nearest.sum() < np.inf else None
         drawn = rng.choice(len(values), _TYPICAL_DRAWS, p=odds)
-        squares = np.minimum(nearest, np.maximum(lengths - 2 * values[drawn] @ values.T + lengths[drawn, None], 0))
+        squares = np.minimum(
+            nearest, np.maximum(lengths - 2 * values[drawn] @ values.T + lengths[drawn, None], 0)
+        )
         best = squares.sum(axis=1).argmin()
         chosen.append(drawn[best])
         nearest = squares[best]

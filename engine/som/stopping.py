@@ -4,13 +4,18 @@ from engine.recipe import ErrorGoals, Stop
 from engine.som.quality import Errors
 
 EPOCH_LIMIT = "The epoch limit was reached"
-BY_USER = "You stopped it"
+BY_USER = "You chose when to stop"
 
 
-def stop_reason(stop: Stop, train: Errors | None, test: Errors | None, movement: float) -> str | None:
+def stop_reason(
+    stop: Stop, train: Errors | None, test: Errors | None, movement: float, is_last: bool
+) -> str | None:
+    if stop.at_epoch is not None:
+        return BY_USER if is_last else None
     if stop.movement is not None and movement <= stop.movement:
         return f"The weights moved by no more than {stop.movement:g}"
-    return _reached(stop.train, train, "training") or _reached(stop.test, test, "test")
+    reached = _reached(stop.train, train, "training") or _reached(stop.test, test, "test")
+    return reached or (EPOCH_LIMIT if is_last else None)
 
 
 def _reached(goals: ErrorGoals, errors: Errors | None, sample: str) -> str | None:

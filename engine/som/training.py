@@ -1,7 +1,7 @@
 """Training as a generator of snapshots: progress, pictures, pause, stop and continuing all come from it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,7 @@ from engine.som.quality import Errors, errors_of
 from engine.som.rows import Rows
 from engine.som.schedule import Stage
 from engine.som.search import Match, match
-from engine.som.stopping import EPOCH_LIMIT, stop_reason
+from engine.som.stopping import stop_reason
 
 # Live errors are measured on a few rows, so that they cost a small part of an epoch.
 _PROBE_SHARE = 1 / 40
@@ -55,35 +55,25 @@ def train(
     rows: Rows,
     test_rows: Rows,
     rule: Rule,
-    stages: tuple[Stage, ...],
+    epochs: Sequence[Stage],
     recipe: Recipe,
     progress: Progress = unwatched,
     epochs_done: int = 0,
     matcher: Callable[[Rows, Floats, Progress], Match] = match,
 ) -> Iterator[Snapshot]:
+    """`epochs` holds the stage of each epoch that is still to be done."""
     stop = recipe.stop
-    rng = generator(recipe.seed, f"epochs after {epochs_done}")
     probes = _probe(rows, stop.train, recipe.seed), _probe(test_rows, stop.test, recipe.seed)
-    epochs = [stage for stage in stages for _ in range(stage.epochs)]
     work = np.cumsum([0] + [stage.rows for stage in epochs]) / sum(stage.rows for stage in epochs)
     last_epoch = epochs_done + len(epochs)
     for index, stage in enumerate(epochs):
-        before, epoch = weights, epochs_done + index + 1
-        weights = rule(
-            before, rows.sample(stage.rows, rng), stage, epoch - 1, part(progress, *work[index : index + 2])
-        )
-        train_errors, test_errors = (
-            errors_of(
-                matcher(probe, weights, part(progress, work[index + 1], work[index + 1])).distances,
-                rows.total_weight,
-                stop.threshold,
-            )
-            for probe in probes
-        )
+        before, epoch, (start, end) = weights, epochs_done + index + 1, work[index : index + 2]
+        shown = rows.sample(stage.rows, generator(recipe.seed, f"epoch {epoch}"))
+        weights = rule(before, shown, stage, epoch - 1, part(progress, start, end))
+        distances = (matcher(probe, weights, part(progress, end, end)).distances for probe in probes)
+        train_errors, test_errors = (errors_of(each, rows.total_weight, stop.threshold) for each in distances)
         movement = float(np.linalg.norm(weights - before, axis=1).mean()) / math.sqrt(rows.total_weight)
-        reason = stop_reason(stop, train_errors, test_errors, movement) or (
-            EPOCH_LIMIT if epoch == last_epoch else None
-        )
+        reason = stop_reason(stop, train_errors, test_errors, movement, epoch == last_epoch)
         yield Snapshot(epoch, last_epoch, weights, train_errors, test_errors, reason)
         if reason:
             return

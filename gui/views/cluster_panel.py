@@ -6,7 +6,17 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QGridLayout, QInputDialog, QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QColorDialog,
+    QGridLayout,
+    QInputDialog,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
 from engine import labels
 from engine.limits import MAX_CLUSTERS
@@ -34,11 +44,17 @@ class ClusterPanel(QWidget):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.method, self.count = Choice(labels.METHODS, "Clustering method"), Whole(1, MAX_CLUSTERS, "Number of clusters")
+        self.method, self.count = (
+            Choice(labels.METHODS, "Clustering method"),
+            Whole(1, MAX_CLUSTERS, "Number of clusters"),
+        )
         self.count.setKeyboardTracking(False)
         self.automatic = Tick("Automatic")
         self.automatic.setAccessibleName("Automatic number of clusters")
-        self.rename_button, self.colour_button = button("Rename…", self._rename), button("Colour…", self._recolour)
+        self.rename_button, self.colour_button = (
+            button("Rename…", self._rename),
+            button("Colour…", self._recolour),
+        )
         self.merge_button, self.move_button = button("Merge", self._merge), QPushButton("Move cells to")
         self.move_button.setMenu(QMenu(self.move_button))
         self.move_button.menu().aboutToShow.connect(self._offer_moves)
@@ -52,7 +68,16 @@ class ClusterPanel(QWidget):
         settings.setColumnStretch(1, 1)
         self._settings = panel(settings)
         edits = (row(self.rename_button, self.colour_button), row(self.merge_button, self.move_button))
-        self.setLayout(column(label("Clusters", "heading"), self._settings, self.verdict, (self.list, 1), *edits, margin=SPACING))
+        self.setLayout(
+            column(
+                label("Clusters", "heading"),
+                self._settings,
+                self.verdict,
+                (self.list, 1),
+                *edits,
+                margin=SPACING,
+            )
+        )
 
         self._settle = QTimer(self, singleShot=True, interval=_SPIN_DELAY_MS)
         self._settle.timeout.connect(self._recluster)
@@ -79,7 +104,10 @@ class ClusterPanel(QWidget):
         placed = sum(item.rows for item in items)
         self.list.clear()
         for number, item in enumerate(items, 1):
-            entry = QListWidgetItem(swatch(item.colour), f"{number}  {item.name}\n{counted(item.rows, 'row')} · {share_text(item.rows / placed)}")
+            entry = QListWidgetItem(
+                swatch(item.colour),
+                f"{number}  {item.name}\n{counted(item.rows, 'row')} · {share_text(item.rows / placed)}",
+            )
             entry.setToolTip(tip(item.description))
             self.list.addItem(entry)
         self.method.set_value(clustering.method)
@@ -95,7 +123,9 @@ class ClusterPanel(QWidget):
 
     def _select_cells(self) -> None:
         if not self._filling and self._document.model is not None:
-            self._selection.select(np.flatnonzero(np.isin(self._document.model.segments.of_cell, self._chosen())).tolist())
+            self._selection.select(
+                np.flatnonzero(np.isin(self._document.model.segments.of_cell, self._chosen())).tolist()
+            )
 
     def _follow_selection(self) -> None:
         """A cluster is highlighted when all its cells are selected."""
@@ -123,9 +153,16 @@ class ClusterPanel(QWidget):
             return
         method = self.method.value()
         count = None if self.automatic.value() or method == "threshold" else self.count.value()
-        go = partial(self._document.recluster, replace(analysis.recipe.clustering, method=method, count=count))
+        go = partial(
+            self._document.recluster, replace(analysis.recipe.clustering, method=method, count=count)
+        )
         if analysis.edited:
-            ask(self, "New clusters will replace your names, colours and other edits. Undo brings them back.", {"Replace": go}, self._fill)
+            ask(
+                self,
+                "New clusters will replace your names, colours and other edits. Undo brings them back.",
+                {"Replace": go},
+                self._fill,
+            )
         else:
             go()
 
@@ -137,7 +174,9 @@ class ClusterPanel(QWidget):
         dialog.setWindowTitle("Rename cluster")
         dialog.setLabelText(f"Name of cluster {cluster + 1} (leave it empty for the suggested name):")
         dialog.setTextValue(self._document.model.segments.items[cluster].name)
-        dialog.textValueSelected.connect(lambda name: self._document.edit(lambda segments: segments.renamed(cluster, name)))
+        dialog.textValueSelected.connect(
+            lambda name: self._document.edit(lambda segments: segments.renamed(cluster, name))
+        )
         present(dialog)
 
     def _recolour(self) -> None:
@@ -161,7 +200,9 @@ class ClusterPanel(QWidget):
         menu.addAction("A new cluster").triggered.connect(lambda: self._move(None))
         menu.addSeparator()
         for cluster, item in enumerate(self._document.model.segments.items):
-            action = menu.addAction(swatch(item.colour), menu_text(f"{cluster + 1}  {shortened(item.name, 60)}"))
+            action = menu.addAction(
+                swatch(item.colour), menu_text(f"{cluster + 1}  {shortened(item.name, 60)}")
+            )
             action.triggered.connect(lambda _=False, goal=cluster: self._move(goal))
 
     def _move(self, cluster: int | None) -> None:

@@ -16,27 +16,44 @@ _CLUSTERS_WITH_ROWS = 30
 def descriptions(analysis: Analysis, findings: Findings) -> Iterator[str]:
     items, table = analysis.model.segments.items, analysis.table
     placed = sum(item.rows for item in items)
-    naming = [each for plan, each in zip(analysis.plans, table.columns, strict=True) if plan.role == "info" and each.kind == "text"]
+    naming = [
+        each
+        for plan, each in zip(analysis.plans, table.columns, strict=True)
+        if plan.role == "info" and each.kind == "text"
+    ]
     telling = [table.column(line.name) for line in findings.profiles if line.role != "info"]
     shown = naming[:1] + telling[:_TYPICAL_COLUMNS]
     for cluster, (item, rows) in enumerate(zip(items, findings.typical_rows, strict=True)):
         stability = share_text(findings.assessment.stability[cluster])
         yield html_heading(f"{cluster + 1}  {item.name}", item.colour)
-        yield html_paragraph(f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)} of the table · stability {stability}", True)
+        yield html_paragraph(
+            f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)} of the table · stability {stability}",
+            True,
+        )
         yield html_paragraph(item.description)
         if len(rows) and cluster < _CLUSTERS_WITH_ROWS:
-            texts = [[str(each + 1) for each in rows], *([shortened(text, 30) for text in each.texts(rows)] for each in shown)]
-            yield html_table(["Most typical rows", *(shortened(each.name, 30) for each in shown)], zip(*texts, strict=True))
+            texts = [
+                [str(each + 1) for each in rows],
+                *([shortened(text, 30) for text in each.texts(rows)] for each in shown),
+            ]
+            yield html_table(
+                ["Most typical rows", *(shortened(each.name, 30) for each in shown)], zip(*texts, strict=True)
+            )
 
 
 def target(analysis: Analysis, evaluation: Evaluation) -> Iterator[str]:
     classes = [shortened(name, 24) for name in evaluation.classes]
     yield html_heading(f"Predicting {evaluation.target.name}")
-    yield html_paragraph("The test rows took no part in training, so their figure is what to expect on new rows.", True)
+    yield html_paragraph(
+        "The test rows took no part in training, so their figure is what to expect on new rows.", True
+    )
     fits = [(fit.model, evaluation.text(fit.train), evaluation.text(fit.test)) for fit in evaluation.fits]
     yield html_table([evaluation.measure, "Training rows", "Test rows"], fits, 1)
     yield html_heading("Rows of each cluster, by target")
-    names = [f"{number}  {shortened(item.name, 50)}" for number, item in enumerate(analysis.model.segments.items, 1)]
+    names = [
+        f"{number}  {shortened(item.name, 50)}"
+        for number, item in enumerate(analysis.model.segments.items, 1)
+    ]
     yield _counts("Cluster", names, classes, evaluation.contingency)
     yield html_heading(f"Confusion on the {evaluation.confusion_rows} rows")
     yield _counts("True ↓   Predicted →", classes, classes, evaluation.confusion)
@@ -44,12 +61,17 @@ def target(analysis: Analysis, evaluation: Evaluation) -> Iterator[str]:
 
 def quality(findings: Findings) -> Iterator[str]:
     yield html_heading("Quality")
-    yield html_paragraph("A silhouette above 0.5 means well separated clusters; one near 0, overlapping ones.", True)
+    yield html_paragraph(
+        "A silhouette above 0.5 means well separated clusters; one near 0, overlapping ones.", True
+    )
     yield html_table((), findings.quality)
     yield html_heading("Settings")
     yield html_table((), [(name, shortened(value, 1500)) for name, value in findings.settings])
 
 
 def _counts(corner: str, names: list[str], classes: list[str], counts: Ints) -> str:
-    rows = ([name, *(f"{count:,}" if count else "·" for count in line)] for name, line in zip(names, counts, strict=True))
+    rows = (
+        [name, *(f"{count:,}" if count else "·" for count in line)]
+        for name, line in zip(names, counts, strict=True)
+    )
     return html_table([corner, *classes], rows, 1)

@@ -1,7 +1,16 @@
 """As many linked maps side by side as the user picks."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QMenu, QPushButton, QSlider, QWidget, QWidgetAction
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QWidget,
+    QWidgetAction,
+)
 
 from engine.analysis import Analysis
 from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
@@ -42,14 +51,21 @@ class MapsView(QWidget):
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.viewport().installEventFilter(self)
-        self.setLayout(column(row(self._picker_button(), (self.readout, 1), label("Size"), self.size_slider), (self._area, 1)))
+        self.setLayout(
+            column(
+                row(self._picker_button(), (self.readout, 1), label("Size"), self.size_slider),
+                (self._area, 1),
+            )
+        )
         selection.pointed.connect(self._read_cell)
 
     def _picker_button(self) -> QPushButton:
         opener = QPushButton(icon("maps"), "Choose maps")
         menu = QMenu(opener)
         action = QWidgetAction(menu)
-        every = row(button("All", lambda: self.pick(list(self._titles))), button("None", lambda: self.pick([])))
+        every = row(
+            button("All", lambda: self.pick(list(self._titles))), button("None", lambda: self.pick([]))
+        )
         action.setDefaultWidget(panel(column(self.picker, every, margin=SPACING)))
         menu.addAction(action)
         menu.aboutToShow.connect(self.picker.setFocus)
@@ -73,7 +89,9 @@ class MapsView(QWidget):
     def pick(self, keys: list[str]) -> None:
         self.picker.blockSignals(True)
         for index, key in enumerate(self._titles):
-            self.picker.item(index).setCheckState(Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked)
+            self.picker.item(index).setCheckState(
+                Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked
+            )
         self.picker.blockSignals(False)
         self._sync_tiles()
 

@@ -60,15 +60,24 @@ class ProfilesModel(QAbstractTableModel):
         item = self._segments[section - _FIRST_CLUSTER]
         if role == DECORATION:
             return swatch(item.colour)
-        return {DISPLAY: f"{section - 1}  {shortened(item.name, 16)}\n{counted(item.rows, 'row')}", TOOLTIP: tip(item.name)}.get(role)
+        return {
+            DISPLAY: f"{section - 1}  {shortened(item.name, 16)}\n{counted(item.rows, 'row')}",
+            TOOLTIP: tip(item.name),
+        }.get(role)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         def key(line: ProfileLine) -> Any:
             if column == _WHOLE:
                 return line.name.casefold()
-            return -line.importance if column <= _IMPORTANCE else -abs(line.cells[column - _FIRST_CLUSTER].effect or 0)
+            return (
+                -line.importance
+                if column <= _IMPORTANCE
+                else -abs(line.cells[column - _FIRST_CLUSTER].effect or 0)
+            )
 
-        self.show_lines(sorted(self.lines, key=key, reverse=order == Qt.SortOrder.DescendingOrder), self._segments)
+        self.show_lines(
+            sorted(self.lines, key=key, reverse=order == Qt.SortOrder.DescendingOrder), self._segments
+        )
 
 
 class _ProfileDelegate(QStyledItemDelegate):
@@ -76,19 +85,29 @@ class _ProfileDelegate(QStyledItemDelegate):
         model = index.model()
         assert isinstance(model, ProfilesModel)
         whole = QRectF(option.rect).adjusted(1, 1, -1, -1)
-        top, bottom = whole.adjusted(6, 2, -6, -whole.height() / 2), whole.adjusted(6, whole.height() / 2 + 1, -6, -4)
+        top, bottom = (
+            whole.adjusted(6, 2, -6, -whole.height() / 2),
+            whole.adjusted(6, whole.height() / 2 + 1, -6, -4),
+        )
         painter.save()
         painter.setPen(QColor(ink().text))
         text = option.fontMetrics.elidedText(str(index.data()), Qt.TextElideMode.ElideRight, int(top.width()))
         if index.column() == _IMPORTANCE:
-            painter.fillRect(QRectF(bottom.left(), bottom.top() + 3, bottom.width() * model.lines[index.row()].importance, 6), QColor(ink().accent))
+            painter.fillRect(
+                QRectF(
+                    bottom.left(), bottom.top() + 3, bottom.width() * model.lines[index.row()].importance, 6
+                ),
+                QColor(ink().accent),
+            )
         else:
             cell = model.cell(index)
             if cell.effect is not None:
                 tint = QColor(_ABOVE if cell.effect > 0 else _BELOW)
                 tint.setAlphaF(0.42 * min(abs(cell.effect), 1))
                 painter.fillRect(whole, tint)
-                painter.drawText(bottom, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, f"{cell.effect:+.2f}")
+                painter.drawText(
+                    bottom, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, f"{cell.effect:+.2f}"
+                )
             paint_bars(painter, bottom.adjusted(0, 0, -48, 0), cell.bars, QColor(ink().faint))
         painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, text)
         painter.restore()
@@ -103,7 +122,9 @@ class ProfilesView(QWidget):
         self.view.setAlternatingRowColors(False)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.view.horizontalHeader().setDefaultSectionSize(_CELL_WIDTH)
-        self.view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.view.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
         self.view.setSortingEnabled(True)
         explanation = hint(
             "Numbers show mean ± spread. The signed figure is the effect size, from −1 to +1: orange is above the "

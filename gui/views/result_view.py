@@ -34,7 +34,10 @@ class ResultView(QSplitter):
         self._filled: set[str] = set()
         # Connected before the panels, so that the selection is cleared before they see a new map.
         document.changed.connect(self._show_analysis)
-        self.clusters, self.rows = ClusterPanel(document, self.selection), RowsPanel(self.selection, export_shown)
+        self.clusters, self.rows = (
+            ClusterPanel(document, self.selection),
+            RowsPanel(self.selection, export_shown),
+        )
         self.maps, self.profiles, self.what_if = MapsView(self.selection), ProfilesView(), WhatIfView()
         self.sheets = {name: Sheet(name) for name in ("Descriptions", "Target", "Quality")}
         self.support = PictureView("Support for each number of clusters")

@@ -30,10 +30,14 @@ class _Finder:
 
     def __init__(self, table: Table, cells: Ints, n_cells: int) -> None:
         self._table, self._cells, self._n_cells = table, cells, n_cells
-        self._order = lru_cache(maxsize=1)(lambda index, descending: table.columns[index].sort_order(descending))
+        self._order = lru_cache(maxsize=1)(
+            lambda index, descending: table.columns[index].sort_order(descending)
+        )
         self._searched: tuple[str, Bools] | None = None
 
-    def rows(self, sort: tuple[int, bool] | None, text: str, cells: frozenset[int], progress: Progress) -> Ints:
+    def rows(
+        self, sort: tuple[int, bool] | None, text: str, cells: frozenset[int], progress: Progress
+    ) -> Ints:
         kept = self._matches(text, progress) if text else np.ones(self._table.n_rows, bool)
         if cells:
             chosen = np.zeros(self._n_cells + 1, bool)
@@ -72,7 +76,9 @@ class RowsPanel(QWidget):
         self._show_all = button("Show all", self._clear_filters)
         self._export = button("Export these rows…", export_shown or (lambda: None), "export")
         self._can_export = export_shown is not None
-        self.setLayout(column(row(self.search, (self.count, 1), self._show_all, self._export), (self.view, 1)))
+        self.setLayout(
+            column(row(self.search, (self.count, 1), self._show_all, self._export), (self.view, 1))
+        )
 
         typing = QTimer(self, singleShot=True, interval=_TYPING_DELAY_MS)
         typing.timeout.connect(self._refresh)
@@ -110,14 +116,20 @@ class RowsPanel(QWidget):
 
     def _sort_by(self, section: int, order: Qt.SortOrder) -> None:
         columns = self.view.rows_model.columns
-        self._sort = (columns[section], order == Qt.SortOrder.DescendingOrder) if 0 <= section < len(columns) else None
+        self._sort = (
+            (columns[section], order == Qt.SortOrder.DescendingOrder) if 0 <= section < len(columns) else None
+        )
         self._refresh()
 
     def _refresh(self) -> None:
         if self._shown is not None:
             finder, query = self._shown[3], (self._sort, self.search.text().strip(), self._selection.cells)
             self.count.setText("Working…")
-            self._lane.start(lambda progress: finder.rows(*query, progress), self._show, lambda message: warn(self, message))
+            self._lane.start(
+                lambda progress: finder.rows(*query, progress),
+                self._show,
+                lambda message: warn(self, message),
+            )
 
     def _show(self, rows: Ints) -> None:
         assert self._shown is not None

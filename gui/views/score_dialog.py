@@ -15,7 +15,9 @@ from gui.widgets.text import Sheet, html_paragraph, html_table
 
 
 class ScoreDialog(QDialog):
-    def __init__(self, parent: QWidget, model: Model, scoring: Scoring, export: Callable[[QWidget], object]) -> None:
+    def __init__(
+        self, parent: QWidget, model: Model, scoring: Scoring, export: Callable[[QWidget], object]
+    ) -> None:
         super().__init__(parent)
         table = scoring.labelled.table
         self.setWindowTitle(f"{table.name}: {counted(table.n_rows, 'row')} scored")
@@ -26,8 +28,12 @@ class ScoreDialog(QDialog):
             for number, (item, old, new) in enumerate(shares, 1)
         ]
         notes = map(html_paragraph, (*table.source.notes, *scoring.notes))
-        self.summary.show_parts([html_table(("Cluster", "Trained on", "This table", "Change"), lines, 1), *notes])
+        self.summary.show_parts(
+            [html_table(("Cluster", "Trained on", "This table", "Change"), lines, 1), *notes]
+        )
         self.rows.show_rows(scoring.labelled, model, scoring.placement.cells)
-        actions = row(None, button("Close", self.accept), button("Export…", lambda: export(self), look="primary"))
+        actions = row(
+            None, button("Close", self.accept), button("Export…", lambda: export(self), look="primary")
+        )
         self.setLayout(column((self.summary, 2), (self.rows, 3), actions, margin=SPACING))
         self.resize(1000, 640)

@@ -31,11 +31,19 @@ class Example:
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(columns={self.target: ColumnChoice("target"), **dict.fromkeys(self.info, ColumnChoice("info"))})
+        return Recipe(
+            columns={self.target: ColumnChoice("target"), **dict.fromkeys(self.info, ColumnChoice("info"))}
+        )
 
 
 EXAMPLES = (
-    Example("Penguins", "penguins.csv", "species", "344 birds, with gaps. Gorman and Palmer Station LTER.", ("island", "sex", "year")),
+    Example(
+        "Penguins",
+        "penguins.csv",
+        "species",
+        "344 birds, with gaps. Gorman and Palmer Station LTER.",
+        ("island", "sex", "year"),
+    ),
     Example("Irises", "irises.csv", "Species", "150 flowers of three species. Anderson and Fisher."),
     Example("Baskets", "baskets.csv", "Shopper", "200 made-up shopping baskets, all yes/no."),
 )
@@ -52,13 +60,24 @@ class StartView(QWidget):
         super().__init__()
         logo = label()
         logo.setPixmap(icon("app").pixmap(72, 72))
-        heading = row(logo, column(None, label("SOM Wizard", "title"), label("Find the groups in your spreadsheet.", "hint"), None), None)
+        heading = row(
+            logo,
+            column(
+                None,
+                label("SOM Wizard", "title"),
+                label("Find the groups in your spreadsheet.", "hint"),
+                None,
+            ),
+            None,
+        )
         heading.setSpacing(2 * SPACING)
         invitation = label("Drop a spreadsheet or a project here", "heading")
         formats = label("Excel, CSV and other text, OpenDocument, Parquet", "hint")
         for text in (invitation, formats):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        actions = row(None, button("Open a file…", choose, look="primary"), button("Paste cells", paste, "paste"), None)
+        actions = row(
+            None, button("Open a file…", choose, look="primary"), button("Paste cells", paste, "paste"), None
+        )
         drop = panel(column(invitation, formats, actions, margin=4 * SPACING), "card")
 
         self.recent, self._none_yet = QListWidget(), hint("Files that you open will be listed here.")
@@ -74,7 +93,9 @@ class StartView(QWidget):
             opener.setFixedWidth(110)
             examples.addLayout(row(opener, (hint(example.about), 1)))
         examples.addStretch()
-        recent = column(label("Recent files", "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING)
+        recent = column(
+            label("Recent files", "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING
+        )
         lists = panel(row((panel(recent, "card"), 1), (panel(examples, "card"), 1)))
         lists.setFixedHeight(240)
         content = panel(column(heading, drop, lists))

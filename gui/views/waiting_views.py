@@ -20,19 +20,31 @@ class TableView(QWidget):
     def __init__(self, cluster: Callable[[], object]) -> None:
         super().__init__()
         self._title, self.rows = clipped_label("heading"), RowsView("Table")
-        self.setLayout(column(row((self._title, 1), button("Find clusters…", cluster, look="primary")), (self.rows, 1), margin=SPACING))
+        self.setLayout(
+            column(
+                row((self._title, 1), button("Find clusters…", cluster, look="primary")),
+                (self.rows, 1),
+                margin=SPACING,
+            )
+        )
 
     def show_table(self, table: Table | None) -> None:
         self.rows.rows_model.show_table(table)
         if table is not None:
-            self._title.setText(f"{table.name}: {counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}")
+            self._title.setText(
+                f"{table.name}: {counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}"
+            )
             self.rows.fit_columns()
 
 
 class ModelView(QWidget):
     def __init__(self, score: Callable[[], object]) -> None:
         super().__init__()
-        title, self.sheet, self._map = clipped_label("heading"), Sheet("Clusters of the model"), PictureView("Clusters")
+        title, self.sheet, self._map = (
+            clipped_label("heading"),
+            Sheet("Clusters of the model"),
+            PictureView("Clusters"),
+        )
         title.setText("This project holds a model without its rows. Use it to label a new table.")
         top = row((title, 1), button("Score a table…", score, look="primary"))
         self.setLayout(column(top, (row((self.sheet, 1), (self._map, 1)), 1), margin=SPACING))
@@ -41,7 +53,10 @@ class ModelView(QWidget):
         needed = listed([each.name for each in model.network.encoding.inputs])
         parts = [html_paragraph(f"The new table needs these columns: {needed}.", faint=True)]
         for number, item in enumerate(model.segments.items, 1):
-            parts += [html_heading(f"{number}  {item.name}", item.colour), html_paragraph(f"{counted(item.rows, 'row')}. {item.description}")]
+            parts += [
+                html_heading(f"{number}  {item.name}", item.colour),
+                html_paragraph(f"{counted(item.rows, 'row')}. {item.description}"),
+            ]
         self.sheet.show_parts(parts)
         self._map.setVisible(model.network.is_map)
         self._map.show_picture(partial(cluster_picture, model.network.lattice, model.segments))

@@ -8,11 +8,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from engine.analysis import Analysis
+from engine.errors import UserError
 from engine.features.encoding import Input
 from engine.report.charts import sweep_picture
 from engine.report.layers import CLUSTERS
 from engine.what_if import Trial, choices, try_rows, typed_number, values_of_row
-from engine.errors import UserError
 from engine.wording import number_text
 from gui.jobs import Lane
 from gui.selection import Selection
@@ -51,7 +51,11 @@ class ValuesModel(QAbstractTableModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.column() else super().flags(index)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        return ("Input", "Value")[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+        return (
+            ("Input", "Value")[section]
+            if role == DISPLAY and orientation == Qt.Orientation.Horizontal
+            else None
+        )
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         each = self.inputs[index.row()]
@@ -96,7 +100,13 @@ class WhatIfView(QWidget):
         values.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
         values.verticalHeader().hide()
         values.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        left = panel(column(row(label("Start from row"), (self.row, 1)), (values, 1), hint("Click a value to change it. Empty means a gap.")))
+        left = panel(
+            column(
+                row(label("Start from row"), (self.row, 1)),
+                (values, 1),
+                hint("Click a value to change it. Empty means a gap."),
+            )
+        )
         left.setFixedWidth(330)
         sweep = column(row(label("Run over its range"), (self.swept, 1)), (self.chart, 1))
         self.setLayout(row(left, (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 1)))
@@ -125,7 +135,10 @@ class WhatIfView(QWidget):
 
     def _load_row(self) -> None:
         if self._analysis is not None:
-            self.model.show_values(self._analysis.model.network.encoding.inputs, values_of_row(self._analysis, self.row.value() - 1))
+            self.model.show_values(
+                self._analysis.model.network.encoding.inputs,
+                values_of_row(self._analysis, self.row.value() - 1),
+            )
             self._try()
 
     def _try(self) -> None:
@@ -134,7 +147,11 @@ class WhatIfView(QWidget):
         if (analysis := self._analysis) is None or self._outdated:
             return
         values, swept = self.model.values, self.model.inputs[self.swept.value()]
-        self._lane.start(lambda _: try_rows(analysis, values), lambda trial: self._show(analysis, trial), self.answer.setText)
+        self._lane.start(
+            lambda _: try_rows(analysis, values),
+            lambda trial: self._show(analysis, trial),
+            self.answer.setText,
+        )
         self.chart.show_picture(lambda: sweep_picture(analysis, values, swept))
 
     def _show(self, analysis: Analysis, trial: Trial) -> None:
@@ -143,8 +160,15 @@ class WhatIfView(QWidget):
         if cell < 0:
             self.answer.setText("This row would be unassigned: it has no usable input, or no winner.")
             return
-        parts = [f"Cluster {cluster + 1}: {model.segments.items[cluster].name}", f"{model.network.unit} {cell}"]
+        parts = [
+            f"Cluster {cluster + 1}: {model.segments.items[cluster].name}",
+            f"{model.network.unit} {cell}",
+        ]
         if model.predictor is not None and trial.predicted is not None:
             target, value = model.predictor.target, float(trial.predicted[0])
-            parts.append(f"predicted {target.name}: {target.classes[int(value)] if target.classes else number_text(value)}")
-        self.answer.setText(" · ".join(parts + ["unusual: far from the rows that the model learnt"] * bool(trial.unusual[0])))
+            parts.append(
+                f"predicted {target.name}: {target.classes[int(value)] if target.classes else number_text(value)}"
+            )
+        self.answer.setText(
+            " · ".join(parts + ["unusual: far from the rows that the model learnt"] * bool(trial.unusual[0]))
+        )

@@ -1,11 +1,22 @@
 """Input fields that all have `changed`, `value` and `set_value`, and a form that explains each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
+from engine.row_lists import parse_row_list, row_list_text
 from gui.theme import SPACING
 from gui.widgets.layouts import row
 from gui.widgets.text import hint, label
@@ -54,7 +65,9 @@ class Whole(QSpinBox):
 class Real(QDoubleSpinBox):
     changed = Signal()
 
-    def __init__(self, low: float, high: float, step: float, decimals: int = 3, name: str = "", suffix: str = "") -> None:
+    def __init__(
+        self, low: float, high: float, step: float, decimals: int = 3, name: str = "", suffix: str = ""
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setDecimals(decimals)
@@ -128,7 +141,25 @@ class Optional(QWidget):
             self.field.set_value(value)
 
 
-Field = Choice | Whole | Real | Tick | Optional
+class RowList(QLineEdit):
+    """Row numbers, typed like 3, 7-9."""
+
+    changed = Signal()
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText("such as 3, 7-9")
+        self.textChanged.connect(self.changed)
+
+    def value(self) -> tuple[int, ...]:
+        return parse_row_list(self.text())
+
+    def set_value(self, rows: Iterable[int]) -> None:
+        self.setText(row_list_text(rows))
+
+
+Field = Choice | Whole | Real | Tick | Optional | RowList
 
 
 class Form(QGridLayout):
@@ -136,7 +167,7 @@ class Form(QGridLayout):
 
     def __init__(self, name_width: int = 170, field_width: int = 210) -> None:
         super().__init__()
-        self._lines: dict[QWidget, list[QWidget]] = {}
+        self._lines: dict[QWidget, tuple[QLabel, QWidget, QLabel]] = {}
         self._field_width = field_width
         self.setHorizontalSpacing(2 * SPACING)
         self.setVerticalSpacing(SPACING)
@@ -151,9 +182,19 @@ class Form(QGridLayout):
         field.setFixedWidth(self._field_width)
         explanation.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         explanation.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self._lines[field] = [title, field, explanation]
+        self._lines[field] = title, field, explanation
         for position, widget in enumerate(self._lines[field]):
             self.addWidget(widget, line, position)
+
+    def add_heading(self, text: str) -> QLabel:
+        heading = label(text, "heading")
+        heading.setContentsMargins(0, SPACING, 0, 0)
+        self.addWidget(heading, self.rowCount(), 0, 1, -1)
+        return heading
+
+    def explain(self, field: QWidget, help_text: str) -> None:
+        field.setAccessibleDescription(help_text)
+        self._lines[field][2].setText(help_text)
 
     def show_line(self, field: QWidget, visible: bool) -> None:
         for widget in self._lines[field]:

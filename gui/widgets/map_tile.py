@@ -18,7 +18,12 @@ from gui.widgets.sketches import polygon
 
 _DOT_RADIUS = 6.0
 _VEIL_ALPHA = 185
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 @lru_cache(maxsize=1)
@@ -85,7 +90,9 @@ class MapTile(PictureView):
                 path.addEllipse(QPointF(x, y), _DOT_RADIUS, _DOT_RADIUS)
             return path
         make = _cells_path if shared else _cells_path.__wrapped__
-        return QTransform(rendering.unit, 0, 0, rendering.unit, *rendering.cells[0].tolist()).map(make(self._analysis.model.network.lattice, cells))
+        return QTransform(rendering.unit, 0, 0, rendering.unit, *rendering.cells[0].tolist()).map(
+            make(self._analysis.model.network.lattice, cells)
+        )
 
     def _paint(self, painter: QPainter, rendering: Rendering) -> None:
         selection = self._selection
@@ -151,7 +158,11 @@ class MapTile(PictureView):
         selection, key = self._selection, Qt.Key(event.key())
         if key in _ARROWS and self._analysis is not None:
             lattice, cell = self._analysis.model.network.lattice, selection.hovered or 0
-            x, y = np.clip(np.add((lattice.x[cell], lattice.y[cell]), _ARROWS[key]), 0, (lattice.width - 1, lattice.height - 1))
+            x, y = np.clip(
+                np.add((lattice.x[cell], lattice.y[cell]), _ARROWS[key]),
+                0,
+                (lattice.width - 1, lattice.height - 1),
+            )
             selection.hover(int(y * lattice.width + x))
         elif key == Qt.Key.Key_Space and selection.hovered is not None:
             selection.select(selection.cells ^ {selection.hovered})

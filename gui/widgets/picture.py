@@ -4,7 +4,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QScrollArea, QSlider, QWidget
 
 from engine.report.canvas import Picture, Rendering, encode, render, save_picture
@@ -64,7 +74,11 @@ class PictureView(QWidget):
     def save_as(self, path: Path) -> None:
         if (source := self._source) is not None:
             size = self._size()
-            self._output.start(lambda _: save_picture(source(), size, path), lambda _: None, lambda message: warn(self, message))
+            self._output.start(
+                lambda _: save_picture(source(), size, path),
+                lambda _: None,
+                lambda message: warn(self, message),
+            )
 
     def _size(self) -> tuple[int, int]:
         return self.width(), self.height()
@@ -82,7 +96,9 @@ class PictureView(QWidget):
 
     def _drawn(self, rendering: Rendering) -> None:
         height, width, _ = rendering.pixels.shape
-        self._pixmap = QPixmap.fromImage(QImage(rendering.pixels.data, width, height, QImage.Format.Format_RGBA8888).copy())
+        self._pixmap = QPixmap.fromImage(
+            QImage(rendering.pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()
+        )
         self._pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         self.rendering, self._problem = rendering, ""
         self.update()
@@ -98,7 +114,11 @@ class PictureView(QWidget):
             painter.fillRect(self.rect(), QColor(ink().paper))
             if self.rendering is None:
                 painter.setPen(QColor(ink().faint))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._problem or "Drawing…")
+                painter.drawText(
+                    self.rect(),
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                    self._problem or "Drawing…",
+                )
             else:
                 self._paint(painter, self.rendering)
             painter.setPen(QColor(ink().accent) if self.hasFocus() else self.palette().mid().color())
@@ -147,8 +167,14 @@ class _ZoomDialog(QDialog):
         self._zoom.setRange(*_ZOOM_PERCENT)
         self._zoom.setSingleStep(25)
         self._zoom.valueChanged.connect(self._fit)
-        actions = (button("&Copy", self._view.copy), button("&Save…", self._view.save), button("Close", self.accept))
-        self.setLayout(column((self._area, 1), row(label("Zoom"), (self._zoom, 1), None, *actions), margin=SPACING))
+        actions = (
+            button("&Copy", self._view.copy),
+            button("&Save…", self._view.save),
+            button("Close", self.accept),
+        )
+        self.setLayout(
+            column((self._area, 1), row(label("Zoom"), (self._zoom, 1), None, *actions), margin=SPACING)
+        )
         self.resize(original.window().size() - QSize(160, 60))
         self.move(original.window().pos() + QPoint(80, 30))
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTab
 from engine.arrays import Ints
 from engine.tables.table import Table
 from engine.tables.write import clipboard_text
-from gui.jobs import Lane
 from gui.dialogs import warn
+from gui.jobs import Lane
 from gui.widgets.text import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -84,7 +84,9 @@ class RowsModel(QAbstractTableModel):
 
     def _read_block(self, column: int, block: int) -> list[str]:
         assert self.table is not None
-        return self.table.columns[self.columns[column]].texts(self.rows[block * _BLOCK : (block + 1) * _BLOCK])
+        return self.table.columns[self.columns[column]].texts(
+            self.rows[block * _BLOCK : (block + 1) * _BLOCK]
+        )
 
     def text(self, row: int, column: int) -> str:
         return self._block(column, row // _BLOCK)[row % _BLOCK]
@@ -134,11 +136,17 @@ class RowsView(QTableView):
     def selected_rows(self) -> Ints:
         """Positions in the table, read from the selection's ranges so that a million rows cost nothing."""
         ranges = sorted((part.top(), part.bottom() + 1) for part in self.selectionModel().selection())
-        return np.concatenate([self.rows_model.rows[:0], *(self.rows_model.rows[top:end] for top, end in ranges)])
+        return np.concatenate(
+            [self.rows_model.rows[:0], *(self.rows_model.rows[top:end] for top, end in ranges)]
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) and (table := self.rows_model.table) is not None:
             rows = self.selected_rows()
-            self._copier.start(lambda _: clipboard_text(table.take(rows)), QApplication.clipboard().setText, lambda message: warn(self, message))
+            self._copier.start(
+                lambda _: clipboard_text(table.take(rows)),
+                QApplication.clipboard().setText,
+                lambda message: warn(self, message),
+            )
         else:
             super().keyPressEvent(event)

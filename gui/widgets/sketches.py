@@ -39,6 +39,11 @@ class _Sketch(QWidget):
         self.setMinimumSize(170, 120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
+    def set_title(self, title: str) -> None:
+        self._title = title
+        self.setAccessibleDescription(title)
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QWidget
 
 from gui.theme import ink
 
@@ -16,6 +16,13 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
     widget.setWordWrap(wrap)
     widget.setProperty("look", look)
     return widget
+
+
+def set_look(widget: QWidget, look: str) -> None:
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
 
 
 def hint(text: str = "") -> QLabel:
@@ -50,8 +57,14 @@ def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_fro
     """Columns from `numbers_from` on are aligned to the right."""
 
     def line(texts: Sequence[str], look: str) -> str:
-        sides = ("right" if numbers_from is not None and index >= numbers_from else "left" for index in range(len(texts)))
-        cells = (f"<td class='{look}' align='{side}'>{escape(text)}</td>" for side, text in zip(sides, texts, strict=True))
+        sides = (
+            "right" if numbers_from is not None and index >= numbers_from else "left"
+            for index in range(len(texts))
+        )
+        cells = (
+            f"<td class='{look}' align='{side}'>{escape(text)}</td>"
+            for side, text in zip(sides, texts, strict=True)
+        )
         return f"<tr>{''.join(cells)}</tr>"
 
     body = "".join([line(header, "faint")] * bool(header) + [line(row, "") for row in rows])

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from engine.errors import UserError
-from engine.tables import grid
+from engine.tables import delimited, grid
 from engine.tables.read import read_pasted, read_table
 from engine.tables.reading import Reading
 from engine.tables.store import load_table, save_table
@@ -74,6 +74,22 @@ def test_limits(monkeypatch, workbook):
     monkeypatch.setattr(grid, "MAX_ROWS", 3)
     with pytest.raises(UserError, match="the limit is 3"):
         read_pasted(TEXT)
+
+
+def test_a_file_past_the_limit_is_refused_before_it_is_split(monkeypatch, read_text):
+    monkeypatch.setattr(delimited, "_BLOCK", 100)
+    monkeypatch.setattr(delimited, "MAX_ROWS", 500)
+    monkeypatch.setattr(grid, "MAX_ROWS", 500)
+    monkeypatch.delattr(delimited, "_Splitter")
+    with pytest.raises(UserError, match="rows or more; the limit is 500"):
+        read_text("a,b\n" + "1,2\n" * 1000)
+
+
+def test_a_cut_off_workbook(workbook):
+    path = workbook(Data=[["a"], [1]])
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(UserError, match="cut off"):
+        read_table(path)
 
 
 @pytest.mark.parametrize(("extension", "tries"), [("csv", 200), ("parquet", 100), ("xlsx", 10)])

@@ -1,7 +1,7 @@
 import datetime
-import zipfile
 
 import numpy as np
+import openpyxl
 import pytest
 
 from engine.errors import UserError
@@ -49,23 +49,13 @@ def test_the_format_is_told_by_content(workbook, tmp_path):
     assert read_table(tmp_path / "text.xls").n_rows == 1
 
 
-def test_an_open_document_sheet(tmp_path):
-    def cell(value):
-        if isinstance(value, str):
-            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
-        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
-
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
-    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f'<r><table:table table:name="Data">{rows}</table:table></r>')
-    assert read_table(tmp_path / "book.ods").column("size").numbers.tolist() == [1.5, 2.25, 7]
+def test_lines_packed_in_one_column_are_split(workbook):
+    table = read_table(workbook(Data=[["city,size"], ["Brno,1.5"], [], ['"Praha, 1",2.25']]))
+    assert table.column("size").numbers.tolist() == [1.5, 2.25]
+    assert table.row_numbers.tolist() == [2, 4]
 
 
 def with_stray_cell(path, place):
-    import openpyxl
-
     book = openpyxl.load_workbook(path)
     book.active[place] = "oops"
     book.save(path)

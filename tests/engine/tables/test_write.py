@@ -3,7 +3,10 @@ import decimal
 import errno
 import io
 import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -175,6 +178,58 @@ def test_a_failure_is_named_and_leaves_the_old_file_whole(tmp_path, code, cause)
         temporary.write_text("half")
         raise OSError(code, os.strerror(code))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+KILLED_WRITER = """
+import sys, time
+from pathlib import Path
+import numpy as np
+from engine.tables.table import new_table, number_column
+from engine.tables.write import write_table
+
+def wait_to_be_killed(done):
+    if done > 0.3:
+        print("writing", flush=True)
+        time.sleep(60)
+
+table = new_table("t", [number_column("x", np.arange(2_500_000))])
+write_table(table, Path(sys.argv[1]), wait_to_be_killed)
+"""
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+def test_a_killed_process_leaves_the_old_file_whole(tmp_path, name):
+    (tmp_path / name).write_text("old")
+    command = [sys.executable, "-c", KILLED_WRITER, tmp_path / name]
+    with subprocess.Popen(command, cwd=Path(__file__).parents[3], stdout=subprocess.PIPE) as writer:
+        said = writer.stdout.readline()
+        writer.kill()
+    assert said.strip() == b"writing"
+    assert (tmp_path / name).read_text() == "old"
+    assert max(path.stat().st_size for path in tmp_path.iterdir()) > 1000
+
+
+def test_a_read_only_folder_or_file_is_named(tmp_path, monkeypatch):
+    (tmp_path / "old.csv").write_text("old")
+    locked = {tmp_path, tmp_path / "old.csv"}
+    monkeypatch.setattr(os, "access", lambda path, mode: path not in locked)  # modes do not stop root
+    with pytest.raises(UserError, match=r"folder .* is read-only"):
+        write_table(read_pasted(TEXT), tmp_path / "new.csv")
+    locked.remove(tmp_path)
+    with pytest.raises(UserError, match=r"old\.csv .* read-only"):
+        write_table(read_pasted(TEXT), tmp_path / "old.csv")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx", "parquet"])
+def test_an_export_reads_like_its_source_under_any_path(tmp_path, extension):
+    path = tmp_path / "Мои отчёты (2024)" / f"итог за год.{extension}"
+    path.parent.mkdir()
+    table = read_pasted(TEXT.replace("=1+1", "plain"))
+    write_table(table, path)
+    for new, old in zip(read_table(path).columns, table.columns, strict=True):
+        assert (new.name, new.kind, new.missing) == (old.name, old.kind, old.missing)
+        np.testing.assert_equal(new.categories, old.categories)
 
 
 def test_a_new_file_has_the_usual_permissions(tmp_path):

@@ -1,0 +1,25 @@
+"""A glance at a column's values."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.sampling import generator, sample_indices
+from engine.tables.table import Column
+
+_BARS = 12
+_SAMPLE_ROWS = 5000
+
+
+def histogram(column: Column) -> Floats:
+    """Counts over the range of numbers or dates, or of the commonest categories. Empty for other kinds."""
+    rows = sample_indices(len(column), _SAMPLE_ROWS, generator(0, "histogram"))
+    if column.kind == "category":
+        return np.sort(np.bincount(column.categories.codes[rows] + 1)[1:])[::-1][:_BARS].astype(float)
+    if column.kind not in ("number", "date"):
+        return np.zeros(0)
+    numbers = column.numbers[rows]
+    if not len(numbers := numbers[~np.isnan(numbers)]):
+        return np.zeros(0)
+    steps = np.arange(1, _BARS) / _BARS
+    edges = numbers.min() * (1 - steps) + numbers.max() * steps
+    return np.bincount(np.searchsorted(edges, numbers), minlength=_BARS).astype(float)

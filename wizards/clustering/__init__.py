@@ -1,0 +1,1 @@
+"""The clustering wizard: from column roles to a trained map."""

@@ -1,0 +1,84 @@
+"""The recipe that the pages edit together, and what it comes to on the table."""
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.features.roles import ColumnPlan, plan_columns
+from engine.layout import Layout, lay_out, stages_of, target_column
+from engine.prediction import holds_classes
+from engine.recipe import Recipe
+from engine.som.schedule import Stage
+from engine.tables.table import Column
+from gui.document import Loaded
+from gui.jobs import Lane
+
+
+def _layout_settings(recipe: Recipe) -> Recipe:
+    return Recipe(
+        columns=recipe.columns,
+        unit_rows=recipe.unit_rows,
+        split=recipe.split,
+        network=recipe.network,
+        map=recipe.map,
+        seed=recipe.seed,
+    )
+
+
+class Draft(QObject):
+    """`layout` is worked out in a job. It is None until then, and while the settings allow none."""
+
+    changed = Signal()
+    laid_out = Signal()
+
+    def __init__(self, loaded: Loaded, recipe: Recipe) -> None:
+        super().__init__()
+        self.table, self.suggested, self.recipe = loaded.table, loaded.suggested, recipe
+        self.layout: Layout | None = None
+        self._lane = Lane(self)
+        self._lay_out()
+
+    @property
+    def plans(self) -> tuple[ColumnPlan, ...]:
+        return plan_columns(self.table, self.suggested, self.recipe)
+
+    @property
+    def inputs(self) -> list[Column]:
+        return [
+            column
+            for column, plan in zip(self.table.columns, self.plans, strict=True)
+            if plan.role == "input"
+        ]
+
+    @property
+    def target(self) -> Column | None:
+        return target_column(self.table, self.plans)
+
+    @property
+    def has_classes(self) -> bool:
+        return (target := self.target) is not None and holds_classes(target)
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """Empty until the layout is known."""
+        layout = self.layout
+        return stages_of(self.recipe, layout.lattice, len(layout.train_rows)) if layout else ()
+
+    def update(self, recipe: Recipe) -> None:
+        if recipe == self.recipe:
+            return
+        # Where an earlier run was ended by hand says nothing about a run with other settings.
+        former, self.recipe = self.recipe, recipe.ending_at(None)
+        if _layout_settings(former) != _layout_settings(recipe):
+            self._lay_out()
+        self.changed.emit()
+
+    def _lay_out(self) -> None:
+        table, settings, suggested = self.table, _layout_settings(self.recipe), self.suggested
+        self.layout = None
+        # The page that holds a wrong setting explains it.
+        self._lane.start(
+            lambda progress: lay_out(table, settings, suggested, progress), self._keep, lambda _: None
+        )
+
+    def _keep(self, layout: Layout) -> None:
+        self.layout = layout
+        self.laid_out.emit()

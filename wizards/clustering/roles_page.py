@@ -1,0 +1,141 @@
+"""Step 1: what each column is for."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+
+from engine import labels
+from engine.errors import UserError
+from engine.features.encoding import usable_rows
+from engine.features.roles import plan_columns, with_own_names
+from engine.recipe import ColumnChoice, Recipe
+from engine.wording import counted, shortened
+from gui.dialogs import warn
+from gui.widgets.editors import FieldDelegate
+from gui.widgets.fields import Choice, Tick
+from gui.widgets.layouts import button, row
+from gui.widgets.rows import plain_table
+from gui.widgets.text import hint, label, tip
+from wizards.clustering.draft import Draft
+from wizards.clustering.roles_model import REASON, VALUES, HistogramDelegate, RolesModel, weight_field
+from wizards.clustering.settings_page import SettingsPage
+
+_WIDTHS = (200, 76, 60, 104, 118, 78, 58)
+_ROLE_BUTTONS = {"input": "&Input", "target": "&Target", "info": "Inf&ormation", "unused": "&Unused"}
+_LONGEST_NOTES = 260
+
+
+class RolesPage(SettingsPage):
+    def __init__(self, draft: Draft) -> None:
+        purpose = (
+            "Inputs decide the clusters. A target is laid over the map but never trained on. "
+            "Information is carried along to the export, and unused columns are left out of it."
+        )
+        super().__init__(draft, "Column roles", purpose)
+        self.model, self.view = RolesModel(self, draft.table, draft.suggested), plain_table("Columns", 26)
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(FieldDelegate(self.view, self.model.field_for))
+        self.view.setItemDelegateForColumn(VALUES, HistogramDelegate(self.view))
+        self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
+        self.view.verticalHeader().hide()
+        self.view.horizontalHeader().setSectionResizeMode(REASON, QHeaderView.ResizeMode.Stretch)
+        for position, width in enumerate(_WIDTHS):
+            self.view.setColumnWidth(position, width)
+        self.role_buttons = {
+            role: button(text, partial(self._set_selected, "role", role))
+            for role, text in _ROLE_BUTTONS.items()
+        }
+        self.scaling = Choice(labels.SCALINGS, "Scaling of the selected columns")
+        self.weight = weight_field("Weight of the selected columns")
+        self.unit_rows, self._counts = Tick("Scale each row to unit &length"), label(look="hint")
+        self.unit_rows.setToolTip("Compares rows by their proportions, whatever their size.")
+        notes = hint(shortened(" ".join(draft.table.source.notes), _LONGEST_NOTES))
+        notes.setToolTip(tip("\n".join(draft.table.source.notes)))
+        tools = row(
+            label("Make the selected columns"),
+            *self.role_buttons.values(),
+            None,
+            label("Scaling"),
+            self.scaling,
+            label("Weight"),
+            self.weight,
+        )
+        self.arrange((self.view, 1), tools, row(self.unit_rows, None, self._counts), notes)
+        notes.setVisible(bool(notes.text()))
+
+        self.model.chosen.connect(lambda position, setting, value: self._set([position], setting, value))
+        self.view.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.watch(lambda: self._set_selected("scaling", self.scaling.value()), self.scaling)
+        self.watch(lambda: self._set_selected("weight", self.weight.value()), self.weight)
+        self.watch(self.apply, self.unit_rows)
+
+    def fill(self, recipe: Recipe) -> None:
+        self.unit_rows.set_value(recipe.unit_rows)
+
+    def edited(self, recipe: Recipe) -> Recipe:
+        unit_rows = self.unit_rows.value()
+        training = replace(
+            recipe.training, convex_combination=recipe.training.convex_combination and unit_rows
+        )
+        return replace(
+            recipe, unit_rows=unit_rows, training=training, lvq=recipe.lvq if self.draft.has_classes else None
+        )
+
+    def show_effects(self) -> None:
+        plans = self.draft.plans
+        self.model.show_plans(plans)
+        self._follow_selection()
+        roles = Counter(plan.role for plan in plans)
+        target = f"target {shortened(self.draft.target.name, 30)}" if self.draft.target else "no target"
+        self._counts.setText(
+            f"{counted(self.draft.table.n_rows, 'row')} · {counted(roles['input'], 'input')} · {target}"
+        )
+        usable_rows(self.draft.table, plans)
+
+    def _selected(self) -> list[int]:
+        ranges = self.view.selectionModel().selection()
+        return sorted({position for part in ranges for position in range(part.top(), part.bottom() + 1)})
+
+    def _follow_selection(self) -> None:
+        selected = self._selected()
+        for role, opener in self.role_buttons.items():
+            opener.setEnabled(len(selected) == 1 if role == "target" else bool(selected))
+        with self.filling():
+            for setting, field in (("scaling", self.scaling), ("weight", self.weight)):
+                values = [
+                    getattr(self.model.plans[each], setting)
+                    for each in selected
+                    if self.model.takes(each, setting)
+                ]
+                field.setEnabled(bool(values))
+                if field is self.scaling:
+                    self.scaling.set_value(values[0] if len(set(values)) == 1 else None)
+                elif not field.hasFocus():
+                    field.set_value(values[0] if values else 1)
+
+    def _set_selected(self, setting: str, value: Any) -> None:
+        self._set([each for each in self._selected() if self.model.takes(each, setting)], setting, value)
+
+    def _set(self, positions: Iterable[int], setting: str, value: Any) -> None:
+        draft = self.draft
+        recipe = with_own_names(draft.recipe, draft.table)
+        names = [draft.table.columns[position].name for position in positions]
+        if (setting, value) == ("role", "target"):
+            recipe = recipe.with_role(names[0], value)
+        else:
+            changed = {
+                name: replace(recipe.columns.get(name, ColumnChoice()), **{setting: value}) for name in names
+            }
+            recipe = replace(recipe, columns=recipe.columns | changed)
+        try:
+            plan_columns(draft.table, draft.suggested, recipe)
+        except UserError as error:
+            # The choice is not made, so nothing is wrong and Next stays open.
+            warn(self, str(error))
+            return
+        draft.update(recipe)
+        self.apply()

@@ -1,0 +1,149 @@
+"""One training in a job, from the recipe to the analysis, with pause, stop and further training."""
+
+import time
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.analysis import Analysis, conclude
+from engine.arrays import Floats
+from engine.layout import lay_out
+from engine.progress import Progress, part
+from engine.recipe import Recipe
+from engine.som.quality import Errors, u_matrix
+from engine.som.stopping import BY_USER
+from engine.som.training import Snapshot
+from engine.trainer import Trainer
+from gui.jobs import Job, Lane
+from wizards.clustering.draft import Draft
+
+State = Literal["idle", "preparing", "training", "paused", "concluding", "finished"]
+# The live U-matrix is worked out this often, or more rarely if it would take over this share of the time.
+_PICTURE_SECONDS = 0.15
+_PICTURE_SHARE = 0.03
+
+
+@dataclass
+class Record:
+    """Written by the job and read by the page. Each job has its own, so a late one cannot mislead."""
+
+    errors: list[tuple[int, Errors | None, Errors | None]] = field(default_factory=list)
+    last: Snapshot | None = None
+    heights: Floats | None = None
+
+    def frozen(self) -> "Record":
+        last = self.last
+        return Record(self.errors[: last.epoch if last else 0], last, self.heights)
+
+
+class Run(QObject):
+    changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, draft: Draft) -> None:
+        super().__init__(parent)
+        self._draft, self._lane = draft, Lane(self)
+        self.state: State = "idle"
+        self.record, self.share = Record(), 0.0
+        self.trainer: Trainer | None = None
+        self.analysis: Analysis | None = None
+        self._job: Job | None = None
+        self._began = self._paused_at = 0.0
+        self._lane.progressed.connect(self._progressed)
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.state != "training" or self.share < 0.01:
+            return None
+        return (time.monotonic() - self._began) * (1 - self.share) / self.share
+
+    def start(self, recipe: Recipe) -> None:
+        self.discard()
+        table, suggested = self._draft.table, self._draft.suggested
+
+        def prepare(progress: Progress) -> Trainer:
+            return Trainer(lay_out(table, recipe, suggested, part(progress, 0, 0.4)), part(progress, 0.4, 1))
+
+        self._lane.start(prepare, self._train, self._fail)
+        self._enter("preparing")
+
+    def discard(self) -> None:
+        self._lane.cancel()
+        self.record, self.trainer, self.analysis = Record(), None, None
+        self._enter("idle")
+
+    def toggle_pause(self) -> None:
+        assert self._job is not None
+        if self.state == "training":
+            self._job.pause()
+            self.state, self._paused_at = "paused", time.monotonic()
+        elif self.state == "paused":
+            self._job.resume()
+            self.state, self._began = "training", self._began + time.monotonic() - self._paused_at
+        self.changed.emit()
+
+    def stop_and_keep(self) -> None:
+        """Keeps the last whole epoch."""
+        record = self.record.frozen()
+        if self.trainer is None or record.last is None:
+            self.discard()
+            return
+        if record.last.stop_reason is None:
+            self.trainer = self.trainer.ending_at(record.last.epoch)
+            record.last = replace(record.last, stop_reason=BY_USER)
+        self._conclude(record)
+
+    @property
+    def epochs_not_done(self) -> int:
+        """Of the schedule, after the user has stopped it."""
+        last = self.record.last
+        return last.last_epoch - last.epoch if last is not None and last.stop_reason == BY_USER else 0
+
+    def train_further(self, epochs: int) -> None:
+        assert self.trainer is not None and self.record.last is not None
+        self._train(self.trainer.ending_at(self.record.last.epoch + epochs))
+
+    def _train(self, trainer: Trainer) -> None:
+        record = self.record.frozen()
+        record.last = record.last and replace(record.last, stop_reason=None)
+        self.trainer, self.record, self.analysis = trainer, record, None
+        self._job = self._lane.start(
+            lambda progress: _follow(trainer, record, progress), self._conclude, self._fail
+        )
+        self._began = time.monotonic()
+        self._enter("training")
+
+    def _conclude(self, record: Record) -> None:
+        trainer, last = self.trainer, record.last
+        assert trainer is not None and last is not None
+        self.record = record
+        self._lane.start(lambda progress: conclude(trainer, last, progress), self._finish, self._fail)
+        self._enter("concluding")
+
+    def _finish(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self._enter("finished")
+
+    def _fail(self, message: str) -> None:
+        self._enter("idle")
+        self.failed.emit(message)
+
+    def _progressed(self, share: float) -> None:
+        self.share = share
+
+    def _enter(self, state: State) -> None:
+        self.state, self.share = state, float(state == "finished")
+        self.changed.emit()
+
+
+def _follow(trainer: Trainer, record: Record, progress: Progress) -> Record:
+    layout, picture_due = trainer.layout, 0.0
+    for snapshot in trainer.run(progress, record.last):
+        if layout.recipe.network.kind == "map" and (snapshot.stop_reason or time.monotonic() >= picture_due):
+            began = time.monotonic()
+            record.heights = u_matrix(snapshot.weights, layout.lattice)
+            picture_due = began + max(_PICTURE_SECONDS, (time.monotonic() - began) / _PICTURE_SHARE)
+        record.errors.append((snapshot.epoch, snapshot.train, snapshot.test))
+        record.last = snapshot
+    return record

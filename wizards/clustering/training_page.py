@@ -1,0 +1,160 @@
+"""Step 5: the learning rule and its schedule."""
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+
+from engine import labels
+from engine.errors import UserError
+from engine.layout import training_of
+from engine.limits import MAX_EPOCHS
+from engine.recipe import Interval, Recipe, Training
+from gui.dialogs import warn
+from gui.theme import ink
+from gui.widgets.editors import FieldDelegate
+from gui.widgets.fields import Choice, Form, Tick, Whole
+from gui.widgets.layouts import button, column, row
+from gui.widgets.rows import plain_table
+from gui.widgets.sketches import Curve, CurveSketch
+from wizards.clustering.draft import Draft
+from wizards.clustering.intervals_model import RADIUS, IntervalsModel
+from wizards.clustering.settings_page import SettingsPage
+
+
+class TrainingPage(SettingsPage):
+    def __init__(self, draft: Draft) -> None:
+        purpose = "A wide radius puts the map in order, and a narrow one fits it to the rows. Double-click a value to change it."
+        super().__init__(draft, "Training", purpose)
+        self.mode, self.start, self.neighbourhood = (
+            Choice(labels.MODES),
+            Choice(),
+            Choice(labels.NEIGHBOURHOODS),
+        )
+        self.reshuffle, self.conscience, self.convex = (
+            Whole(0, MAX_EPOCHS, suffix=" epochs"),
+            Tick("On"),
+            Tick("On"),
+        )
+        self.reshuffle.setSpecialValueText("never")
+        self._form = form = Form()
+        form.add("R&ule", self.mode, "Batch is faster and steadier. Online moves the cells after every row.")
+        form.add("&Start from", self.start, "Where the cells lie before the first epoch.")
+        form.add(
+            "Nei&ghbourhood",
+            self.neighbourhood,
+            "How the winner's neighbours follow it: fading out, or all alike.",
+        )
+        form.add(
+            "Reshuffle &every", self.reshuffle, "A new order of the rows keeps the last ones from dominating."
+        )
+        form.add(
+            "&Conscience", self.conscience, "A neuron that wins too often sits out, so that none stays dead."
+        )
+        form.add(
+            "Con&vex combination",
+            self.convex,
+            "All neurons start at one point, and the rows move out from it.",
+        )
+        self.model, self.view = IntervalsModel(self), plain_table("Training intervals", 22)
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(FieldDelegate(self.view, self.model.field_for))
+        self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.add_button, self.remove_button = (
+            button("&Add interval", self._add),
+            button("Re&move", self._remove),
+        )
+        self.automatic_button = button("Fill in au&tomatically", lambda: self._set_intervals(None))
+        self.radius_chart, self.rate_chart = CurveSketch("Radius"), CurveSketch("Rate")
+        table = column((self.view, 1), row(self.add_button, self.remove_button, None, self.automatic_button))
+        self.arrange(form, (row((table, 3), (column(self.radius_chart, self.rate_chart), 2)), 1))
+        self.watch(
+            self.apply,
+            self.mode,
+            self.start,
+            self.neighbourhood,
+            self.reshuffle,
+            self.conscience,
+            self.convex,
+        )
+        self.model.edited.connect(self._set_intervals)
+
+    def applies(self) -> bool:
+        return self.draft.recipe.network.kind != "hamming"
+
+    def fill(self, recipe: Recipe) -> None:
+        training, is_maxnet = recipe.training, recipe.network.kind == "maxnet"
+        self.start.offer(
+            {start: name for start, name in labels.STARTS.items() if not (is_maxnet and start == "pca")}
+        )
+        self.start.set_value(training_of(recipe).start)
+        self.mode.set_value(training.mode)
+        self.neighbourhood.set_value(training.neighbourhood)
+        self.reshuffle.set_value(training.reshuffle_every)
+        self.conscience.set_value(training.conscience)
+        self.convex.set_value(training.convex_combination)
+
+    def edited(self, recipe: Recipe) -> Recipe:
+        online, start = self.mode.value() == "online", self.start.value()
+        training = Training(
+            self.mode.value(),
+            # Left as it was found, the start goes on following the kind of network.
+            recipe.training.start if start == training_of(recipe).start else start,
+            self.neighbourhood.value(),
+            self.reshuffle.value(),
+            recipe.training.intervals,
+            online and self.conscience.value(),
+            online and recipe.unit_rows and self.convex.value(),
+        )
+        return replace(recipe, training=training)
+
+    def show_effects(self) -> None:
+        recipe, stages = self.draft.recipe, self.draft.stages
+        kind, training = recipe.network.kind, training_of(recipe)
+        kohonen_online = training.mode == "online" and kind != "maxnet"
+        for field, visible in (
+            (self.mode, kind != "maxnet"),
+            (self.neighbourhood, kind == "map"),
+            (self.reshuffle, training.mode == "online"),
+            (self.conscience, kohonen_online),
+            (self.convex, kohonen_online and recipe.unit_rows),
+        ):
+            self._form.show_line(field, visible)
+        self.start.setEnabled(not training.convex_combination)
+        self.model.show_stages(stages)
+        self.view.setColumnHidden(RADIUS, kind != "map")
+        self.radius_chart.setVisible(kind == "map")
+        self.add_button.setEnabled(bool(stages))
+        self.remove_button.setEnabled(len(stages) > 1)
+        self.automatic_button.setEnabled(training.intervals is not None or recipe.stop.epochs is not None)
+        ends = np.cumsum([0, *(stage.epochs for stage in stages)])
+        for chart, values in (
+            (self.radius_chart, [each.radius for each in stages]),
+            (self.rate_chart, [each.rate for each in stages]),
+        ):
+            chart.show_curves(
+                [Curve("", ink().accent, np.repeat(ends, 2)[1:-1], np.repeat(values, 2))], int(ends[-1])
+            )
+
+    def _current(self) -> int:
+        return self.view.currentIndex().row() % len(self.model.stages)
+
+    def _add(self) -> None:
+        intervals, current = self.model.intervals, self._current()
+        self._set_intervals([*intervals[: current + 1], *intervals[current:]])
+
+    def _remove(self) -> None:
+        intervals, current = self.model.intervals, self._current()
+        self._set_intervals([*intervals[:current], *intervals[current + 1 :]])
+
+    def _set_intervals(self, intervals: list[Interval] | None) -> None:
+        """The epoch limit becomes their sum."""
+        recipe = self.draft.recipe
+        try:
+            training = replace(recipe.training, intervals=None if intervals is None else tuple(intervals))
+        except UserError as error:
+            warn(self, str(error))
+            return
+        self.draft.update(replace(recipe, training=training, stop=replace(recipe.stop, epochs=None)))
+        self.apply()

@@ -1,0 +1,1 @@
+"""The export wizard: what is written, and where."""

@@ -1,0 +1,108 @@
+"""The export wizard's one page: which table, in which format, and where."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit
+
+from engine.errors import require
+from engine.limits import EXCEL_ROWS
+from engine.paths import RESOURCES
+from engine.tables.write import EXTENSIONS, check_writable
+from gui.dialogs import choose_to_save
+from gui.preferences import last_folder, recall
+from gui.widgets.fields import Choice, Form
+from gui.widgets.layouts import button, panel, row
+from gui.widgets.task_bar import TaskBar
+from gui.wizard_port import Offer
+from wizards.page import Page
+
+CLIPBOARD = "clipboard"
+_FILES = {"xlsx": "Excel workbook", "csv": "CSV text", "parquet": "Parquet"}
+_FIELD_WIDTH = 520
+
+
+class ExportPage(Page):
+    def __init__(self, offers: Sequence[Offer], source: Path | None) -> None:
+        super().__init__("Export", "Your own columns come back as they came, with the results after them.")
+        self._offers = offers
+        self.what = Choice({index: offer.title for index, offer in enumerate(offers)})
+        self.format, self.file = Choice({**_FILES, CLIPBOARD: "The clipboard"}), QLineEdit()
+        self.file.setAccessibleName("File")
+        self._place, self.tasks = panel(row((self.file, 1), button("&Browse…", self._browse))), TaskBar(self)
+        self._place.setFocusProxy(self.file)
+        self._form = form = Form(70, _FIELD_WIDTH)
+        form.add("&Table", self.what)
+        form.add("F&ormat", self.format)
+        form.add("F&ile", self._place)
+        self.arrange(form, None, self.tasks)
+        self._folder = _first_folder(source)
+        wanted = recall("export format") or "xlsx"
+        self.format.set_value(wanted if wanted != "xlsx" or offers[0].rows < EXCEL_ROWS else "csv")
+        self._suggest_name()
+        self.watch(self._suggest_name, self.what)
+        self.watch(self._follow_format, self.format)
+        self.file.textChanged.connect(self._follow_name)
+        self.tasks.busy_changed.connect(self.completeChanged)
+
+    @property
+    def offer(self) -> Offer:
+        offer: Offer = self._offers[self.what.value()]
+        return offer
+
+    @property
+    def path(self) -> Path | None:
+        """None for the clipboard. A name typed without a known ending gets the format's."""
+        if self.format.value() == CLIPBOARD:
+            return None
+        text = self.file.text().strip().strip('"')
+        require(text, "Give the file a name.")
+        return self._folder / os.path.expanduser(text if _suffix(text) else f"{text}.{self.format.value()}")  # noqa: PTH111
+
+    def isComplete(self) -> bool:
+        return super().isComplete() and not self.tasks.busy
+
+    def _suggest_name(self) -> None:
+        self.file.setText(str(self._folder / f"{self.offer.file_stem}.xlsx"))
+        self._follow_format()
+
+    def _follow_format(self) -> None:
+        chosen, text = self.format.value(), self.file.text().strip()
+        self._form.show_line(self._place, chosen != CLIPBOARD)
+        if chosen != CLIPBOARD:
+            self.file.setText(f"{text[: len(text) - len(_suffix(text))]}.{chosen}")
+        self._check()
+
+    def _follow_name(self) -> None:
+        if suffix := _suffix(self.file.text().strip()):
+            with self.filling():
+                self.format.set_value(suffix[1:] if suffix[1:] in _FILES else "csv")
+        self._check()
+
+    def _check(self) -> None:
+        with self.explaining():
+            if (path := self.path) is not None:
+                check_writable(path, self.offer.rows, 0)
+
+    def _browse(self) -> None:
+        chosen = self.format.value()
+        formats = {chosen: _FILES[chosen], **_FILES}
+        choose_to_save(
+            self,
+            "Export to",
+            self.offer.file_stem,
+            formats,
+            lambda path: self.file.setText(str(path)),
+            confirm=False,
+        )
+
+
+def _suffix(name: str) -> str:
+    return next((suffix for suffix in EXTENSIONS if name.lower().endswith(suffix)), "")
+
+
+def _first_folder(source: Path | None) -> Path:
+    """Beside the source, unless that is one of the program's examples or cannot be written to."""
+    usable = source is not None and RESOURCES not in source.parents and os.access(source.parent, os.W_OK)
+    return source.parent.resolve() if source is not None and usable else last_folder()

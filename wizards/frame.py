@@ -1,0 +1,70 @@
+"""What the wizards share: the step list at the side, Help, and a clean end to their jobs."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget, QWizard
+
+from gui.help import show_help
+from gui.jobs import Lane
+from gui.widgets.layouts import column, panel
+from gui.widgets.text import label, set_look
+from wizards.page import Page
+
+Button, Option = QWizard.WizardButton, QWizard.WizardOption
+_SIDE_WIDTH = 160
+_SCREEN_MARGIN = QSize(32, 80)
+_USUAL_SIZE = QSize(1120, 660)
+
+
+class Wizard(QWizard):
+    def __init__(self, parent: QWidget, title: str, pages: Sequence[Page], size: QSize = _USUAL_SIZE) -> None:
+        super().__init__(parent)
+        self.pages = pages
+        self._shown: Page | None = None
+        self.setWindowTitle(title)
+        self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)
+        self.setOptions(Option.IndependentPages | Option.HaveHelpButton)
+        self.setOption(Option.NoBackButtonOnStartPage, len(pages) == 1)
+        self._steps = [label(f"{number}   {page.name}", "step") for number, page in enumerate(pages, 1)]
+        if len(pages) > 1:
+            steps = column(*self._steps, None)
+            steps.setSpacing(2)
+            side = panel(steps)
+            side.setFixedWidth(_SIDE_WIDTH)
+            self.setSideWidget(side)
+        for page in pages:
+            self.addPage(page)
+        self.currentIdChanged.connect(self._turn_page)
+        self.helpRequested.connect(self.help)
+        QShortcut(QKeySequence("F1"), self, self.help)
+        self.resize(size.boundedTo(self.screen().availableSize() - _SCREEN_MARGIN))
+
+    def help(self) -> None:
+        show_help(self, "wizard", self.pages[self.currentId()].name)
+
+    def nextId(self) -> int:
+        later = range(self.currentId() + 1, len(self.pages))
+        return next((index for index in later if self.pages[index].applies()), -1)
+
+    def show_steps(self) -> None:
+        for index, (step, page) in enumerate(zip(self._steps, self.pages, strict=True)):
+            set_look(step, "current step" if index == self.currentId() else "step")
+            step.setEnabled(page.applies())
+
+    def _turn_page(self, index: int) -> None:
+        if self._shown is not None:
+            self._shown.leave()
+        self._shown = self.pages[index] if index >= 0 else None
+        if self._shown is not None:
+            self._shown.enter()
+            self.show_steps()
+
+    def done(self, result: int) -> None:
+        """Esc and Cancel both end here, whereas only the title bar's button sends a close event."""
+        if result == QWizard.DialogCode.Accepted and not self.validateCurrentPage():
+            return
+        for lane in self.findChildren(Lane):
+            lane.cancel()
+        super().done(result)

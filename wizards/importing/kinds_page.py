@@ -1,0 +1,123 @@
+"""Step 2 of importing: what each column holds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView
+
+from engine import labels
+from engine.tables.table import Column
+from gui.widgets.editors import FieldDelegate
+from gui.widgets.fields import Choice
+from gui.widgets.layouts import row
+from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, Index, plain_table
+from gui.widgets.text import label
+from wizards.importing.loader import Loader
+from wizards.importing.reading_page import ReadingPage
+
+_HEADINGS = {"Column": 240, "Kind": 150, "Gaps": 80, "Stray words": 100, "First values": 200}
+_KIND, _GAPS, _STRAYS, _VALUES = 1, 2, 3, 4
+_KINDS = {None: "Guess", **{kind: name for kind, name in labels.KINDS.items() if kind != "empty"}}
+_SHOWN_VALUES = 6
+_SEARCHED_ROWS = 500
+
+
+class KindsModel(QAbstractTableModel):
+    chosen = Signal(int, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self._set_by_user: set[str] = set()
+
+    def show_columns(self, columns: Sequence[Column], set_by_user: set[str]) -> None:
+        same_shape = len(columns) == len(self.columns)
+        self.layoutAboutToBeChanged.emit() if same_shape else self.beginResetModel()
+        self.columns, self._set_by_user = columns, set_by_user
+        self.layoutChanged.emit() if same_shape else self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        return (
+            list(_HEADINGS)[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+        )
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return (
+            super().flags(index) | Qt.ItemFlag.ItemIsEditable
+            if index.column() == _KIND
+            else super().flags(index)
+        )
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        column, heading = self.columns[index.row()], index.column()
+        by_user = column.name in self._set_by_user
+        if role == EDIT:
+            return column.kind if by_user else None
+        if role != DISPLAY:
+            return RIGHT if role == ALIGNMENT and heading in (_GAPS, _STRAYS) else None
+        if heading == _VALUES:
+            return "   " + " · ".join(
+                column.texts(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS])[:_SHOWN_VALUES])
+            )
+        counts = (f"{count:,}" if count else "" for count in (column.missing, len(column.strays)))
+        return (column.name, labels.KINDS[column.kind] + " (your choice)" * by_user, *counts)[heading]
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        self.chosen.emit(index.row(), value)
+        return True
+
+
+class KindsPage(ReadingPage):
+    def __init__(self, loader: Loader) -> None:
+        purpose = "Numbers and categories can be clustered. Make a column of numeric codes a category, so that its size means nothing."
+        super().__init__(loader, "Column kinds", purpose)
+        self.model, self.view = KindsModel(self), plain_table("Columns", 26)
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(FieldDelegate(self.view, lambda _: Choice(_KINDS, "Kind")))
+        self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
+        self.view.verticalHeader().hide()
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.kind, title = (
+            Choice(_KINDS, "Kind of the selected columns"),
+            label("Read the selected columns &as"),
+        )
+        self.kind.setEnabled(False)
+        title.setBuddy(self.kind)
+        self.arrange((self.view, 1), row(title, self.kind, None))
+        for position, width in enumerate(_HEADINGS.values()):
+            self.view.setColumnWidth(position, width)
+        self.model.chosen.connect(lambda position, kind: self._set([position], kind))
+        self.view.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.watch(lambda: self._set(self._selected(), self.kind.value()), self.kind)
+
+    def show_reading(self) -> None:
+        # After a failure the last columns stay, so that the choice that caused it can be taken back.
+        table = self.loader.table
+        self.model.show_columns(
+            table.columns if table else self.model.columns, set(self.loader.reading.kinds)
+        )
+
+    def _selected(self) -> list[int]:
+        return [index.row() for index in self.view.selectionModel().selectedRows()]
+
+    def _follow_selection(self) -> None:
+        kinds = {self.loader.reading.kinds.get(self.model.columns[each].name) for each in self._selected()}
+        with self.filling():
+            self.kind.setEnabled(bool(kinds))
+            self.kind.set_value(kinds.pop() if len(kinds) == 1 else "mixed")
+
+    def _set(self, positions: list[int], kind: Any) -> None:
+        reading = self.loader.reading
+        kinds = reading.kinds | {self.model.columns[position].name: kind for position in positions}
+        self.loader.read(
+            replace(reading, kinds={name: each for name, each in kinds.items() if each is not None})
+        )

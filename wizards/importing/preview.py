@@ -1,0 +1,85 @@
+"""The table as it is read, with totals and stray words marked, and the reader's notes."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from engine.arrays import Ints
+from engine.tables.table import Table
+from engine.wording import counted
+from gui.widgets.fields import Tick
+from gui.widgets.layouts import column, row
+from gui.widgets.rows import BACKGROUND, RowsView
+from gui.widgets.task_bar import Bar
+from gui.widgets.text import Sheet, clipped_label, html_paragraph
+from wizards.importing.loader import Loader
+
+_TOTAL, _STRAY = QColor(86, 180, 233, 80), QColor(230, 159, 0, 110)
+_NOTES_HEIGHT = 92
+
+
+class Preview(QWidget):
+    def __init__(self, loader: Loader) -> None:
+        super().__init__()
+        self._loader = loader
+        self._table: Table | None = None
+        self.view, self.notes = RowsView("Preview of the table"), Sheet("Notes on the reading")
+        self.size_text, self._bar, self.marked_only = (
+            clipped_label("heading"),
+            Bar(),
+            Tick("&Marked rows only"),
+        )
+        self.marked_only.setToolTip("Totals are blue. Stray words that became gaps are orange.")
+        self._bar.setFixedWidth(200)
+        self.notes.setFixedHeight(_NOTES_HEIGHT)
+        self.notes.document().setDocumentMargin(6)
+        self.setLayout(
+            column(row((self.size_text, 1), self._bar, self.marked_only), (self.view, 1), self.notes)
+        )
+        loader.lane.progressed.connect(self._bar.show_share)
+        loader.changed.connect(self._follow)
+        self.marked_only.changed.connect(self._show_rows)
+
+    def selected_source_rows(self) -> list[int]:
+        rows: list[int] = (
+            [] if self._table is None else self._table.row_numbers[self.view.selected_rows()].tolist()
+        )
+        return rows
+
+    def _follow(self) -> None:
+        loader, table = self._loader, self._loader.table
+        self._bar.setVisible(loader.lane.busy)
+        self._bar.show_share(0)
+        size = f"{counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}" if table else ""
+        self.size_text.setText("Reading…" if loader.lane.busy else size)
+        if table is not self._table or table is None:
+            self._table = table
+            self._show_rows()
+            self.view.fit_columns()
+            notes = table.source.notes if table else ()
+            self.notes.show_parts(map(html_paragraph, notes))
+            self.notes.setVisible(bool(notes))
+
+    def _show_rows(self) -> None:
+        table = self._table
+        marked = np.zeros(0, np.intp) if table is None else _marked_rows(table)
+        self.marked_only.setVisible(len(marked) > 0)
+        shown = marked if self.marked_only.value() and len(marked) else None
+        self.view.rows_model.show_table(table, shown, None, self._tint, table and table.row_numbers)
+
+    def _tint(self, position: int, index: int, role: int) -> Any:
+        if role != BACKGROUND or self._table is None:
+            return None
+        return (
+            _STRAY
+            if position in self._table.columns[index].strays
+            else _TOTAL
+            if self._table.totals[position]
+            else None
+        )
+
+
+def _marked_rows(table: Table) -> Ints:
+    return np.unique(np.concatenate([np.flatnonzero(table.totals), *(each.strays for each in table.columns)]))

@@ -1,0 +1,39 @@
+"""Hands the wizards to the window. Each is imported when it is first used, so the window opens sooner."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine.analysis import Analysis
+from engine.recipe import Recipe
+from engine.tables.reading import Reading
+from gui.document import Loaded
+from gui.wizard_port import Offer
+
+
+class QtWizards:
+    def importing(
+        self, parent: QWidget, source: Path | str, reading: Reading, done: Callable[[Loaded, Reading], object]
+    ) -> QDialog:
+        from wizards.importing.wizard import ImportWizard
+
+        return ImportWizard(parent, source, reading, done)
+
+    def clustering(
+        self,
+        parent: QWidget,
+        loaded: Loaded,
+        recipe: Recipe,
+        done: Callable[[Recipe, Analysis | None], object],
+    ) -> QDialog:
+        from wizards.clustering.wizard import ClusteringWizard
+
+        return ClusteringWizard(parent, loaded, recipe, done)
+
+    def exporting(
+        self, parent: QWidget, offers: Sequence[Offer], source: Path | None, done: Callable[[str], object]
+    ) -> QDialog:
+        from wizards.exporting.wizard import ExportWizard
+
+        return ExportWizard(parent, offers, source, done)
