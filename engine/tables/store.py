@@ -5,7 +5,7 @@ file's metadata. This layout is part of the released project format: add to it, 
 """
 
 import io
-from typing import Any, BinaryIO
+from typing import Any, IO[bytes]
 
 import msgspec
 import numpy as np
@@ -37,7 +37,7 @@ class _Facts(msgspec.Struct):
     notes: tuple[str, ...]
 
 
-def save_table(table: Table, file: BinaryIO, progress: Progress = unwatched) -> None:
+def save_table(table: Table, file: IO[bytes], progress: Progress = unwatched) -> None:
     arrays: dict[str, Any] = {"row": table.row_numbers, "total": table.totals}
     columns = []
     for index, column in enumerate(table.columns):
@@ -55,7 +55,7 @@ def save_table(table: Table, file: BinaryIO, progress: Progress = unwatched) -> 
     write_parquet(pa.table(arrays, metadata={_KEY: msgspec.json.encode(facts)}), file, progress)
 
 
-def load_table(file: BinaryIO | bytes, progress: Progress = unwatched) -> Table:
+def load_table(file: IO[bytes] | bytes, progress: Progress = unwatched) -> Table:
     """The table as it was saved, except that its source has no path."""
     name = "The project's table"
     with damage_reported(name):
