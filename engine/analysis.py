@@ -79,9 +79,8 @@ class Analysis:
         rows, _ = self.groups.sample
         table = self.table.take(rows)
         distances = self.model.cluster_distances(table, self.placement.take(rows))
-        gaps = sum(
-            each.gaps(table.column(each.name)).astype(int) for each in self.model.network.encoding.inputs
-        )
+        inputs = self.model.network.encoding.inputs
+        gaps = np.sum([each.gaps(table.column(each.name)) for each in inputs], axis=0)
         rows = rows[np.lexsort((distances, gaps))]
         return [rows[self.groups.labels[rows] == cluster][:count] for cluster in range(self.groups.count)]
 

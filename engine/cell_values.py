@@ -18,9 +18,9 @@ def mean_by_cell(cells: Ints, numbers: Floats, n_cells: int) -> Floats:
     if not known.all():
         cells, numbers = cells[known], numbers[known]
     counts = np.bincount(cells, minlength=n_cells)
-    return np.divide(
-        np.bincount(cells, numbers, n_cells), counts, out=np.full(n_cells, np.nan), where=counts > 0
-    )
+    means = np.full(n_cells, np.nan)
+    np.divide(np.bincount(cells, numbers, n_cells), counts, out=means, where=counts > 0)
+    return means
 
 
 def majority_by_cell(cells: Ints, codes: Ints, n_cells: int) -> Ints:

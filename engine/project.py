@@ -123,8 +123,8 @@ def open_project(path: Path, with_rows: bool = True, progress: Progress = unwatc
             version = msgspec.json.decode(text, type=_Version).format
             require(
                 version <= FORMAT,
-                f"{path.name} was saved by a newer SOM Wizard (format {version}; this one reads up to {FORMAT}). "
-                "Update SOM Wizard to open it.",
+                f"{path.name} was saved by a newer SOM Wizard (format {version}; this one reads up to "
+                f"{FORMAT}). Update SOM Wizard to open it.",
             )
             manifest = msgspec.json.decode(text, type=_Manifest)
             model = _model(manifest, archive)
@@ -142,20 +142,21 @@ def open_project(path: Path, with_rows: bool = True, progress: Progress = unwatc
         ) from error
 
 
-def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic], *shape: int) -> np.ndarray:
+def _array(archive: zipfile.ZipFile, name: str, kind: str, *shape: int) -> np.ndarray:
+    """`kind` is NumPy's letter for floats, integers or booleans."""
     with archive.open(f"{name}.npy") as member:
         # The header is checked first, so that a damaged one cannot ask for unbounded memory.
         np.lib.format.read_magic(member)
         found, by_column, dtype = np.lib.format.read_array_header_1_0(member)
-        if found != shape or not np.issubdtype(dtype, kind):
+        if found != shape or dtype.kind != kind:
             raise ValueError(name)
         return np.frombuffer(member.read(), dtype).reshape(shape, order="F" if by_column else "C").copy()
 
 
 def _model(manifest: _Manifest, archive: zipfile.ZipFile) -> Model:
     cells, features = manifest.lattice.n_cells, sum(each.width for each in manifest.encoding.inputs)
-    weights = _array(archive, "weights", np.floating, cells, features)
-    segments = Segments(_array(archive, "clusters", np.integer, cells), manifest.segments)
+    weights = _array(archive, "weights", "f", cells, features)
+    segments = Segments(_array(archive, "clusters", "i", cells), manifest.segments)
     if (
         set(segments.of_cell.tolist()) != set(range(len(segments)))
         or len(manifest.encoding.centre) != features
@@ -163,23 +164,23 @@ def _model(manifest: _Manifest, archive: zipfile.ZipFile) -> Model:
         raise ValueError("clusters")
     predictor = None
     if manifest.target is not None:
-        refined = _array(archive, "refined", np.floating, cells, features) if manifest.recipe.lvq else None
-        predictor = Predictor(manifest.target, _array(archive, "predictions", np.floating, cells), refined)
+        refined = _array(archive, "refined", "f", cells, features) if manifest.recipe.lvq else None
+        predictor = Predictor(manifest.target, _array(archive, "predictions", "f", cells), refined)
     network = TrainedNetwork(manifest.recipe.network.kind, manifest.encoding, manifest.lattice, weights)
-    return Model(network, _array(archive, "hits", np.integer, cells), segments, manifest.unusual, predictor)
+    return Model(network, _array(archive, "hits", "i", cells), segments, manifest.unusual, predictor)
 
 
 def _analysis(manifest: _Manifest, model: Model, archive: zipfile.ZipFile, progress: Progress) -> Analysis:
     table = load_table(archive.read(_TABLE), part(progress, 0, 0.9))
     rows = table.n_rows
     placement = Placement(
-        _array(archive, "cells", np.integer, rows),
-        _array(archive, "distances", np.floating, rows),
-        _array(archive, "flags", np.integer, rows),
+        _array(archive, "cells", "i", rows),
+        _array(archive, "distances", "f", rows),
+        _array(archive, "flags", "i", rows),
     )
     if placement.cells.max() >= len(model.hits) or placement.cells.min() < -1:
         raise ValueError("cells")
-    is_train, is_test = (_array(archive, name, np.bool_, rows) for name in ("is_train", "is_test"))
+    is_train, is_test = (_array(archive, name, "b", rows) for name in ("is_train", "is_test"))
     evidence = gather_evidence(
         model.network, table, np.flatnonzero(is_train), model.hits, manifest.recipe.seed
     )

@@ -74,8 +74,8 @@ def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwat
                 [f"“{shortened(levels[code], 30)}”" for code in np.unique(strangers)[:_SHOWN_LEVELS]]
             )
             notes.append(
-                f"“{column.name}” has unseen categories in {counted(len(strangers), 'row')}, such as {examples}. "
-                "They were treated as gaps."
+                f"“{column.name}” has unseen categories in {counted(len(strangers), 'row')}, "
+                f"such as {examples}. They were treated as gaps."
             )
     return Scoring(
         labelled,

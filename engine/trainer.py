@@ -71,8 +71,8 @@ class Trainer:
         """The point 1/sqrt(n) of a convex combination, in centred coordinates."""
         if not self.layout.recipe.training.convex_combination:
             return None
-        return (1 / math.sqrt(self.rows.n_features) - np.array(self.layout.encoding.centre)).astype(
-            np.float32
+        return np.array(
+            [1 / math.sqrt(self.rows.n_features) - each for each in self.layout.encoding.centre], np.float32
         )
 
     def _start(self) -> Floats:

@@ -55,9 +55,8 @@ def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
 
 def sweep_values(each: Input) -> Floats:
     if isinstance(each, NumberInput):
-        return each.scale.restore(
-            np.linspace(*each.scale.apply(np.array([each.low, each.high])), _SWEEP_STEPS)
-        )
+        low, high = each.scale.apply(np.array([each.low, each.high]))
+        return each.scale.restore(np.linspace(low, high, _SWEEP_STEPS))
     return np.arange(len(choices(each)), dtype=float)
 
 

@@ -33,10 +33,6 @@ def run_window(wizards: Wizards, path: Path | None) -> int:
     window = make_window(wizards)
     sys.excepthook = partial(show_fault, window)
     QApplication.styleHints().colorSchemeChanged.connect(apply_theme)
-    QTimer.singleShot(
-        0,
-        lambda: window.opening.offer_recovery(
-            window.recovery, lambda: path and window.opening.open_path(path)
-        ),
-    )
+    open_given = partial(window.opening.open_path, path) if path else lambda: None
+    QTimer.singleShot(0, lambda: window.opening.offer_recovery(window.recovery, open_given))
     return QApplication.exec()

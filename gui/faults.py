@@ -26,7 +26,10 @@ def show_fault(
     # A fault in painting recurs at once, and must not bury the screen in dialogs.
     if any(box.isVisible() for box in window.findChildren(QMessageBox, _DIALOG)):
         return
-    text = f"Something went wrong inside SOM Wizard. Your analysis is still open and can be saved.\n\nThe details are in {log}"
+    text = (
+        "Something went wrong inside SOM Wizard. Your analysis is still open and can be saved.\n\n"
+        f"The details are in {log}"
+    )
     box = message_box(QApplication.activeModalWidget() or window, text, QMessageBox.Icon.Critical)
     box.setObjectName(_DIALOG)
     box.setDetailedText(details)

@@ -31,9 +31,7 @@ class HelpWindow(QDialog):
         self._contents.addItems(list(PAGES.values()))
         self._contents.setFixedWidth(160)
         self._contents.setSpacing(3)
-        self._contents.currentRowChanged.connect(
-            lambda index: index < 0 or self.show_page(list(PAGES)[index])
-        )
+        self._contents.currentRowChanged.connect(lambda index: self.show_page(list(PAGES)[index]))
         self.text.setAccessibleName("The manual")
         self.text.setOpenLinks(False)
         self.text.anchorClicked.connect(self._follow)

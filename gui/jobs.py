@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -95,7 +95,7 @@ class Lane(QObject):
         self._executor = _runner().painter if pictures else _runner().workers
         current: list[Job] = []
         self._current = current
-        self.destroyed.connect(lambda: [job.cancel() for job in current])
+        self.destroyed.connect(lambda: current[0].cancel() if current else None)
 
     @property
     def busy(self) -> bool:
@@ -111,7 +111,7 @@ class Lane(QObject):
         runner, ended = _runner(), threading.Event()
 
         def report(share: float) -> None:
-            runner.posted.emit(lambda: job.cancelled or self.progressed.emit(share))
+            runner.posted.emit(lambda: None if job.cancelled else self.progressed.emit(share))
 
         def finish(outcome: Callable[[], object]) -> None:
             runner.unfinished.pop(job, None)
@@ -159,6 +159,10 @@ def _attempt(
         message = OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
         return lambda: failed(message)
     except BaseException as error:  # a panic in a Rust library is not an Exception
-        fault = error
-        return lambda: (sys.excepthook(type(fault), fault, fault.__traceback__), failed(UNEXPECTED))
+        return partial(_report_fault, error, failed)
     return lambda: done(result)
+
+
+def _report_fault(fault: BaseException, failed: Callable[[str], object]) -> None:
+    sys.excepthook(type(fault), fault, fault.__traceback__)
+    failed(UNEXPECTED)

@@ -59,9 +59,14 @@ class Opening:
         if (orphan := orphaned_copy()) is None:
             otherwise()
             return
+
+        def discard() -> None:
+            discard_copy(orphan)
+            otherwise()
+
         answers: dict[str, Callable[[], object]] = {
             "Restore": partial(self._open_project, orphan, recovery),
-            "Discard": lambda: (discard_copy(orphan), otherwise()),
+            "Discard": discard,
         }
         ask(
             self._window,

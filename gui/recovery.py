@@ -23,7 +23,7 @@ class Recovery(QObject):
         self._document, self._lane = document, Lane(self)
         self._folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=data_folder()))
         self._lock = _lock_of(self._folder)
-        self._lock.tryLock()
+        self._lock.tryLock(0)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._copy)
         document.changed.connect(self._lane.cancel)
@@ -63,7 +63,7 @@ class Recovery(QObject):
 def orphaned_copy() -> Path | None:
     """An analysis that a crash left behind, if there is one."""
     for folder in data_folder().glob(f"{_PREFIX}*"):
-        if (lock := _lock_of(folder)).tryLock():
+        if (lock := _lock_of(folder)).tryLock(0):
             lock.unlock()
             if (folder / _COPY).exists():
                 return folder / _COPY

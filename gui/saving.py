@@ -144,11 +144,9 @@ class Saving:
         recipe = self._document.analysis.recipe if self._document.analysis else self._document.recipe
 
         def export(scoring: Scoring, parent: QWidget) -> None:
+            table = scoring.labelled.table
             offer = Offer(
-                "Every row with its cluster",
-                f"{path.stem} scored",
-                lambda: scoring.labelled.table,
-                write_table,
+                "Every row with its cluster", table.n_rows, f"{path.stem} scored", lambda: table, write_table
             )
             present(self._wizards.exporting(parent, [offer], path, self._say))
 

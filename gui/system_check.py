@@ -44,4 +44,5 @@ def missing_libraries(packages: dict[str, str] = _ALWAYS) -> str | None:
             missing.append(package)
     if not missing:
         return None
-    return f"SOM Wizard needs system libraries. On Debian or Ubuntu, run:\n    sudo apt-get install {' '.join(missing)}"
+    command = f"sudo apt-get install {' '.join(missing)}"
+    return f"SOM Wizard needs system libraries. On Debian or Ubuntu, run:\n    {command}"

@@ -87,11 +87,16 @@ def _style_sheet(colours: Ink) -> str:
         QLabel[look="current step"] {{ background: {selection}; color: white; }}
         QFrame[look="card"] {{ background: {colours.paper}; border: 1px solid {line}; border-radius: 8px; }}
         QPushButton[look="primary"] {{
-            background: {selection}; color: white; border: 2px solid {selection}; border-radius: 5px; padding: 6px 18px;
+            background: {selection}; color: white; padding: 6px 18px;
+            border: 2px solid {selection}; border-radius: 5px;
         }}
-        QPushButton[look="primary"]:focus, QPushButton[look="primary"]:hover {{ border-color: {colours.text}; }}
+        QPushButton[look="primary"]:focus, QPushButton[look="primary"]:hover {{
+            border-color: {colours.text};
+        }}
         QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 3px 6px; spacing: 2px; }}
-        QTabBar::tab {{ padding: 7px 14px; border: none; border-bottom: 2px solid transparent; color: {colours.faint}; }}
+        QTabBar::tab {{
+            padding: 7px 14px; border: none; border-bottom: 2px solid transparent; color: {colours.faint};
+        }}
         QTabBar::tab:selected {{ border-bottom-color: {colours.accent}; color: {colours.text}; }}
         QTabBar::tab:hover, QTabBar::tab:focus {{ color: {colours.accent}; }}
         QStatusBar::item {{ border: none; }}

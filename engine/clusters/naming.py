@@ -33,7 +33,7 @@ class _Trait:
     def level(self) -> str:
         profile = self.profile
         if isinstance(profile, CategoryProfile):
-            return profile.levels[profile.marked_levels[self.cluster]]
+            return profile.levels[int(profile.marked_levels[self.cluster])]
         effect = profile.effects[self.cluster]
         return "medium" if abs(effect) < 0.6 * self.strength else "high" if effect > 0 else "low"
 

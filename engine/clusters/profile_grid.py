@@ -54,7 +54,7 @@ def _cells(profile: Profile) -> tuple[ProfileCell, ...]:
     distributions, cells = profile.distributions, []
     common = (-distributions[-1]).argsort(kind="stable")[:_MOST_BARS]
     # The level that sets a cluster apart says more than its commonest, unless the effect is slight.
-    marked = [*profile.marked_levels, None]
+    marked = [*profile.marked_levels, 0]
     for shares, level, effect in zip(distributions, marked, effects, strict=True):
         level = level if effect is not None and effect >= 0.1 else shares.argmax()
         listed = (each for each in (-shares).argsort(kind="stable")[:_LISTED_LEVELS] if shares[each] > 0)

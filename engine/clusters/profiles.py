@@ -44,7 +44,8 @@ class Groups:
         """Estimated rows of each cluster in each bin, given the sample's bins (-1 for a gap)."""
         rows, weights = self.sample
         pairs = self.labels[rows].astype(np.int64) * (n_bins + 1) + bins + 1
-        return np.bincount(pairs, weights, self.count * (n_bins + 1)).reshape(self.count, -1)[:, 1:]
+        counts = np.bincount(pairs, weights, self.count * (n_bins + 1)).astype(float)
+        return counts.reshape(self.count, -1)[:, 1:]
 
 
 def _shares(counts: np.ndarray) -> Floats:
@@ -78,9 +79,7 @@ class NumberProfile:
             return np.zeros(len(levels))
         order = np.argsort(self._sampled[known])
         passed = np.cumsum(self.groups.sample[1][known][order])
-        return self._sampled[known][order][
-            np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
-        ]
+        return self._sampled[known][order].take(np.searchsorted(passed, levels * passed[-1]), mode="clip")
 
     def _tally(self, edges: Floats) -> Floats:
         bins = np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))
@@ -103,7 +102,8 @@ class NumberProfile:
         """Also high for a cluster packed in the middle of the range, whose effect is near 0."""
         own, rest = _against_rest(self._by_rank.reshape(self.groups.count, _BANDS, -1).sum(axis=2))
         middle = (own - rest)[:, 1:-1]
-        return np.maximum(np.abs(self.effects), np.maximum(middle.sum(axis=1), 0))
+        separations: Floats = np.maximum(np.abs(self.effects), middle.sum(axis=1))
+        return separations
 
     @cached_property
     def distributions(self) -> Floats:

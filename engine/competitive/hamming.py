@@ -26,7 +26,8 @@ def majority_patterns(rows: Rows, classes: Ints, n_classes: int) -> Floats:
 
 def hamming_match(rows: Rows, patterns: Floats, progress: Progress = unwatched) -> Match:
     """`patterns` are ones and zeros, in the order in which they win ties."""
-    cells, distances, tied = (np.empty(len(rows), kind) for kind in (np.int32, np.float32, np.bool_))
+    cells, distances = np.empty(len(rows), np.int32), np.empty(len(rows), np.float32)
+    tied = np.empty(len(rows), np.bool_)
 
     def match_block(span: slice) -> None:
         outputs = hamming_outputs(_signs(rows.take(span)), 2 * patterns - 1)

@@ -218,4 +218,5 @@ def _no_input_message(table: Table, plans: Sequence[ColumnPlan]) -> str:
     if table.n_rows == 1:
         return f"{table.name} has one row. Clustering needs at least two rows that differ."
     reasons = "; ".join(f"“{plan.name}”: {plan.reason}" for plan in plans[:8] if plan.reason)
-    return f"No column of {table.name} is an input{f' ({reasons})' if reasons else ''}. Make at least one an input."
+    why = f" ({reasons})" if reasons else ""
+    return f"No column of {table.name} is an input{why}. Make at least one an input."

@@ -22,7 +22,11 @@ _SAMPLE_ROWS = 20_000
 _MOST_LEVELS = 50
 _MOSTLY_GAPS = 0.8
 _IDENTIFIER_WORDS = frozenset(
-    "id uid uuid guid key code zip postcode phone inn ico psč psc kód kod číslo cislo ičo код ид инн номер телефон №".split()  # noqa: SIM905
+    (
+        *("id", "uid", "uuid", "guid", "key", "code", "zip", "postcode", "phone"),
+        *("psč", "psc", "kód", "kod", "číslo", "cislo", "ičo", "ico"),
+        *("код", "ид", "инн", "inn", "номер", "телефон", "№"),
+    )
 )
 # "Customer number" names a thing; "number of visits" counts things.
 _IDENTIFIER_ENDINGS = frozenset({"number", "no", "nr", "num", "#"})

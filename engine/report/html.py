@@ -33,7 +33,7 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
     keys = []
     if analysis.model.network.is_map:
         keys = [CLUSTERS, U_MATRIX, HITS, *(column_key(line.name) for line in lines[:_MOST_PLANES])]
-    maps = []
+    maps: list[tuple[str, str]] = []
     for key in keys:
         progress(0.3 + 0.7 * len(maps) / len(keys))
         maps.append(

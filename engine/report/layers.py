@@ -86,6 +86,10 @@ def cluster_layer(segments: Segments) -> Layer:
     )
 
 
+def u_matrix_layer(heights: Floats) -> Layer:
+    return Layer(_MAP_TITLES[U_MATRIX], heights, ramp="cividis")
+
+
 def layer_of(analysis: Analysis, key: str) -> Layer:
     network, cells = analysis.model.network, analysis.placement.cells
     n_cells = network.lattice.n_cells
@@ -95,16 +99,13 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
         return cluster_layer(analysis.model.segments)
     title = _MAP_TITLES[key]
     if key == U_MATRIX:
-        return Layer(title, u_matrix(network.weights, network.lattice), ramp="cividis")
+        return u_matrix_layer(u_matrix(network.weights, network.lattice))
     if key == "error":
         return Layer(title, mean_by_cell(cells, analysis.placement.distances, n_cells), ramp="plasma")
-    hits = (
-        count_by_cell(cells[analysis.is_test], n_cells)
-        if key == "test hits"
-        else analysis.hits
-        if key == HITS
-        else analysis.model.hits
-    )
+    if key == "test hits":
+        hits = count_by_cell(cells[analysis.is_test], n_cells)
+    else:
+        hits = analysis.hits if key == HITS else analysis.model.hits
     return Layer(title, np.where(hits > 0, hits, np.nan), ramp="plasma", blank="0")
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from engine.analysis import Analysis
 from engine.arrays import Floats, Ints
 from engine.clusters.segments import Segments
 from engine.report.canvas import Picture, box, pixel_size
+from engine.report.colours import cell_colours, middle_value, varies
 from engine.report.ink import Ink
 from engine.report.layers import CLUSTERS, SAMMON, Layer, cluster_layer, layer_of
 from engine.som.lattice import Lattice
@@ -39,32 +39,6 @@ def cluster_picture(lattice: Lattice, segments: Segments) -> Picture:
     return partial(_draw_map, cluster_layer(segments), lattice, segments.of_cell, True)
 
 
-def cell_colours(layer: Layer, ink: Ink) -> Floats:
-    if layer.classes or np.isnan(layer.values).all():
-        return to_rgba_array([*layer.colours, ink.blank])[np.nan_to_num(layer.values, nan=-1).astype(int)]
-    low, high = _warped(layer, np.array(layer.limits))
-    along = (
-        (_warped(layer, layer.values) - low) / (high - low)
-        if _varies(layer)
-        else np.where(np.isnan(layer.values), np.nan, 0.5)
-    )
-    colours: Floats = colormaps[layer.ramp].with_extremes(bad=ink.blank)(np.clip(along, 0, 1))
-    return colours
-
-
-def _varies(layer: Layer) -> bool:
-    low, high = layer.limits
-    return high - low > 1e-13 * max(abs(low), abs(high))
-
-
-def _knee(layer: Layer) -> float:
-    return max(abs(layer.limits[1]), 1e-300) / 200
-
-
-def _warped(layer: Layer, values: Floats) -> Floats:
-    return np.arcsinh(values / _knee(layer)) if layer.logarithmic else values
-
-
 def _frame(title: str, layer: Layer, figure: Figure, ink: Ink) -> Axes:
     """The title above, the key below, and the axes that are left for the cells."""
     width, height = pixel_size(figure)
@@ -88,8 +62,8 @@ def _draw_map(
     axes = _frame(layer.title, layer, figure, ink)
     colours, corners = cell_colours(layer, ink), lattice.positions[:, None] + lattice.outline
     axes.add_collection(
-        PolyCollection(corners, facecolors=colours, edgecolors=colours, linewidths=0.3), autolim=False
-    )  # type: ignore[arg-type]
+        PolyCollection(list(corners), facecolors=colours, edgecolors=colours, linewidths=0.3), autolim=False
+    )
     borders = list(lattice.borders(clusters))
     thickness = min(1.3, 0.12 * min(pixel_size(figure)) / max(lattice.width, lattice.height, 1) + 0.2)
     for colour, factor in (("#10141c", 1.9), ("#ffffff", 0.9)):
@@ -124,7 +98,8 @@ def _draw_projection(
     )
     largest = np.clip(0.06 * math.prod(pixel_size(figure)) / len(points), 6, 90)
     axes.scatter(
-        *points.T,
+        points[:, 0],
+        points[:, 1],
         s=largest * np.sqrt(hits / hits.max()) + 0.5,
         c=cell_colours(layer, ink),
         linewidths=0,
@@ -140,11 +115,9 @@ def _draw_scale(layer: Layer, figure: Figure, ink: Ink) -> float:
     low, high = layer.limits
     axes = figure.add_axes(box(figure, _MARGIN, pixel_size(figure)[1] - 32, _MARGIN, 23))
     axes.set_axis_off()
-    shades = np.linspace(0, 1, 64) if _varies(layer) else np.full(64, 0.5)
+    shades = np.linspace(0, 1, 64) if varies(layer) else np.full(64, 0.5)
     axes.imshow(colormaps[layer.ramp](shades)[None], aspect="auto", interpolation="bilinear")
-    middle = float(_warped(layer, np.array([low, high])).mean())
-    middle = math.sinh(middle) * _knee(layer) if layer.logarithmic else middle
-    texts = _distinct_texts([low, middle, high]) if _varies(layer) else ["", number_text(low), ""]
+    texts = _distinct_texts([low, middle_value(layer), high]) if varies(layer) else ["", number_text(low), ""]
     texts[0] = ("≤ " if np.nanmin(layer.values) < low else "") + texts[0]
     texts[2] = ("≥ " if np.nanmax(layer.values) > high else "") + texts[2]
     for place, side, text in zip((0, 0.5, 1), ("left", "center", "right"), texts, strict=True):

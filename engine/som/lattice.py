@@ -71,7 +71,7 @@ class Lattice:
         if self.shape == "rect":
             return np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
         angles = np.pi / 6 + np.pi / 3 * np.arange(6)
-        return np.column_stack([np.cos(angles), np.sin(angles)]) / math.sqrt(3)
+        return np.column_stack([np.cos(angles) / math.sqrt(3), np.sin(angles) / math.sqrt(3)])
 
     def borders(self, labels: Ints) -> Floats:
         """The sides between cells of different labels, as sides x 2 ends x 2 coordinates."""

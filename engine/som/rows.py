@@ -103,4 +103,5 @@ class Rows:
         present = self.marks @ gappy_shares + np.delete(self.shares, self.gappy).sum()
         squares = np.einsum("ij,ij->i", offsets, offsets) * self.total_weight
         # A row with no value at all has no distance.
-        return np.sqrt(np.divide(squares, present, out=np.full(len(self), np.nan), where=present > 0))
+        lengths = np.sqrt(np.divide(squares, present, out=np.full(len(self), np.nan), where=present > 0))
+        return lengths

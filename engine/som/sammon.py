@@ -12,7 +12,7 @@ _PAIRS = 400_000
 
 
 def sammon(weights: Floats) -> Floats:
-    """Lowers the sum of (planar - true distance)^2 / true distance by majorisation, from the principal plane."""
+    """From the principal plane, lowers the sum of (planar - true distance)^2 / true distance."""
     centred = (weights - weights.mean(axis=0)).astype(np.float64)
     size = np.abs(centred).max() or 1.0
     centred /= size

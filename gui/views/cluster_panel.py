@@ -81,7 +81,7 @@ class ClusterPanel(QWidget):
 
         self._settle = QTimer(self, singleShot=True, interval=_SPIN_DELAY_MS)
         self._settle.timeout.connect(self._recluster)
-        self.count.changed.connect(lambda: self._filling or self.automatic.set_value(False))
+        self.count.changed.connect(lambda: None if self._filling else self.automatic.set_value(False))
         for field in (self.method, self.count, self.automatic):
             field.changed.connect(lambda: self._filling or self._settle.start())
         self.list.itemSelectionChanged.connect(self._select_cells)

@@ -26,10 +26,8 @@ def descriptions(analysis: Analysis, findings: Findings) -> Iterator[str]:
     for cluster, (item, rows) in enumerate(zip(items, findings.typical_rows, strict=True)):
         stability = share_text(findings.assessment.stability[cluster])
         yield html_heading(f"{cluster + 1}  {item.name}", item.colour)
-        yield html_paragraph(
-            f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)} of the table · stability {stability}",
-            True,
-        )
+        size = f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)} of the table"
+        yield html_paragraph(f"{size} · stability {stability}", faint=True)
         yield html_paragraph(item.description)
         if len(rows) and cluster < _CLUSTERS_WITH_ROWS:
             texts = [

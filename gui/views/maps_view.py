@@ -137,6 +137,7 @@ class MapsView(QWidget):
         lattice, segments = analysis.model.network.lattice, analysis.model.segments
         cluster = segments.of_cell[cell]
         self.readout.setText(
-            f"Cell {cell} (x {lattice.x[cell]}, y {lattice.y[cell]}) · {counted(int(analysis.hits[cell]), 'row')}"
+            f"Cell {cell} (x {lattice.x[cell]}, y {lattice.y[cell]})"
+            f" · {counted(int(analysis.hits[cell]), 'row')}"
             f" · cluster {cluster + 1}: {segments.items[cluster].name}"
         )

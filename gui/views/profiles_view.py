@@ -127,8 +127,8 @@ class ProfilesView(QWidget):
         )
         self.view.setSortingEnabled(True)
         explanation = hint(
-            "Numbers show mean ± spread. The signed figure is the effect size, from −1 to +1: orange is above the "
-            "other rows, blue below. Click a cluster's heading to see first what sets it apart."
+            "Numbers show mean ± spread. The signed figure is the effect size, from −1 to +1: orange is "
+            "above the other rows, blue below. Click a cluster's heading to see first what sets it apart."
         )
         self.setLayout(column(explanation, (self.view, 1)))
 

@@ -166,9 +166,8 @@ class WhatIfView(QWidget):
         ]
         if model.predictor is not None and trial.predicted is not None:
             target, value = model.predictor.target, float(trial.predicted[0])
-            parts.append(
-                f"predicted {target.name}: {target.classes[int(value)] if target.classes else number_text(value)}"
-            )
+            text = target.classes[int(value)] if target.classes else number_text(value)
+            parts.append(f"predicted {target.name}: {text}")
         self.answer.setText(
             " · ".join(parts + ["unusual: far from the rows that the model learnt"] * bool(trial.unusual[0]))
         )

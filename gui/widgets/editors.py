@@ -21,8 +21,12 @@ class FieldDelegate(QStyledItemDelegate):
             return super().createEditor(parent, option, index)
         field.setParent(parent)
         if isinstance(field, Choice):
-            field.activated.connect(lambda: (self.commitData.emit(field), self.closeEditor.emit(field)))
+            field.activated.connect(lambda: self._commit(field))
         return field
+
+    def _commit(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, Choice | Whole | Real):

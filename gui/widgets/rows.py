@@ -54,6 +54,13 @@ def style_table(view: QTableView, name: str, row_height: int = 24) -> QTableView
     return view
 
 
+def selected_ranges(view: QTableView) -> list[tuple[int, int]]:
+    """Each run of selected rows as its first row and the one after its last."""
+    selection = view.selectionModel().selection()
+    parts = (selection.at(index) for index in range(selection.count()))
+    return sorted((part.top(), part.bottom() + 1) for part in parts)
+
+
 class RowsModel(QAbstractTableModel):
     """Shows the table's `rows` and `columns`, each in the order given."""
 
@@ -135,9 +142,8 @@ class RowsView(QTableView):
 
     def selected_rows(self) -> Ints:
         """Positions in the table, read from the selection's ranges so that a million rows cost nothing."""
-        ranges = sorted((part.top(), part.bottom() + 1) for part in self.selectionModel().selection())
         return np.concatenate(
-            [self.rows_model.rows[:0], *(self.rows_model.rows[top:end] for top, end in ranges)]
+            [self.rows_model.rows[:0], *(self.rows_model.rows[top:end] for top, end in selected_ranges(self))]
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -50,7 +50,8 @@ def html_heading(text: str, colour: str = "") -> str:
 
 
 def html_paragraph(text: str, faint: bool = False) -> str:
-    return f"<p class='{'faint' if faint else ''}' style='margin-top: 4px; margin-bottom: 4px'>{escape(text)}</p>"
+    look = "faint" if faint else ""
+    return f"<p class='{look}' style='margin-top: 4px; margin-bottom: 4px'>{escape(text)}</p>"
 
 
 def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
@@ -94,7 +95,8 @@ class Sheet(QTextBrowser):
     def _refresh(self) -> None:
         position = self.verticalScrollBar().value()
         self.document().setDefaultStyleSheet(
-            f".faint {{ color: {ink().faint} }} td {{ padding: 3px 16px 3px 0; border-bottom: 1px solid {ink().blank} }}"
+            f".faint {{ color: {ink().faint} }}"
+            f"td {{ padding: 3px 16px 3px 0; border-bottom: 1px solid {ink().blank} }}"
         )
         self.setHtml(self._html)
         self.verticalScrollBar().setValue(position)

@@ -30,7 +30,7 @@ class ClustersPage(SettingsPage):
         self.fixed, self.count = Choice({False: "Automatic", True: "Fixed"}), Whole(1, MAX_CLUSTERS)
         self.significance = Real(1e-6, 0.5, 0.005, 6)
         self.output_threshold, self.merge_threshold = Real(0.001, 1, 0.01), Optional(Real(0, 1e9, 0.1), 1)
-        self.metric = Choice(labels.METRICS)
+        self.measure = Choice(labels.METRICS)
         self.rule = Choice({None: "No refining", **labels.LVQ_RULES})
         self.rate, self.window_size, self.epsilon = Real(0.0001, 1, 0.005, 4), Share(), Real(0, 1, 0.05)
         self.steps = Optional(Whole(1, MAX_LVQ_STEPS), 10_000)
@@ -49,7 +49,7 @@ class ClustersPage(SettingsPage):
             self.merge_threshold,
             "Unticked, it is taken from the widest gap between centres.",
         )
-        form.add("Measure centres b&y", self.metric, "Hamming counts the answers that differ.")
+        form.add("Measure centres b&y", self.measure, "Hamming counts the answers that differ.")
         self._lvq_heading = form.add_heading("Predicting the target")
         form.add(
             "Re&fine by",
@@ -70,7 +70,7 @@ class ClustersPage(SettingsPage):
             self.significance,
             self.output_threshold,
             self.merge_threshold,
-            self.metric,
+            self.measure,
         )
         self.watch(self.apply, *clustering, self.rule, self.rate, self.window_size, self.epsilon, self.steps)
 
@@ -86,7 +86,7 @@ class ClustersPage(SettingsPage):
         self.significance.set_value(clustering.significance)
         self.output_threshold.set_value(clustering.output_threshold)
         self.merge_threshold.set_value(clustering.merge_threshold)
-        self.metric.set_value(clustering.metric)
+        self.measure.set_value(clustering.metric)
         self.rule.set_value(recipe.lvq and lvq.rule)
         self.rate.set_value(lvq.rate)
         self.window_size.set_value(lvq.window)
@@ -101,7 +101,7 @@ class ClustersPage(SettingsPage):
             self.significance.value(),
             self.output_threshold.value(),
             self.merge_threshold.value(),
-            self.metric.value(),
+            self.measure.value(),
         )
         lvq = rule and Lvq(
             rule, self.rate.value(), self.window_size.value(), self.epsilon.value(), self.steps.value()
@@ -124,7 +124,7 @@ class ClustersPage(SettingsPage):
             (self.output_threshold, by_threshold),
             (self.merge_threshold, by_threshold),
             (
-                self.metric,
+                self.measure,
                 by_threshold and (clustering.metric == "hamming" or all(map(is_yes_no, draft.inputs))),
             ),
             (self.rule, refinable),

@@ -29,7 +29,7 @@ class MapPage(SettingsPage):
         super().__init__(
             draft,
             "Map",
-            "A finer map follows the borders between groups more closely. The suggested size suits most tables.",
+            "A finer map follows the borders between groups better. The suggested size suits most tables.",
         )
         self.kind, self.shape = Choice(), Choice(labels.SHAPES)
         self.suggested = Tick("Suggested from the data")
@@ -78,8 +78,9 @@ class MapPage(SettingsPage):
             self.references.value() if kind == "hamming" else recipe.network.reference_rows,
         )
         if kind == "map":
-            sides = (None, None) if self.suggested.value() else (self.cells_x.value(), self.cells_y.value())
-            size = MapSize(*sides, self.shape.value())
+            size = MapSize(shape=self.shape.value())
+            if not self.suggested.value():
+                size = replace(size, width=self.cells_x.value(), height=self.cells_y.value())
         lvq = recipe.lvq if kind in ("map", "layer") else None
         return replace(recipe, network=Network(kind, self.neurons.value(), references), map=size, lvq=lvq)
 

@@ -18,7 +18,7 @@ from gui.dialogs import warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, Tick
 from gui.widgets.layouts import button, row
-from gui.widgets.rows import plain_table
+from gui.widgets.rows import plain_table, selected_ranges
 from gui.widgets.text import hint, label, tip
 from wizards.clustering.draft import Draft
 from wizards.clustering.roles_model import REASON, VALUES, HistogramDelegate, RolesModel, weight_field
@@ -97,8 +97,7 @@ class RolesPage(SettingsPage):
         usable_rows(self.draft.table, plans)
 
     def _selected(self) -> list[int]:
-        ranges = self.view.selectionModel().selection()
-        return sorted({position for part in ranges for position in range(part.top(), part.bottom() + 1)})
+        return sorted({position for top, end in selected_ranges(self.view) for position in range(top, end)})
 
     def _follow_selection(self) -> None:
         selected = self._selected()

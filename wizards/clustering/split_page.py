@@ -17,7 +17,10 @@ from wizards.clustering.settings_page import SettingsPage
 
 class SplitPage(SettingsPage):
     def __init__(self, draft: Draft) -> None:
-        purpose = "Test rows take no part in scaling or training, so they show how the map fits new rows. They still get a cluster."
+        purpose = (
+            "Test rows take no part in scaling or training, so they show how the map fits new rows. "
+            "They still get a cluster."
+        )
         super().__init__(draft, "Test rows", purpose)
         self._usable = 0
         self.by_count = Choice({False: "A share of the rows", True: "A number of rows"})
@@ -65,6 +68,6 @@ class SplitPage(SettingsPage):
             self.count.set_value(n_test)
         self.sizes.setText(f"{counted(self._usable - n_test, 'training row')}, {counted(n_test, 'test row')}")
         self._bar.show_share(1 - n_test / self._usable)
-        note = f"{counted(left_out, 'row')} in neither set: totals, or rows without any input. The export keeps and flags them."
-        self._left_out.setText(note if left_out else "")
+        note = "in neither set: totals, or rows without any input. The export keeps and flags them."
+        self._left_out.setText(f"{counted(left_out, 'row')} {note}" if left_out else "")
         check_strata(split, self.draft.target is not None)

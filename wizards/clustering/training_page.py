@@ -23,7 +23,10 @@ from wizards.clustering.settings_page import SettingsPage
 
 class TrainingPage(SettingsPage):
     def __init__(self, draft: Draft) -> None:
-        purpose = "A wide radius puts the map in order, and a narrow one fits it to the rows. Double-click a value to change it."
+        purpose = (
+            "A wide radius puts the map in order, and a narrow one fits it to the rows. "
+            "Double-click a value to change it."
+        )
         super().__init__(draft, "Training", purpose)
         self.mode, self.start, self.neighbourhood = (
             Choice(labels.MODES),

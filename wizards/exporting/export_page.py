@@ -10,6 +10,7 @@ from engine.errors import require
 from engine.limits import EXCEL_ROWS
 from engine.paths import RESOURCES
 from engine.tables.write import EXTENSIONS, check_writable
+from engine.wording import counted
 from gui.dialogs import choose_to_save
 from gui.preferences import last_folder, recall
 from gui.widgets.fields import Choice, Form
@@ -27,7 +28,9 @@ class ExportPage(Page):
     def __init__(self, offers: Sequence[Offer], source: Path | None) -> None:
         super().__init__("Export", "Your own columns come back as they came, with the results after them.")
         self._offers = offers
-        self.what = Choice({index: offer.title for index, offer in enumerate(offers)})
+        self.what = Choice(
+            {index: f"{offer.title} ({counted(offer.rows, 'row')})" for index, offer in enumerate(offers)}
+        )
         self.format, self.file = Choice({**_FILES, CLIPBOARD: "The clipboard"}), QLineEdit()
         self.file.setAccessibleName("File")
         self._place, self.tasks = panel(row((self.file, 1), button("&Browse…", self._browse))), TaskBar(self)

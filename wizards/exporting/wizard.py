@@ -29,7 +29,7 @@ class ExportWizard(Wizard):
         self.setButtonText(Button.FinishButton, "&Export")
 
     def accept(self) -> None:
-        """The wizard stays open until the table is written, so that after a failure another place can be tried."""
+        """Stays open until the table is written, so that after a failure another place can be tried."""
         offer, path = self._page.offer, self._page.path
         if path is None:
             self._page.tasks.run(

@@ -20,7 +20,7 @@ from wizards.importing.reading_page import ReadingPage
 
 _HEADINGS = {"Column": 240, "Kind": 150, "Gaps": 80, "Stray words": 100, "First values": 200}
 _KIND, _GAPS, _STRAYS, _VALUES = 1, 2, 3, 4
-_KINDS = {None: "Guess", **{kind: name for kind, name in labels.KINDS.items() if kind != "empty"}}
+_KINDS = {None: "Guess"} | {kind: name for kind, name in labels.KINDS.items() if kind != "empty"}
 _SHOWN_VALUES = 6
 _SEARCHED_ROWS = 500
 
@@ -78,7 +78,10 @@ class KindsModel(QAbstractTableModel):
 
 class KindsPage(ReadingPage):
     def __init__(self, loader: Loader) -> None:
-        purpose = "Numbers and categories can be clustered. Make a column of numeric codes a category, so that its size means nothing."
+        purpose = (
+            "Numbers and categories can be clustered. "
+            "Make a column of numeric codes a category, so that their size means nothing."
+        )
         super().__init__(loader, "Column kinds", purpose)
         self.model, self.view = KindsModel(self), plain_table("Columns", 26)
         self.view.setModel(self.model)
