@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -57,7 +57,7 @@ def _plain(arrow_type: Any) -> Any:
     return pa.float32() if arrow_type == pa.float16() else arrow_type
 
 
-def write_parquet(table: Array, file: Path | BinaryIO, progress: Progress) -> None:
+def write_parquet(table: Array, file: Path | IO[bytes], progress: Progress) -> None:
     step = _batch_rows(table.num_columns)
     with pq.ParquetWriter(file, table.schema, write_page_checksum=True) as writer:
         for start in range(0, len(table), step):

@@ -5,7 +5,7 @@ file's metadata. This layout is part of the released project format: add to it, 
 """
 
 import io
-from typing import Any, IO[bytes]
+from typing import IO, Any
 
 import msgspec
 import numpy as np
