@@ -33,6 +33,8 @@ class Wizard(QWizard):
             steps.setSpacing(2)
             side = panel(steps)
             side.setFixedWidth(_SIDE_WIDTH)
+            # Qt adopts a side widget only when the wizard is shown; until then Python would free it.
+            side.setParent(self)
             self.setSideWidget(side)
         for page in pages:
             self.addPage(page)

@@ -79,7 +79,8 @@ class NumberProfile:
             return np.zeros(len(levels))
         order = np.argsort(self._sampled[known])
         passed = np.cumsum(self.groups.sample[1][known][order])
-        return self._sampled[known][order].take(np.searchsorted(passed, levels * passed[-1]), mode="clip")
+        places: Ints = np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
+        return self._sampled[known][order][places]
 
     def _tally(self, edges: Floats) -> Floats:
         bins = np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))

@@ -103,5 +103,6 @@ class Rows:
         present = self.marks @ gappy_shares + np.delete(self.shares, self.gappy).sum()
         squares = np.einsum("ij,ij->i", offsets, offsets) * self.total_weight
         # A row with no value at all has no distance.
-        lengths = np.sqrt(np.divide(squares, present, out=np.full(len(self), np.nan), where=present > 0))
-        return lengths
+        scaled = np.full(len(self), np.nan)
+        np.divide(squares, present, out=scaled, where=present > 0)
+        return scaled**0.5

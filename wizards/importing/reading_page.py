@@ -8,6 +8,8 @@ class ReadingPage(Page):
     def __init__(self, loader: Loader, name: str, purpose: str) -> None:
         super().__init__(name, purpose)
         self.loader = loader
+        # Open works from any page.
+        self.setFinalPage(True)
         loader.changed.connect(self._follow)
 
     def show_reading(self) -> None:

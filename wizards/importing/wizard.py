@@ -25,7 +25,6 @@ class ImportWizard(Wizard):
         self._wanted: Reading | None = None
         self.setOption(Option.HaveFinishButtonOnEarlyPages)
         self.setButtonText(Button.FinishButton, "&Open")
-        self.pages[0].setFinalPage(True)
         loader.changed.connect(self._accept_if_wanted)
         loader.read(reading)
 
