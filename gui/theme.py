@@ -99,5 +99,11 @@ def _style_sheet(colours: Ink) -> str:
         }}
         QTabBar::tab:selected {{ border-bottom-color: {colours.accent}; color: {colours.text}; }}
         QTabBar::tab:hover, QTabBar::tab:focus {{ color: {colours.accent}; }}
+        QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+            width: 12px; height: 12px; border: 1px solid {colours.faint}; border-radius: 2px;
+            background: {colours.paper};
+        }}
+        QCheckBox::indicator:unchecked:focus {{ border-color: {colours.accent}; }}
+        QTableView {{ gridline-color: {colours.blank}; }}
         QStatusBar::item {{ border: none; }}
     """

@@ -1,5 +1,7 @@
 """A name and a sentence for each cluster, from what sets it apart."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -18,12 +20,14 @@ _COMPANION = 0.55
 _TRAITS_IN_NAME = 2
 _TRAITS_IN_SENTENCE = 4
 _LONGEST_WORDS = 32
+_UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$")
 
 
 @dataclass(frozen=True)
 class _Trait:
     profile: Profile
     cluster: int
+    subject: str
 
     @property
     def strength(self) -> float:
@@ -39,7 +43,7 @@ class _Trait:
 
     @property
     def label(self) -> str:
-        name = shortened(self.profile.column.name, _LONGEST_WORDS)
+        name = shortened(self.subject, _LONGEST_WORDS)
         if isinstance(self.profile, NumberProfile):
             return f"{self.level} {name}"
         share = self.profile.distributions[self.cluster, self.profile.marked_levels[self.cluster]]
@@ -60,10 +64,11 @@ def described(
 ) -> Segments:
     """Names that the user fixed are kept; every description is written anew."""
     profiles = [_as_answers(profile) for profile in profiles]
+    subjects = _subjects([profile.column.name for profile in profiles])
     taken = {item.name for item in segments.items if item.fixed_name}
     items = []
     for cluster, item in enumerate(segments.items):
-        traits = _traits(profiles, cluster)
+        traits = _traits(profiles, subjects, cluster)
         outlying = np.isin(np.flatnonzero(segments.of_cell == cluster), list(outlier_cells)).all()
         name = item.name
         if not item.fixed_name:
@@ -80,16 +85,22 @@ def described(
 
 
 def _as_answers(profile: Profile) -> Profile:
-    """ "Smoker: 1" says more than "high Smoker"."""
+    """“Smoker: 1” says more than “high Smoker”."""
     return CategoryProfile(profile.column, profile.groups) if is_yes_no(profile.column) else profile
 
 
-def _traits(profiles: Sequence[Profile], cluster: int) -> list[_Trait]:
+def _subjects(names: Sequence[str]) -> list[str]:
+    """Column names as words, without a unit in brackets unless two would then be alike."""
+    plain = [_UNIT.sub("", name).replace("_", " ").strip() for name in names]
+    uses = Counter(plain)
+    return [short if short and uses[short] == 1 else name for short, name in zip(plain, names, strict=True)]
+
+
+def _traits(profiles: Sequence[Profile], subjects: Sequence[str], cluster: int) -> list[_Trait]:
     chosen: list[_Trait] = []
     said = set()
-    for trait in sorted(
-        (_Trait(profile, cluster) for profile in profiles), key=lambda each: -round(each.strength, 2)
-    ):
+    traits = (_Trait(profile, cluster, subject) for profile, subject in zip(profiles, subjects, strict=True))
+    for trait in sorted(traits, key=lambda each: -round(each.strength, 2)):
         if trait.strength < _NOTABLE or len(chosen) == _TRAITS_IN_SENTENCE:
             break
         # Several columns often repeat one fact in the same words, such as "No internet service".

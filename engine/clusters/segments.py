@@ -21,7 +21,7 @@ _PALETTE = (
 _GOLDEN_TURN = 0.381966
 
 
-def palette() -> Iterator[str]:
+def _palette() -> Iterator[str]:
     yield from _PALETTE
     for step in itertools.count():
         channels = colorsys.hls_to_rgb(step * _GOLDEN_TURN % 1, (0.4, 0.7, 0.55)[step % 3], 0.55)
@@ -63,7 +63,7 @@ class Segments:
         positions = np.zeros(len(self), np.int32)
         positions[order] = np.arange(len(order))
         taken = {self.items[index].colour for index in order}
-        free = (colour for colour in palette() if colour not in taken)
+        free = (colour for colour in _palette() if colour not in taken)
         items = (
             replace(self.items[i], rows=int(sizes[i]), colour=self.items[i].colour or next(free))
             for i in order

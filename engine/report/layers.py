@@ -1,6 +1,5 @@
 """What can be painted on the map: a value or a class for every cell."""
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +7,8 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import Floats, Ints
 from engine.cell_values import count_by_cell, majority_by_cell, mean_by_cell
-from engine.clusters.segments import Segments, palette
+from engine.clusters.segments import Segments
 from engine.features.encoding import NumberInput
-from engine.prediction import holds_classes
 from engine.som.quality import u_matrix
 from engine.tables.table import Column
 from engine.wording import number_text
@@ -26,7 +24,11 @@ _MAP_TITLES = {
     SAMMON: "Sammon projection",
 }
 _COLUMN = "column:"
-_MOST_CLASSES = 10
+# Paler than the clusters' colours, so that a class is not taken for a cluster. Mostly Paul Tol's light set.
+_CLASS_COLOURS = (
+    *("#8e6bbf", "#eedd88", "#44bb99", "#ee8866", "#77aadd"),
+    *("#ffaabb", "#aaaa00", "#99ddff", "#885544", "#bbcc33"),
+)
 _OTHER_COLOUR = "#8d939c"
 
 
@@ -110,7 +112,7 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
 
 
 def _plane(analysis: Analysis, column: Column) -> Layer:
-    """An input shows the cells' weights; any other column shows what the cell's rows hold."""
+    """An input shows the cells' weights, the target their predictions, any other what their rows hold."""
     network, cells = analysis.model.network, analysis.placement.cells
     encoding, n_cells = network.encoding, network.lattice.n_cells
     coded = next((each for each in encoding.inputs if each.name == column.name), None)
@@ -120,7 +122,11 @@ def _plane(analysis: Analysis, column: Column) -> Layer:
         if isinstance(coded, NumberInput):
             return Layer(column.name, decoded.numbers, logarithmic=coded.scale.kind == "log")
         return _class_layer(column.name, *decoded.categories)
-    if column.kind == "number" and not (column is analysis.target and holds_classes(column)):
+    if (predictor := analysis.model.predictor) is not None and column is analysis.target:
+        if not (classes := predictor.target.classes):
+            return Layer(column.name, predictor.of_cell)
+        return _class_layer(column.name, predictor.of_cell.astype(np.int32), classes)
+    if column.kind == "number":
         return Layer(column.name, mean_by_cell(cells, column.numbers, n_cells))
     codes, levels = column.categories
     return _class_layer(column.name, majority_by_cell(cells, codes, n_cells), levels)
@@ -129,14 +135,9 @@ def _plane(analysis: Analysis, column: Column) -> Layer:
 def _class_layer(title: str, codes: Ints, levels: tuple[str, ...]) -> Layer:
     """Only the classes that lead in some cell are kept; the rarest of too many share one grey."""
     shown, counts = np.unique(codes[codes >= 0], return_counts=True)
-    if len(shown) > _MOST_CLASSES:
+    if len(shown) > len(_CLASS_COLOURS):
         shown = shown[np.argsort(-counts, kind="stable")]
     positions = np.full(len(levels) + 1, np.nan)
     positions[shown] = np.arange(len(shown))
-    colours = itertools.chain(itertools.islice(palette(), _MOST_CLASSES), itertools.repeat(_OTHER_COLOUR))
-    return Layer(
-        title,
-        positions[codes],
-        tuple(levels[code] for code in shown),
-        tuple(itertools.islice(colours, len(shown))),
-    )
+    colours = (_CLASS_COLOURS + (_OTHER_COLOUR,) * len(shown))[: len(shown)]
+    return Layer(title, positions[codes], tuple(levels[code] for code in shown), colours)

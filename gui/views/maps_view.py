@@ -1,12 +1,15 @@
 """As many linked maps side by side as the user picks."""
 
+import math
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
-    QGridLayout,
+    QFrame,
     QListWidget,
     QListWidgetItem,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSlider,
     QWidget,
     QWidgetAction,
@@ -17,7 +20,7 @@ from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_tit
 from engine.wording import counted
 from gui.selection import Selection
 from gui.theme import SPACING, icon
-from gui.widgets.layouts import button, column, panel, row, scrolling
+from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.map_tile import MapTile
 from gui.widgets.text import clipped_label, label
 
@@ -45,9 +48,9 @@ class MapsView(QWidget):
         self.size_slider.setSingleStep(40)
         self.size_slider.setFixedWidth(110)
         self.size_slider.valueChanged.connect(self._arrange)
-        self._grid = QGridLayout()
-        self._grid.setSpacing(SPACING)
-        self._area = scrolling(panel(column(row(self._grid, None), None)))
+        self._board, self._area = QWidget(), QScrollArea()
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setWidget(self._board)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.viewport().installEventFilter(self)
@@ -102,10 +105,11 @@ class MapsView(QWidget):
             if self.picker.item(index).checkState() == Qt.CheckState.Checked:
                 if (tile := former.pop(key, None)) is None:
                     tile = MapTile(key, title, self._selection)
+                    tile.setParent(self._board)
                     tile.show_analysis(self._analysis)
+                    tile.show()
                 self.tiles[key] = tile
         for tile in former.values():
-            self._grid.removeWidget(tile)
             tile.hide()
             tile.deleteLater()
         self._arrange()
@@ -118,11 +122,12 @@ class MapsView(QWidget):
         width = max((room - SPACING * (across - 1)) // across - 1, _TILE_WIDTHS[0])
         span_x, span_y = self._analysis.model.network.lattice.positions.max(axis=0) + 1
         height = round(min(max(span_y / span_x, 0.6), 1.1) * (width - 20)) + _TILE_CHROME
-        for tile in self.tiles.values():
-            self._grid.removeWidget(tile)
+        # A whole map stays in view, so the first line needs no scrolling.
+        height = min(height, max(self._area.viewport().height(), _TILE_WIDTHS[0]))
         for index, tile in enumerate(self.tiles.values()):
-            self._grid.addWidget(tile, *divmod(index, across))
-            tile.setFixedSize(width, height)
+            line, place = divmod(index, across)
+            tile.setGeometry(place * (width + SPACING), line * (height + SPACING), width, height)
+        self._board.resize(room, math.ceil(len(self.tiles) / across) * (height + SPACING) - SPACING)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -1,5 +1,6 @@
 """The grid of columns by clusters: a figure, a small distribution and an effect size in each place."""
 
+import textwrap
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt
@@ -18,7 +19,8 @@ from gui.widgets.text import hint, tip
 
 _IMPORTANCE, _WHOLE, _FIRST_CLUSTER = 0, 1, 2
 _ABOVE, _BELOW = "#d55e00", "#0072b2"
-_CELL_WIDTH = 150
+_CELL_WIDTH = 172
+_HEADING_LETTERS = 21
 
 
 class ProfilesModel(QAbstractTableModel):
@@ -60,10 +62,8 @@ class ProfilesModel(QAbstractTableModel):
         item = self._segments[section - _FIRST_CLUSTER]
         if role == DECORATION:
             return swatch(item.colour)
-        return {
-            DISPLAY: f"{section - 1}  {shortened(item.name, 16)}\n{counted(item.rows, 'row')}",
-            TOOLTIP: tip(item.name),
-        }.get(role)
+        title = textwrap.fill(f"{section - 1}  {item.name}", _HEADING_LETTERS, max_lines=3, placeholder="…")
+        return {DISPLAY: f"{title}\n{counted(item.rows, 'row')}", TOOLTIP: tip(item.name)}.get(role)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         def key(line: ProfileLine) -> Any:
@@ -123,8 +123,9 @@ class ProfilesView(QWidget):
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.view.horizontalHeader().setDefaultSectionSize(_CELL_WIDTH)
         self.view.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
         )
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.view.setSortingEnabled(True)
         explanation = hint(
             "Numbers show mean ± spread. The signed figure is the effect size, from −1 to +1: orange is "

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
@@ -126,7 +126,10 @@ class WhatIfView(QWidget):
             self._try()
             return
         self.swept.offer({index: each.name for index, each in enumerate(network.encoding.inputs)})
-        self.row.setMaximum(analysis.table.n_rows)
+        numbers = (index for index, each in enumerate(network.encoding.inputs) if not choices(each))
+        with QSignalBlocker(self.swept), QSignalBlocker(self.row):
+            self.swept.set_value(next(numbers, 0))
+            self.row.setMaximum(analysis.table.n_rows)
         self._load_row()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QPushButton,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -48,14 +47,6 @@ def panel(layout: QLayout, look: str = "") -> QFrame:
     frame.setProperty("look", look)
     frame.setLayout(layout)
     return frame
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setWidgetResizable(True)
-    area.setWidget(content)
-    return area
 
 
 def button(text: str, action: Callable[[], object], icon_name: str = "", look: str = "") -> QPushButton:

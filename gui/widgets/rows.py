@@ -129,6 +129,7 @@ class RowsView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         style_table(self, name)
+        self.setShowGrid(True)
         self.rows_model, self._copier = RowsModel(self), Lane(self)
         self.setModel(self.rows_model)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag(RIGHT))

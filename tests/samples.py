@@ -1,0 +1,73 @@
+"""Small tables and analyses for the tests."""
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis import analyse
+from engine.export import clustered_rows
+from engine.paths import RESOURCES
+from engine.recipe import ColumnChoice, Recipe
+from engine.tables.read import read_pasted
+
+IRISES, PENGUINS, BASKETS = (
+    RESOURCES / "examples" / f"{name}.csv" for name in ("irises", "penguins", "baskets")
+)
+
+
+def blobs(sizes=(120, 80, 40), inputs=3, seed=0, apart=12.0):
+    """Round groups on the axes, with a `group` column that names each row's."""
+    rng = np.random.default_rng(seed)
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    values = rng.normal(size=(len(groups), inputs)) + apart * np.eye(len(sizes), inputs)[groups]
+    frame = pd.DataFrame(values.round(4), columns=[f"x{index}" for index in range(inputs)])
+    return frame.assign(group=[f"g{group}" for group in groups])
+
+
+def customers(rows=300, seed=0):
+    """Three kinds of made-up customers, with an identifier, a category and a few gaps."""
+    rng = np.random.default_rng(seed)
+    kinds = rng.choice(3, rows, p=[0.5, 0.3, 0.2])
+    frame = pd.DataFrame(
+        {
+            "id": [f"C{seed}-{index:05}" for index in range(rows)],
+            "income": (np.array([30, 90, 90])[kinds] + rng.normal(0, 4, rows)).round(1),
+            "spending": (np.array([50, 15, 85])[kinds] + rng.normal(0, 4, rows)).round(1),
+            "plan": np.array(["basic", "plus", "gold"])[kinds],
+        }
+    )
+    frame.loc[7::41, "income"] = np.nan
+    return frame
+
+
+def saved(frame, path):
+    frame.to_csv(path, index=False)
+    return path
+
+
+def table_of(frame):
+    return read_pasted(frame.to_csv(index=False, sep="\t"))
+
+
+def recipe_with(target=None, **settings):
+    return Recipe(columns={target: ColumnChoice("target")} if target else {}, **settings)
+
+
+def analysis_of(frame, target=None, **settings):
+    return analyse(table_of(frame), recipe_with(target, **settings))
+
+
+def frame_of(table):
+    """Numbers as floats, and everything else as its text."""
+    rows = np.arange(table.n_rows)
+    return pd.DataFrame(
+        {each.name: each.numbers if each.kind == "number" else each.texts(rows) for each in table.columns}
+    )
+
+
+def exported(analysis):
+    return frame_of(clustered_rows(analysis).table)
+
+
+def same_partition(first, second):
+    pairs = set(zip(first, second, strict=True))
+    return len(pairs) == len(set(first)) == len(set(second))
