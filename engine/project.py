@@ -59,6 +59,7 @@ class _Manifest(msgspec.Struct):
     outcome: Outcome
     verdict: Verdict
     edited: bool
+    has_rows: bool
 
 
 def is_project(path: Path) -> bool:
@@ -88,6 +89,7 @@ def save_project(
         analysis.outcome,
         analysis.verdict,
         analysis.edited,
+        with_rows,
     )
     arrays: dict[str, np.ndarray | None] = {
         "weights": network.weights,
@@ -128,7 +130,7 @@ def open_project(path: Path, with_rows: bool = True, progress: Progress = unwatc
             )
             manifest = msgspec.json.decode(text, type=_Manifest)
             model = _model(manifest, archive)
-            has_rows = with_rows and "cells.npy" in archive.namelist()
+            has_rows = with_rows and manifest.has_rows
             return Project(
                 manifest.recipe, model, _analysis(manifest, model, archive, progress) if has_rows else None
             )

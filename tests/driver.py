@@ -11,7 +11,7 @@ from gui.jobs import jobs_running
 from wizards.launcher import QtWizards
 
 Button = QWizard.WizardButton
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 def turn():

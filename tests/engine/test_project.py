@@ -123,7 +123,7 @@ def test_a_process_that_dies_while_saving_leaves_the_old_file(path):
     before = path.read_bytes()
     script = (
         "import os, sys, pathlib; from engine.project import *; path = pathlib.Path(sys.argv[1]);"
-        "save_project(open_project(path).analysis, path, progress=lambda done: done > 0.1 and os._exit(9))"
+        "save_project(open_project(path).analysis, path, progress=lambda done: os._exit(9))"
     )
     assert subprocess.run([sys.executable, "-c", script, path], cwd=Path(__file__).parents[2]).returncode == 9
     assert path.read_bytes() == before

@@ -42,7 +42,7 @@ def test_cluster_obeys_its_options_and_writes_every_output(somwizard, table, tmp
         *("--epochs", 6, "--save", tmp_path / "p.somw", "--report", tmp_path / "r.html"),
         *("--cells", tmp_path / "cells.csv"),
     )
-    result, rows = json.loads(text), pd.read_excel(tmp_path / "out.xlsx")
+    result, rows = json.loads(text), pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")
     assert (status, result["rows"], result["clusters"], result["epochs"]) == (0, 300, 3, 6)
     assert result["map"] == {"width": 7, "height": 5, "shape": "rect"}
     assert {"read", "train", "cluster", "write"} <= set(result["seconds"])
@@ -54,7 +54,7 @@ def test_cluster_obeys_its_options_and_writes_every_output(somwizard, table, tmp
     assert "<html" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
     status, text, _ = somwizard("score", tmp_path / "p.somw", table, "-o", tmp_path / "scored.xlsx", "--json")
-    assert pd.read_excel(tmp_path / "scored.xlsx").equals(rows.drop(columns="sample"))
+    assert pd.read_excel(tmp_path / "scored.xlsx", engine="openpyxl").equals(rows.drop(columns="sample"))
     assert all(each["old_share"] == each["new_share"] for each in json.loads(text)["segments"])
 
 

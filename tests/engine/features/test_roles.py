@@ -51,7 +51,7 @@ def test_measurements_and_categories_are_inputs(name, values):
 
 def test_a_misspelt_column_is_named_with_the_likely_one():
     table = table_of(blobs())
-    with pytest.raises(UserError, match="no column “grup”. Did you mean “group”"):
+    with pytest.raises(UserError, match=r"no column “grup”\. Did you mean “group”"):
         plan_columns(table, suggest_columns(table), Recipe(columns={"grup": ColumnChoice("target")}))
 
 
