@@ -9,6 +9,7 @@ from gui.views.result_view import TABS
 from gui.widgets.fields import Choice, Tick, Whole
 from tests.driver import click, settle, turn
 from tests.samples import BASKETS, IRISES, customers, saved
+from wizards.clustering.run import Run
 
 EAGER = ("Next >", "Run with defaults", "Finish", "Open", "Discard", "Replace")
 # These open a chooser or a menu, which waits for the user.
@@ -51,11 +52,18 @@ def use_results(app, rng):
     )()
 
 
+def rest(app, seconds=0.0):
+    """A paused run would never end by itself."""
+    for run in app.window.findChildren(Run):
+        if run.state == "paused":
+            run.toggle_pause()
+    settle(seconds)
+
+
 def check_nothing_is_stale(app):
-    settle(0.2)
+    rest(app, 0.25)
     for wizard in app.dialogs(QWizard):
-        run = getattr(wizard.currentPage(), "run", None)
-        if run and run.analysis:
+        if (run := wizard.findChild(Run)) and run.analysis:
             assert run.analysis.recipe.ending_at(None) == wizard.draft.recipe
     if (analysis := app.analysis) is not None:
         shown = app.results.rows.view.rows_model.table
@@ -81,4 +89,4 @@ def test_a_random_walk_leaves_no_fault_no_job_and_no_stale_result(app, tmp_path,
             use_results(app, rng)
         if step % 50 == 49:
             check_nothing_is_stale(app)
-        settle() if rng.random() < 0.4 else turn()
+        rest(app) if rng.random() < 0.4 else turn()

@@ -1,0 +1,38 @@
+"""Remakes the manual's pictures by following the tutorial: python -m tests.screenshots"""
+
+import os
+import tempfile
+
+from PIL import Image
+
+from engine.paths import MANUAL
+from tests.driver import Driver, settle
+
+
+def shoot(widget, name):
+    settle(0.4)
+    path = MANUAL / "images" / f"{name}.png"
+    widget.grab().save(str(path))
+    # A palette makes the file a third of the size.
+    Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+
+
+def main():
+    app = Driver()
+    app.window.resize(1340, 720)
+    shoot(app.window, "start")
+    app.act("Penguins")
+    app.wizard.resize(1120, 600)
+    shoot(app.wizard, "roles")
+    app.go_to("Run")
+    shoot(app.wizard, "run")
+    app.finish()
+    shoot(app.window, "maps")
+    app.results.open_tab("Profiles")
+    shoot(app.window, "profiles")
+    app.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["SOMWIZARD_HOME"]:
+        main()
