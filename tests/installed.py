@@ -1,4 +1,4 @@
-"""Run outside the checkout, in an environment that has SOM Wizard installed: tries the command and the window."""
+"""Tries the installed command and window. Run it outside the checkout."""
 
 import importlib.util
 import json

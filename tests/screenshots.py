@@ -3,18 +3,13 @@
 import os
 import tempfile
 
-from PIL import Image
-
 from engine.paths import MANUAL
 from tests.driver import Driver, settle
 
 
 def shoot(widget, name):
     settle(0.4)
-    path = MANUAL / "images" / f"{name}.png"
-    widget.grab().save(str(path))
-    # A palette makes the file a third of the size.
-    Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+    widget.grab().save(str(MANUAL / "images" / f"{name}.png"))
 
 
 def main():

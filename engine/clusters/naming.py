@@ -20,7 +20,7 @@ _COMPANION = 0.55
 _TRAITS_IN_NAME = 2
 _TRAITS_IN_SENTENCE = 4
 _LONGEST_WORDS = 32
-_UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$")
+_UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _as_answers(profile: Profile) -> Profile:
 
 
 def _subjects(names: Sequence[str]) -> list[str]:
-    """Column names as words, without a unit in brackets unless two would then be alike."""
+    """Column names as words, without their units unless two would then be alike."""
     plain = [_UNIT.sub("", name).replace("_", " ").strip() for name in names]
     uses = Counter(plain)
     return [short if short and uses[short] == 1 else name for short, name in zip(plain, names, strict=True)]

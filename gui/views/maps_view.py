@@ -50,6 +50,7 @@ class MapsView(QWidget):
         self.size_slider.valueChanged.connect(self._arrange)
         self._board, self._area = QWidget(), QScrollArea()
         self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setAccessibleName("Maps")
         self._area.setWidget(self._board)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

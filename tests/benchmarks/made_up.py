@@ -1,0 +1,33 @@
+"""Clustered tables of any size: python -m tests.benchmarks.made_up ROWS INPUTS FILE"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from engine.tables.table import category_column, new_table, number_column
+from engine.tables.write import write_table
+
+GROUPS = 8
+
+
+def clustered_table(rows, inputs, gaps=0.0, categories=0):
+    """Unequal groups of unit spread, whose centres have a spread of 3 on every input."""
+    rng = np.random.default_rng(rows + inputs)
+    groups = rng.choice(GROUPS, rows, p=rng.dirichlet(np.full(GROUPS, 5)))
+    columns = []
+    for index in range(inputs - categories):
+        values = (50 + rng.normal(0, 3, GROUPS)[groups] + rng.normal(size=rows)).round(4)
+        if gaps:
+            values[np.random.default_rng(index).random(rows) < gaps] = np.nan
+        columns.append(number_column(f"x{index}", values))
+    for index in range(categories):
+        codes = np.where(
+            rng.random(rows) < 0.7, rng.integers(6, size=GROUPS)[groups], rng.integers(6, size=rows)
+        )
+        columns.append(category_column(f"kind{index}", codes, [f"level {n}" for n in range(6)]))
+    return new_table("made up", columns)
+
+
+if __name__ == "__main__":
+    write_table(clustered_table(int(sys.argv[1]), int(sys.argv[2])), Path(sys.argv[3]))
