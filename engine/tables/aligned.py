@@ -10,6 +10,7 @@ import numpy as np
 from engine.tables.numbers import looks_like_number
 
 SplitLine = Callable[[str], list[str]]
+_LATER_GROUP = re.compile(r"(?<=\d )\d{3}(?!\d)")
 
 
 def aligned_splitter(lines: list[str], separator: str) -> SplitLine | None:
@@ -48,10 +49,18 @@ def _column_starts(lines: list[str]) -> list[int]:
     runs = np.flatnonzero(np.diff(inked.any(axis=0), prepend=False, append=False)).reshape(-1, 2).tolist()
     starts = [0]
     for (_, before), (start, end) in pairwise(runs):
-        # One space can also part the words of a name, which most lines then do not reach.
-        if start - before > 1 or inked[:, start:end].any(axis=1).mean() > 0.5:
+        # One space can also part thousands, or the words of a name, which most lines then do not reach.
+        reached = inked[:, start:end].any(axis=1)
+        if start - before > 1 or (reached.mean() > 0.5 and not _holds_thousands(lines, start)):
             starts.append(before + 1)
     return starts
+
+
+def _holds_thousands(lines: list[str], start: int) -> bool:
+    """Whether the cells from `start` on are the 456 of 123 456, with no name of their own above them."""
+    named = lines[0][start : start + 3].strip()
+    groups = sum(bool(_LATER_GROUP.match(line, start)) for line in lines)
+    return not named and 2 * groups > len(lines)
 
 
 def _at_positions(starts: list[int], line: str) -> list[str]:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from engine.arrays import Bools, Floats, Ints
 from engine.tables.cells import Cells, as_text, pieces, to_numpy
 
-_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
+INVISIBLE = "\0\u00ad\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff"
+_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 
 
 class Categories(NamedTuple):
@@ -22,7 +23,7 @@ class Categories(NamedTuple):
 
 def tidy(text: str) -> str:
     """Without invisible signs, line breaks, and outer or doubled spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    return " ".join(unicodedata.normalize("NFC", text).translate(_WITHOUT_INVISIBLE).split())
 
 
 def category_key(text: str) -> str:

@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Bools, Floats, Ints
+from engine.parallel import in_threads, spans
+from engine.progress import Progress
 from engine.tables.stored import Stored
 from engine.tables.without_pandas import start_arrow
 
@@ -47,6 +49,12 @@ def matches(text: Array, pattern: str) -> Bools:
 def where(cells: Cells, test: Callable[[Array], Bools]) -> Bools:
     """Which cells pass a test of their text."""
     return np.concatenate([np.empty(0, dtype=bool), *(test(as_text(piece)) for _, piece in pieces(cells))])
+
+
+def where_watched(cells: Cells, test: Callable[[Array], Bools], progress: Progress) -> Bools:
+    """As `where`, for a slow test: in threads, and with progress."""
+    found = in_threads(lambda span: where(cells[span], test), spans(len(cells), PIECE_ROWS), progress)
+    return np.concatenate([np.empty(0, dtype=bool), *found])
 
 
 def is_blank(text: Array) -> Bools:

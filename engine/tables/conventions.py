@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from engine.tables.dates import EITHER_ORDER, proven_day_first
+from engine.tables.dates import EITHER_ORDER, order_votes
 from engine.tables.kinds import Draft
 from engine.tables.numbers import OTHER_MARK, proven_mark
 from engine.tables.reading import Mark, Reading
@@ -64,15 +64,21 @@ def settle_day_first(
         for text in draft.glance
         if re.match(EITHER_ORDER, text)
     }
-    proofs = {name: proven_day_first(draft.written, tick) for name, (draft, _) in examples.items()}
-    proven: dict[str, bool | None] = {name: proof for name, proof in proofs.items() if proof is not None}
+    votes = {name: order_votes(draft.written, tick) for name, (draft, _) in examples.items()}
+    proven: dict[str, bool | None] = {name: each.most_common()[0][0] for name, each in votes.items() if each}
+    notes = [
+        f"“{name}” has dates with the day first and dates with the month first. Those that could be either "
+        f"are taken to have the {'day' if proven[name] else 'month'} first."
+        for name, each in votes.items()
+        if len(each) == 2
+    ]
     if reading.day_first is not None or not examples:
-        return Settled(reading.day_first, proven, [])
+        return Settled(reading.day_first, proven, notes)
     if proven:
         day_first = Counter(proven.values()).most_common(1)[0][0]
     else:
         day_first = mark == "," or any("." in text[:3] for _, text in examples.values())
-    notes = [
+    notes += [
         f"The dates of “{name}”, such as {text.strip()}, could have the day or the month first. They are "
         f"read with the {'day' if day_first else 'month'} first; if that is wrong, set the date order."
         for name, (_, text) in examples.items()

@@ -1,6 +1,7 @@
 """Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24, 31 Jan 2024, январь 2024 г."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -55,19 +56,22 @@ _ANY_DATE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form) for form in _FOR
 _DOUBTFUL_FORMS = tuple(
     f"^{form}{_TIME}"
     for form in (
-        r"(?P<first>\d\d?)\. ?(?P<next>\d\d?)\. ?(?P<year>\d\d)",
+        r"(?P<first>\d\d?)(?:-|\. ?)(?P<next>\d\d?)(?:-|\. ?)(?P<year>\d\d)",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
         rf"(?P<month>\d\d)\.{_YEAR}",
     )
 )
-SHORT_DOTTED = _DOUBTFUL_FORMS[0]
+SHORT_DATE = _DOUBTFUL_FORMS[0]
+_COMPACT_STAMP = (
+    rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)[t _]?(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)(?P<half>)$"
+)
 SERIAL = r"^[1-5]\d{4}(\.\d+)?$"  # a spreadsheet's count of days, from 1927 to 2064
 _SERIAL_OF_1970 = 25_569
 EITHER_ORDER = r"^\s*\d\d?[-/.] ?\d\d?[-/.]"
 # What a typed date cannot give back: a time zone, microseconds, a month without a day, and 24-01-31,
 # whose year may be at either end.
 BEYOND_TYPED_DATE = (
-    r"(?i):\d\d(\.\d+)? ?([ap]m ?)?[-+zug]|:\d\d\.\d{3}0*[1-9]|^\D+\d+\D*$|^\d{1,4}\D\d+$|^\d\d-\d\d-\d\d$"
+    r"(?i):\d\d(\.\d+)? ?([ap]m ?)?[-+zug]|:\d\d\.\d{3}0*[1-9]|^\D+\d+\D*$|^\d{1,4}\D\d+$|^\d\d?-\d+-\d\d$"
 )
 
 
@@ -75,17 +79,17 @@ def looks_like_date(text: str) -> bool:
     return bool(_ANY_DATE.match(text.strip().lower()))
 
 
-def proven_day_first(text: Cells, tick: Callable[[], None]) -> bool | None:
-    """Whether the day comes first, if a number above 12 settles it."""
+def order_votes(text: Cells, tick: Callable[[], None]) -> Counter[bool]:
+    """How many dates have a number above 12 that puts the day first (True), or the month (False)."""
     above_12 = r"(1[3-9]|2\d|3[01])"
-    day_first = month_first = 0
+    votes: Counter[bool] = Counter()
     for _, piece in pieces(text):
         tick()
-        day_first += int(matches(piece, rf"^\s*{above_12}[-/.] ?\d\d?[-/.]").sum())
-        month_first += int(matches(piece, rf"^\s*\d\d?[-/.] ?{above_12}[-/.]").sum())
-        if day_first + month_first >= 100:
+        votes[True] += int(matches(piece, rf"^\s*{above_12}[-/.] ?\d\d?[-/.]").sum())
+        votes[False] += int(matches(piece, rf"^\s*\d\d?[-/.] ?{above_12}[-/.]").sum())
+        if votes.total() >= 100:
             break
-    return day_first >= month_first if day_first or month_first else None
+    return +votes
 
 
 def milliseconds(dates: Array) -> Floats:
@@ -103,7 +107,7 @@ def parse_dates(text: Array, day_first: bool) -> Floats:
     coded = text.fill_null("").dictionary_encode()
     distinct = pc.utf8_lower(pc.utf8_trim_whitespace(pc.replace_substring(coded.dictionary, "\u00a0", " ")))
     dates = np.full(len(distinct), np.nan)
-    for form in (*_FORMS, *_DOUBTFUL_FORMS):
+    for form in (*_FORMS, *_DOUBTFUL_FORMS, _COMPACT_STAMP):
         left = np.flatnonzero(np.isnan(dates))
         if len(left):
             parts = pc.extract_regex(distinct.take(left), form)

@@ -24,39 +24,11 @@ from engine.tables.cells import Array, matches
 from engine.tables.grid import Grid, GridBuilder, check_size
 from engine.tables.separators import guess_separator
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252", "cp866")
 _FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path
 _BLOCK = 1 << 21
 _LONGEST_LINE = 1 << 24
 Split = tuple[list[Array], Ints]  # a block's columns, and how many cells each row has
 csv.field_size_limit(_LONGEST_LINE)
-
-
-def guess_encoding(path: Path, blocks_to_scan: int | None, tick: Callable[[], None]) -> str:
-    import chardet
-
-    # chardet judges by the start of what it is given, so it gets only the lines that tell something.
-    evidence = b""
-    with path.open("rb") as file:
-        for block in islice(
-            iter(lambda: file.read(_FIRST_BLOCK) + file.readline(_BLOCK), b""), blocks_to_scan
-        ):
-            tick()
-            if b"\0" in block:
-                evidence += block
-            elif not block.isascii():
-                evidence += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
-            if len(evidence) > _FIRST_BLOCK:
-                break
-    found = chardet.detect(
-        evidence, max_bytes=len(evidence) + 1, include_encodings=ENCODINGS, compat_names=False
-    )
-    if found["encoding"] is None:
-        raise UserError(
-            f"{path.name} is not a table: it holds neither text nor a workbook "
-            f"({found['mime_type']}). If it is text, choose its encoding."
-        )
-    return found["encoding"]
 
 
 def check_length(path: Path, tick: Callable[[], None]) -> None:
@@ -180,9 +152,15 @@ class _Splitter:
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded)
 
+    def _is_single_spaced(self, data: bytes) -> bool:
+        if self._separator != " " or b"\t" in data:
+            return False
+        blank = np.frombuffer(data, np.uint8) <= ord(" ")
+        return not (blank[0] or (blank[1:] & blank[:-1]).any())
+
     def split_even(self, data: bytes) -> Split | None:
         """The quick way, or None if the rows are padded or of unequal length."""
-        if self._padded or self._split_aligned:
+        if self._split_aligned or (self._padded and not self._is_single_spaced(data)):
             return None
         width = max(1, len(next(self._rows(data))))
         check_size(self._name, 0, width)
@@ -192,7 +170,7 @@ class _Splitter:
                 pa.BufferReader(data),
                 pyarrow.csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
                 pyarrow.csv.ParseOptions(
-                    delimiter=self._separator, newlines_in_values=True, ignore_empty_lines=False
+                    delimiter=self._separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
                 ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,

@@ -26,6 +26,7 @@ _AMONG_NUMBERS = (
 
 GAP_WORDS = frozenset({*_ANYWHERE, *(word.lower() for word in _ANYWHERE)} - {"nat"})
 NUMBER_GAP_WORDS = frozenset(word.lower() for word in (*_ANYWHERE, *_AMONG_NUMBERS))
+_GAP_CELLS = pa.array(list(GAP_WORDS))
 _ANSWERS = {"no", "ne", "si", "ja", "ok"}
 _SALES_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 
@@ -49,7 +50,7 @@ def is_gap(text: Array, words: frozenset[str]) -> Bools:
 
 
 def without_gap_words(text: Array) -> Array:
-    return pc.if_else(pc.is_in(text, pa.array(list(GAP_WORDS))), None, text)
+    return pc.if_else(pc.is_in(text, _GAP_CELLS), None, text)
 
 
 def is_number_gap(text: Array) -> Bools:

@@ -1,19 +1,20 @@
 """Decide what each column holds, and parse it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Floats, Ints
 from engine.parallel import in_threads, spans
 from engine.progress import Progress, part
 from engine.tables.categories import category_key
 from engine.tables.cells import (
     MIXED,
+    PIECE_ROWS,
     Array,
     Cells,
     as_text,
@@ -27,6 +28,7 @@ from engine.tables.cells import (
     take,
     to_numpy,
     where,
+    where_watched,
 )
 from engine.tables.column import Column
 from engine.tables.date_columns import numbers_are_dates, words_are_dates
@@ -36,7 +38,6 @@ from engine.tables.numbers import CURRENCY, looks_like_number, parse_numbers, sh
 from engine.tables.reading import Kind, Mark
 from engine.tables.stored import Stored
 
-_SPAN_ROWS = 100_000
 _GLANCE = 200  # cells enough to tell what is worth parsing
 _CENSUS = 50_000  # cells enough to tell categories from free text
 
@@ -74,12 +75,17 @@ def draft(name: str, cells: Cells, chosen: Kind | None) -> Draft:
     if chosen is None and words_are_dates(name, glance):
         return Draft(name, cells, "date", chosen, glance)
     unit = shared_unit(glance)
-    numeric = chosen or unit or 3 * sum(map(looks_like_number, glance)) >= len(glance)
+    numeric = chosen or unit or _many_are_numbers(glance) or _many_are_numbers(set(glance))
     return Draft(name, cells, "number" if numeric else "text", chosen, glance, unit)
+
+
+def _many_are_numbers(texts: Collection[str]) -> bool:
+    return 3 * sum(map(looks_like_number, texts)) >= len(texts)
 
 
 def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tuple[Column, list[str]]:
     """The parsed column, and what the user should know about how it was read."""
+    notes: list[str] = []
     if draft.likely != "text":
         if draft.likely == "number":
             column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), part(progress, 0, 0.9))
@@ -89,7 +95,8 @@ def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tup
             if column.kind == "number":
                 return _scale_percentages(column, draft)
             return column, _serial_notes(draft)
-    return _words(draft, part(progress, 0.9, 1)), []
+        notes = _doubt_notes(column)
+    return _words(draft, part(progress, 0.9, 1)), notes
 
 
 def _written(piece: Array) -> Array:
@@ -124,10 +131,12 @@ def _parse(draft: Draft, parse: Callable[[Array], Floats], progress: Progress) -
             return failed
         parsed[failed] = np.nan
         gaps[span][failed] = True
+        if len(failed) == cells.null_count:
+            return failed[:0]
         strays: Ints = failed[~where(take(cells, failed), is_number_gap)]
         return strays + int(span.start)
 
-    strays = np.concatenate(list(in_threads(fill, spans(size, _SPAN_ROWS), progress)))
+    strays = np.concatenate(list(in_threads(fill, spans(size, PIECE_ROWS), progress)))
     return Column(draft.name, draft.likely, draft.cells, gaps, values, strays)
 
 
@@ -136,13 +145,11 @@ def _strays_are_few(column: Column) -> bool:
     values, strays = len(column) - column.missing, len(column.strays)
     if values and is_numeric(column.cells):
         return True
-    if values <= strays:
-        return False
-    if strays <= 1 or strays <= 0.03 * values:
+    if values > strays and (strays <= 1 or strays <= 0.03 * values):
         return True
     distinct = len(np.unique(column.numbers[~column.gaps][:_CENSUS]))
     words = len(set(column.texts(column.strays[:_CENSUS])))
-    if distinct > 12 or distinct > 0.7 * values:
+    if distinct > 12 or (distinct > 0.7 * values and values > strays):
         return strays <= values / 4 or words <= 3
     return strays <= values / 10 and words > strays / 2
 
@@ -151,6 +158,18 @@ def _is_long_code(column: Column, glance: list[str]) -> bool:
     """Whether it holds telephone numbers, or identifiers of 16 digits or more, which a float would round."""
     codes = sum(bool(re.fullmatch(r"\d{16,}|\+[\d ]{11,}", text)) for text in glance)
     return 2 * codes > len(glance) and not pa.types.is_floating(column.cells.type)
+
+
+def _doubt_notes(column: Column) -> list[str]:
+    """For a column that is read as words, though most of its cells are numbers or dates."""
+    strays = len(column.strays)
+    if not 0 < strays < len(column) - column.missing:
+        return []
+    [example] = column.texts(column.strays[:1])
+    return [
+        f"“{column.name}” is not read as {column.kind}s, since {strays:,} of its cells are like "
+        f"“{example.strip()[:30]}”. To count those as gaps, set the column's kind to {column.kind}."
+    ]
 
 
 def _serial_notes(draft: Draft) -> list[str]:
@@ -184,11 +203,9 @@ def _words(draft: Draft, progress: Progress) -> Column:
     census = sample(draft.cells, _CENSUS)
     distinct = pc.unique(census)
     words = gap_words_among(set(distinct.slice(0, 1000).to_pylist()))
-    gaps: Bools = np.ones(len(draft.cells), dtype=bool)
-    if draft.chosen != "empty":
-        for rows, piece in pieces(draft.cells):
-            progress(rows.start / len(gaps))
-            gaps[rows] = is_gap(as_text(piece), words)
+    if draft.chosen == "empty":
+        return Column(draft.name, "empty", draft.cells, np.ones(len(draft.cells), dtype=bool))
+    gaps = where_watched(draft.cells, lambda text: is_gap(text, words), progress)
     filled = census.filter(~is_gap(census, words))
     levels = len(pc.unique(pc.utf8_lower(pc.utf8_trim_whitespace(filled))))
     free_text = 2 * levels > len(filled) and (levels > 12 or levels == len(filled) > 2)

@@ -16,6 +16,7 @@ from engine.tables.grid import Grid
 from engine.tables.header import Head, sort_of
 from engine.tables.notes import rows_named
 from engine.tables.reading import Reading
+from engine.tables.separators import is_ruler
 from engine.tables.totals import is_total_label
 
 _NOTE = re.compile(
@@ -45,7 +46,8 @@ def lay_out(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -
     kept = ~_empty_rows(grid, tick)
     _require_rows(kept.any(), f"{name} is empty.")
     kept &= ~np.isin(grid.row_numbers, [row for row in reading.skip_rows if row < 2**31])
-    kept[_rulers(grid, np.flatnonzero(kept)[:_RULER_ROWS])] = False
+    for ends in (slice(_RULER_ROWS), slice(-_RULER_ROWS, None)):
+        kept[_rulers(grid, np.flatnonzero(kept)[ends])] = False
     filled = np.flatnonzero(kept)
     require(len(filled), f"Every row of {name} is left out. Leave out fewer rows.")
     first = _first_to_look_at(name, grid, filled, reading)
@@ -122,9 +124,7 @@ def _empty_rows(grid: Grid, tick: Callable[[], None]) -> Bools:
 
 
 def _rulers(grid: Grid, rows: Ints) -> Ints:
-    """The lines that databases and Markdown draw around a header."""
-    lines = [" ".join(row) for row in grid.texts(rows)]
-    return rows.compress([bool(re.fullmatch(r"[-=+:| ]*[-=]{3}[-=+:| ]*", line)) for line in lines])
+    return rows.compress([is_ruler(" ".join(row)) for row in grid.texts(rows)])
 
 
 def _end_of_table(grid: Grid, head: Head, names: list[str], body: Ints) -> int:
@@ -146,9 +146,8 @@ def _notes_below(grid: Grid, head: Head, body: Ints) -> Ints:
     """The rows after the table's end. A last row that merely lacks its numbers is not among them."""
     tail = body[-40:]
     rows = grid.texts(tail)
-    longest = [
-        max(map(len, cells)) for cells in zip(*head.rows[len(head.rows) // 3 : -1], rows[0], strict=True)
-    ]
+    usual = [row for row in (*head.rows[len(head.rows) // 3 : -1], *rows[:-1]) if head.is_wide(row)]
+    longest = [max(map(len, cells)) for cells in zip(*usual, rows[0], strict=True)]
     end = len(tail)
     for index in range(len(tail) - 1, 0, -1):
         row = rows[index]

@@ -2,16 +2,17 @@
 
 from engine.arrays import Ints
 from engine.tables.column import Column
+from engine.wording import listed
 
 _SHOWN = 5
 
 
 def rows_named(row_numbers: Ints) -> str:
     """ "row 7", "rows 1, 2 and 5" or "40 rows (1, 2, 3, 4, 5, …)"."""
-    *others, last = (str(number) for number in row_numbers[:_SHOWN])
+    shown = [str(number) for number in row_numbers[:_SHOWN]]
     if len(row_numbers) > _SHOWN:
-        return f"{len(row_numbers):,} rows ({', '.join(others)}, {last}, …)"
-    return f"rows {', '.join(others)} and {last}" if others else f"row {last}"
+        return f"{len(row_numbers):,} rows ({', '.join(shown)}, …)"
+    return f"{'rows' if len(shown) > 1 else 'row'} {listed(shown)}"
 
 
 def strays_note(column: Column, row_numbers: Ints) -> str:

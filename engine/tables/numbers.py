@@ -10,12 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats
+from engine.tables.categories import INVISIBLE
 from engine.tables.cells import Array, Cells, matches, pieces, raw_bytes, to_numpy
 from engine.tables.gaps import without_gap_words
 from engine.tables.reading import Mark
 
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 CURRENCY = r"(?:(?:US|[RCA])?\$|[€£¥₽₴₸₹₩₺]|руб\.?|р\.|грн\.?|Kč|zł|Ft|USD|EUR|RUB|CZK|GBP|CHF|PLN|Fr\.)"
+_USUAL_SIGNS = ("%", "$", "€", "£", "₽", "Kč", "руб.")
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 
 
@@ -34,12 +36,13 @@ def _pattern(digits: str) -> str:
 
 _EITHER = f"(?:{_digits('.')}|{_digits(',')})"
 _ANY_NUMBER = re.compile(_pattern(_EITHER))
-_WITH_UNIT = re.compile(rf"^[-+]?{_EITHER} ?((?:[^\W\d_]|°)(?:[^\W\d_]|[ ./°^]){{0,11}})$")
+_WITH_UNIT = re.compile(rf"^[-+]?{_EITHER} ?((?:[^\W\d_]|[°‰])(?:[^\W\d_]|[ ./°^]){{0,11}})$")
 # Applied in this order, in Arrow and in Python alike.
 _SPELLINGS = (
-    (r"^[\s']+|\*+$|[¹²³⁴-⁹]⁾$|\x00", ""),  # a spreadsheet's text mark; footnote marks
+    (f"[{INVISIBLE}]", ""),
+    (r"^[\s']+|\*+$|[¹²³⁴-⁹]⁾$", ""),  # a spreadsheet's text mark; footnote marks
     (r"[¹²³⁰⁴-⁹]", "^"),  # a power must not join the digits
-    (r"[−–‒]", "-"),
+    ("[−–‒—\u2010\u2011]", "-"),
     (r"[.,]-( ?Kč)?$", ""),  # the Czech 120,-
     ("[ \u00a0\u2007\u2009\u202f]+", " "),
     (r"(\d) (\d\)|[bdepu]{1,2})$", r"\1"),  # a footnote's number; Eurostat's flags, like p for provisional
@@ -113,17 +116,37 @@ def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
         plain = text if mark == "." else pc.replace_substring(text, ",", ".")
         for clean in _CLEANERS:
             with suppress(pa.ArrowInvalid):
-                clean(plain.slice(0, 100)).cast(pa.float64())  # a failing cast is slow: try a few cells first
-                return np.asarray(to_numpy(clean(plain).cast(pa.float64())))
+                _cast(clean(plain.slice(0, 100)))  # a failing cast is slow: try a few cells first
+                return _cast(clean(plain))
     numbers = np.full(len(text), np.nan)
     text = pc.utf8_trim_whitespace(text)
-    simple = matches(text, rf"^[-+]?\d+({re.escape(mark)}\d+)?{_EXPONENT}$")
-    numbers[simple] = to_numpy(pc.replace_substring(text.filter(simple), ",", ".").cast(pa.float64()))
-    rest = ~simple & matches(text, rf"\p{{Nd}}|{CURRENCY}")
-    if rest.any():
-        distinct = text.filter(rest).dictionary_encode()
+    usual = matches(text, _usual(mark))
+    numbers[usual] = _parse_usual(text.filter(usual), mark)
+    rest = np.flatnonzero(~usual)
+    rest = rest[matches(text.take(rest), rf"\p{{Nd}}|{CURRENCY}")]
+    if len(rest):
+        distinct = text.take(rest).dictionary_encode()
         numbers[rest] = _parse_dressed(distinct.dictionary, mark, unit)[to_numpy(distinct.indices)]
     return numbers
+
+
+def _usual(mark: Mark) -> str:
+    """The commonest spellings, which become plain once some signs are dropped: -$1,234.5 and 1 234,5 Kč."""
+    whole = rf"(?:[1-9]\d{{0,2}}(?:(?:[ \xa0']\d{{3}})+|(?:{re.escape(OTHER_MARK[mark])}\d{{3}})+)|\d+)"
+    sign = "|".join(map(re.escape, _USUAL_SIGNS))
+    return rf"^[-+]?[$€£]?{whole}(?:{re.escape(mark)}\d+)?{_EXPONENT}(?:[ \xa0]?(?:{sign}))?$"
+
+
+def _parse_usual(text: Array, mark: Mark) -> Floats:
+    raw = raw_bytes(text)
+    for sign in (*_USUAL_SIGNS, *" \xa0'", OTHER_MARK[mark]):
+        if sign.encode() in raw:
+            text = pc.replace_substring(text, sign, "")
+    return _cast(text if mark == "." else pc.replace_substring(text, ",", "."))
+
+
+def _cast(text: Array) -> Floats:
+    return np.asarray(to_numpy(text.cast(pa.float64())))
 
 
 def _parse_dressed(text: Array, mark: Mark, unit: str | None) -> Floats:
@@ -142,6 +165,6 @@ def _parse_dressed(text: Array, mark: Mark, unit: str | None) -> Floats:
             negative = matches(chosen, r"\(|(^|[^eE])-")
             dress = rf"^(?:{CURRENCY}|[-+( ])+|\D+$|[ '’{OTHER_MARK[point]}]"
             bare = pc.replace_substring_regex(chosen, dress, "")
-            sizes = to_numpy(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+            sizes = _cast(pc.replace_substring(bare, ",", "."))
             numbers[fits] = np.where(negative, -sizes, sizes)
     return numbers

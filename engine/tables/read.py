@@ -12,11 +12,13 @@ import msgspec
 import numpy as np
 
 from engine.errors import UserError, require
+from engine.parallel import spans
 from engine.progress import Progress, part, unwatched
 from engine.tables.assemble import table_of_columns, table_of_grid
 from engine.tables.categories import category_key
 from engine.tables.cells import keep
-from engine.tables.delimited import check_length, guess_encoding, read_delimited
+from engine.tables.delimited import check_length, read_delimited
+from engine.tables.encoding import guess_encoding
 from engine.tables.grid import check_size
 from engine.tables.layout import NoTable
 from engine.tables.reading import Reading
@@ -45,7 +47,12 @@ def read_table(
 def read_pasted(text: str, reading: Reading = _GUESS_ALL, progress: Progress = unwatched) -> Table:
     name = "Pasted cells"
     require(text and not text.isspace(), "The clipboard holds no cells. Copy a table in a spreadsheet first.")
-    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
+    data = io.BytesIO()
+    for span in spans(len(text), 1 << 20):  # one long call would hold the GIL
+        progress(0)
+        data.write(text[span].encode(errors="replace"))
+    data.seek(0)
+    stream = io.TextIOWrapper(data, "utf-8")
     grid, separator = read_delimited(name, stream, reading.separator, None, partial(progress, 0))
     used = msgspec.structs.replace(reading, sheet=None, encoding=None, separator=separator)
     return table_of_grid(name, grid, Source(None, used), progress)

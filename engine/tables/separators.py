@@ -1,9 +1,7 @@
 """Guess what parts the cells of a text file."""
 
 import csv
-import io
 from collections import Counter
-from itertools import islice
 
 from engine.tables.aligned import aligned_splitter
 from engine.tables.numbers import looks_like_number
@@ -13,24 +11,33 @@ _CANDIDATES = "\t;|, "  # a tie goes to the sign that is rarer inside values
 
 def guess_separator(text: str) -> str:
     """The sign that splits the most lines into the same number of cells, and frees the most numbers."""
-    lines = [line for line in text.split("\n")[:200] if line.strip()]
+    lines = [line for line in text.split("\n", 200)[:200] if line.strip() and not is_ruler(line)]
     absent = next((sign for sign in ",;\t|" if sign not in text), "\t")
     if len(lines) > 1 and _is_one_number_column(lines):
         return absent
     seldom = all(2 * sum(sign in line for line in lines) < len(lines) for sign in ",;\t|")
     if seldom and aligned_splitter(lines, " "):
         return " "
-    splits = {sign: _split(text, sign) for sign in _CANDIDATES if sign in text}
-    numbers = {sign: _count_numbers(rows) for sign, rows in splits.items()}
+    splits = {sign: _split(lines, sign) for sign in _CANDIDATES if sign in text}
+    numbers = {sign: _numbers_in(rows) for sign, rows in splits.items()}
+    # Digits are counted, since the wrong sign also frees numbers: the ends of 1,5;2,5.
+    digits = {sign: sum(map(str.isdigit, "".join(found))) for sign, found in numbers.items()}
     evenness = {sign: _evenness(rows) for sign, rows in splits.items()}
     usable = [sign for sign in splits if evenness[sign] >= 0.5]
     # Spaces are in every sentence, so they count only if they free numbers in every row.
-    if " " in usable and (evenness[" "] < 1.6 or numbers[" "] < 0.6 * len(splits[" "][1:][-20:])):
+    if " " in usable and (
+        evenness[" "] < 1.6
+        or len(numbers[" "]) < 0.6 * len(splits[" "][1:][-20:])
+        or any(evenness[sign] >= evenness[" "] or digits[sign] >= 0.9 * digits[" "] for sign in usable[:-1])
+    ):
         usable.remove(" ")
-    if len(usable) > 1 and " " in usable and any(evenness[sign] >= evenness[" "] for sign in usable[:-1]):
-        usable.remove(" ")
-    most = max(numbers.values(), default=0) or 1
-    return max(usable, key=lambda sign: evenness[sign] + 0.3 * numbers[sign] / most, default=absent)
+    most = max(digits.values(), default=0) or 1
+    return max(usable, key=lambda sign: evenness[sign] + 0.7 * digits[sign] / most, default=absent)
+
+
+def is_ruler(line: str) -> bool:
+    """The lines that databases and Markdown draw around a header."""
+    return not line.strip("-=+:| ") and ("---" in line or "===" in line)
 
 
 def _is_one_number_column(lines: list[str]) -> bool:
@@ -38,12 +45,10 @@ def _is_one_number_column(lines: list[str]) -> bool:
     return "," not in lines[0] and not looks_like_number(lines[0]) and all(map(looks_like_number, lines[1:]))
 
 
-def _split(text: str, separator: str) -> list[list[str]]:
-    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text))
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    ended = (line.strip(" ") + "\n" for line in lines)
     try:
-        return [
-            row for row in islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 200) if row
-        ]
+        return list(csv.reader(ended, delimiter=separator, skipinitialspace=True))
     except csv.Error:
         return []
 
@@ -54,5 +59,5 @@ def _evenness(rows: list[list[str]]) -> float:
     return (widths.total() + max(widths.values())) / len(rows) if widths else 0.0
 
 
-def _count_numbers(rows: list[list[str]]) -> int:
-    return sum(looks_like_number(cell) for row in rows[-20:] for cell in row[:200])
+def _numbers_in(rows: list[list[str]]) -> list[str]:
+    return [cell for row in rows[-20:] for cell in row[:200] if looks_like_number(cell)]

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Bools, Floats, Ints
-from engine.tables.cells import as_text, is_numeric, matches, pieces, take, where
+from engine.tables.cells import as_text, is_numeric, matches, pieces, take, where_watched
 from engine.tables.column import Column
 from engine.tables.notes import rows_named
 from engine.tables.runs import sums_of_runs
@@ -83,7 +83,7 @@ def _labelled_rows(columns: list[Column], tick: Tick) -> Ints:
             codes, levels = column.categories
             labelled |= np.append(matches(pa.array(levels, pa.string()), _LABEL), False)[codes]
         else:
-            labelled |= where(column.cells, lambda text: matches(text, _LABEL))
+            labelled |= where_watched(column.cells, lambda text: matches(text, _LABEL), lambda done: tick())
     for column in columns[:3]:  # a label typed in a column of numbers or dates
         for rows, piece in pieces(take(column.cells, column.strays)):
             labelled[column.strays[rows]] |= matches(as_text(piece), _LABEL)

@@ -18,6 +18,7 @@ from engine.tables.table import Table
 from engine.tables.typed import typed_cells
 from engine.tables.write_text import TextWriter, is_ascii
 from engine.tables.write_xlsx import write_xlsx
+from engine.wording import counted
 
 EXTENSIONS = (".xlsx", ".csv", ".tsv", ".txt", ".parquet")
 
@@ -26,6 +27,7 @@ def check_writable(path: Path, n_rows: int, n_columns: int) -> None:
     """Refuse early what write_table would refuse after the work is done."""
     extension = path.suffix.lower()
     require(extension in EXTENSIONS, f"{path.name} must end in one of {', '.join(EXTENSIONS)}.")
+    # Unlike Path.is_dir, os.path does not raise for a name that is too long.
     require(os.path.isdir(path.parent), f"The folder {path.parent} does not exist.")  # noqa: PTH112
     require(os.access(path.parent, os.W_OK), f"The folder {path.parent} is read-only. Choose another one.")
     require(not os.path.isdir(path), f"{path} is a folder. Give the name of a file.")  # noqa: PTH112
@@ -56,8 +58,9 @@ def write_table(
         progress(1)
     if not guarded:
         return ()
-    cells = "1 cell" if guarded == 1 else f"{guarded:,} cells"
-    return (f"{cells} that a spreadsheet would run as a formula got a leading apostrophe.",)
+    return (
+        f"{counted(guarded, 'cell')} that a spreadsheet would run as a formula got a leading apostrophe.",
+    )
 
 
 def clipboard_text(table: Table, progress: Progress = unwatched) -> str:

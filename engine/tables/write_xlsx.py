@@ -1,8 +1,11 @@
 """Write tables as the sheets of a workbook. xlsxturbo is called only here."""
 
 import datetime
+import errno
+import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -88,7 +91,7 @@ def _save(sheets: list[Sheet], path: Path) -> Iterator[None]:
         values = [pd.Series(array, dtype=array.dtype) for array in map(_python_values, arrow.columns)]
         frame = pd.concat(values, axis=1, keys=arrow.column_names)
         frames.append((frame, name, {"column_widths": widths}))
-    with path.open("wb") as file:
+    with path.open("wb") as file, _disk_faults_raised():
         xlsxturbo.dfs_to_xlsx(
             frames,
             file,
@@ -99,6 +102,18 @@ def _save(sheets: list[Sheet], path: Path) -> Iterator[None]:
             compression_level=2,
         )
     yield None
+
+
+@contextmanager
+def _disk_faults_raised() -> Iterator[None]:
+    """When its scratch file cannot be written, the library panics, and only the text has the cause."""
+    try:
+        yield
+    except BaseException as error:  # a panic in Rust is not an Exception
+        if code := re.search(r"Os \{ code: (\d+)", str(error)):
+            number = errno.ENOSPC if "StorageFull" in str(error) else int(code[1])
+            raise OSError(number, os.strerror(number)) from None
+        raise
 
 
 def _python_values(cells: Cells) -> Any:

@@ -1,6 +1,7 @@
 """One table, saved in every form, gives the clusters of the clean file."""
 
 import datetime
+import struct
 import zipfile
 
 import numpy as np
@@ -132,6 +133,73 @@ def test_ods(tmp_path, clean):
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         book.writestr("content.xml", f'<r><table:table table:name="Data">{rows}</table:table></r>')
     assert clusters(read_table(tmp_path / "book.ods")) == clean
+
+
+def filled_cells():
+    rows = enumerate([NAMES, *ROWS])
+    return [(y, x, value) for y, row in rows for x, value in enumerate(row) if value is not None]
+
+
+def test_xlsm(workbook, tmp_path, clean):
+    assert clusters(read_table(workbook(Data=[NAMES, *ROWS]).rename(tmp_path / "book.xlsm"))) == clean
+
+
+def test_xls(tmp_path, clean):
+    def record(kind, data=b""):
+        return struct.pack("<HH", kind, len(data)) + data
+
+    def cell(y, x, value):
+        if isinstance(value, float):
+            return record(0x203, struct.pack("<HHHd", y, x, 0, value))
+        return record(
+            0x204, struct.pack("<HHHHB", y, x, 0, len(str(value)), 1) + str(value).encode("utf-16-le")
+        )
+
+    def part(kind, records):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind)) + records + record(0x0A)
+
+    def book(sheet_start):
+        return part(5, record(0x85, struct.pack("<I2xBx", sheet_start, 4) + b"Data"))
+
+    def entry(name, kind, start, size):
+        stored = (name + "\0").encode("utf-16-le")
+        return struct.pack("<64sHBxiii36xiQ", stored, len(stored), kind, -1, -1, kind // 5 or -1, start, size)
+
+    stream = book(len(book(0))) + part(0x10, b"".join(cell(*each) for each in filled_cells()))
+    sectors = len(stream) // 512 + 1
+    # A compound file: its header, then a sector each for the chain table and the directory, then the stream.
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H10x9i", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, -2, 0, -2, 0, 0
+    )
+    chains = struct.pack(f"<{sectors + 2}i", -3, -2, *range(3, sectors + 2), -2)
+    directory = entry("Root Entry", 5, -2, 0) + entry("Workbook", 2, 2, len(stream))
+    parts = [header.ljust(512, b"\xff"), chains.ljust(512, b"\xff"), directory.ljust(512, b"\0"), stream]
+    (tmp_path / "book.xls").write_bytes(b"".join(parts).ljust(512 * (sectors + 3), b"\0"))
+    assert clusters(read_table(tmp_path / "book.xls")) == clean
+
+
+def test_xlsb(tmp_path, clean):
+    def record(kind, data=b""):
+        return bytes([kind] if kind < 128 else [kind % 128 + 128, kind // 128]) + bytes([len(data)]) + data
+
+    def wide(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    def cell(y, x, value):
+        kind, data = (5, struct.pack("<d", value)) if isinstance(value, float) else (6, wide(str(value)))
+        return record(0, struct.pack("<I13x", y)) + record(kind, struct.pack("<I4x", x) + data)
+
+    size = record(148, struct.pack("<4I", 0, len(ROWS), 0, len(NAMES) - 1))
+    cells = b"".join(cell(*each) for each in filled_cells())
+    link = '<Relationships><Relationship Id="r1" Type="{}" Target="{}"/></Relationships>'.format
+    types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+    with zipfile.ZipFile(tmp_path / "book.xlsb", "w") as book:
+        book.writestr("_rels/.rels", link(types + "officeDocument", "xl/workbook.bin"))
+        book.writestr("xl/_rels/workbook.bin.rels", link(types + "worksheet", "worksheets/sheet1.bin"))
+        sheets = record(156, bytes(8) + wide("r1") + wide("Data")) + record(144)
+        book.writestr("xl/workbook.bin", sheets + record(132))
+        book.writestr("xl/worksheets/sheet1.bin", size + record(145) + cells + record(146))
+    assert clusters(read_table(tmp_path / "book.xlsb")) == clean
 
 
 def test_parquet(tmp_path, clean):

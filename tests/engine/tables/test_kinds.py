@@ -45,6 +45,8 @@ def column_of(cells, **settings):
         (["5.2 e", "6.1 bp", ":", ": c", "7.5 1)", "3"], [5.2, 6.1, GAP, GAP, 7.5, 3]),
         (["20240131", "20241341", "20240201"], [20240131, 20241341, 20240201]),
         (["45583", "45522", "45565"], [45583, 45522, 45565]),
+        (["\u200e12", "\u202a3,5\u202c", "\u20114"], [12, 3.5, -4]),
+        (["-$1,234.5", "€7", "1 000 ₽", "1,5e3"], [-1234.5, 7, 1000, 1500]),
         (["5", "7", "10²", "8"], [5, 7, GAP, 8]),
         (["500", "700", "5k", "800"], [500, 700, GAP, 800]),
     ],
@@ -139,6 +141,7 @@ def test_dates(cell):
     ("cells", "first"),
     [
         (["20240131", "20240201", "20241231"], "2024-01-31"),
+        (["20240131101500", "20240201T090000", "20241231235959"], "2024-01-31"),
         (["45322", "45323.5", "45657"], "2024-01-31"),
         (["31.1.24", "1.2.24", "5.12.24"], "2024-01-31"),
         (["01.2024", "02.2024", "10.2024"], "2024-01-01"),
@@ -205,3 +208,25 @@ def test_result_columns():
     assert (flags.texts([0, 1]), flags.categories.levels) == (["a", ""], ("z", "a"))
     assert flags.take([]).categories.codes.tolist() == []
     assert unique_name("cluster", ["Cluster", "cluster_2"]) == "cluster_3"
+
+
+def test_one_word_for_a_gap_may_outnumber_the_numbers():
+    column = column_of([cell for row in range(20) for cell in (f"{row}.5", "not asked", "not asked")])
+    assert (column.kind, column.missing, len(column.strays)) == ("number", 40, 40)
+
+
+def test_numbers_kept_as_categories_are_told():
+    table = table_of(["1", "2", "3", "refused"] * 10)
+    assert table.column("value").kind == "category"
+    assert "10 of its cells are like “refused”" in table.source.notes[0]
+
+
+@pytest.mark.parametrize("sign", ".-")
+def test_many_short_dates_need_no_telling_name(sign):
+    column = column_of([f"{day}{sign}3{sign}24" for day in range(5, 25)])
+    assert (column.kind, column.categories.levels[0]) == ("date", "2024-03-05")
+
+
+def test_a_column_with_both_date_orders_is_told():
+    table = table_of(["13/01/2024", "14/01/2024", "02/03/2024", "01/15/2024"])
+    assert "taken to have the day first" in table.source.notes[0]

@@ -49,6 +49,11 @@ FORMS = {
         ",", " | "
     ),
     "a database's output": f"{HEADER}\n----,----,-----\n{BODY}\n(5 rows affected)\n",
+    "a database's box": "+---+---+---+\n"
+    + "".join(f"| {line} |\n" for line in CLEAN.split()).replace(",", " | ")
+    + "+---+---+---+\n5 rows in set (0.00 sec)\n",
+    "single spaces": CLEAN.replace(",", " "),
+    "a long note without a gap": CLEAN + "The last figures are preliminary and may change,,\n* estimated,,\n",
     "a header written as a comment": "# " + CLEAN.replace(",", " "),
     "lined up with tabs": CLEAN.replace("o,", "o,,").replace(",", "\t"),
     "whole lines in quotes": "".join(f'"{line}"\n' for line in CLEAN.split()),
@@ -73,7 +78,9 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read_text, form):
     assert content(read_table(table.source.path, table.source.reading)) == content(table)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp866"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1251", "cp866"]
+)
 def test_encodings(read_text, encoding):
     table = read_text("Область;Население\nМосковская область;7,5\nТверская область;1,3\n", encoding)
     assert names(table) == ["Область", "Население"]
@@ -228,3 +235,17 @@ def test_random_tables_in_random_dialects(read_text, monkeypatch, seed):
     table = read_text(stream.getvalue(), draw.choice(["utf-8", "utf-8-sig", "utf-16"]))
     assert table.columns[0].texts(range(table.n_rows)) == labels
     np.testing.assert_array_equal(np.column_stack([c.numbers for c in table.columns[1:]]), numbers)
+
+
+def test_thousands_in_lined_up_columns_stay_whole():
+    table = read_pasted(
+        "city    people     area\n" + "".join(f"c{n}      12{n} 456    7{n},5\n" for n in range(5))
+    )
+    assert names(table) == ["city", "people", "area"]
+    assert table.column("people").numbers[0] == 120456
+
+
+def test_commas_in_titles_and_names_do_not_outvote_semicolons():
+    rows = "".join(f"63{row},3;11{row},1\n" for row in range(6))
+    table = read_pasted(f"Sales, 2024\nIncome, EUR;size\n{rows}Source: us, 2024\n")
+    assert (names(table), table.n_rows) == (["Income, EUR", "size"], 6)

@@ -180,6 +180,22 @@ def test_a_failure_is_named_and_leaves_the_old_file_whole(tmp_path, code, cause)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.parametrize("rows", [20_000, 40_000])  # in this process, and in a child
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_a_disk_that_takes_no_more_is_named(tmp_path, name, rows):
+    resource = pytest.importorskip("resource")
+    table = new_table("t", [number_column("x", np.arange(rows))])
+    (tmp_path / name).write_text("old")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, usual[1]))
+    try:
+        with pytest.raises(UserError, match=f"could not be written: .*{os.strerror(errno.EFBIG)}"):
+            write_table(table, tmp_path / name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
 KILLED_WRITER = """
 import sys, time
 from pathlib import Path
