@@ -70,7 +70,7 @@ class Head:
             return at - 1 if words and not values else None
         if has_group_names and not self._names_all(self.rows[at]) and not above[self.used[0]].endswith(":"):
             over_typed = any(above[index] for index in self.typed)
-            return at - 1 if over_typed and (self.depth(at - 1) > 1) else at
+            return self._top_of_header(at - 1) if over_typed and self.depth(at - 1) > 1 else at
         if self.depth(at) == 2 and self._names_all(self.rows[at + 1]) and not self._names_all(self.rows[at]):
             return at + 1  # the names of groups add nothing to names that are complete
         return at
@@ -100,6 +100,17 @@ class Head:
             previous = parts
             names.append(" ".join(dict.fromkeys(filter(None, parts))))
         return names
+
+    def _top_of_header(self, at: int) -> int:
+        """Climb to the row that names the first column, whose cell is merged down the whole header."""
+        first = self.used[0]
+        for top in range(at - 1, max(-1, at + self.depth(at) - _DEEPEST_HEADER - 1), -1):
+            row = self.rows[top]
+            if self.rows[top + 1][first] or not self._adjacent(top) or not any(row[i] for i in self.typed):
+                break
+            if row[first] and not row[first].endswith(":") and self.depth(top) > at - top + 1:
+                return top
+        return at
 
     def _spans_table(self, row: list[str]) -> bool:
         return self.is_wide(row) or (
@@ -160,8 +171,12 @@ class Head:
         if len(self.rows) == 1:
             return any(sort_of(text) == "word" for text in row)
         if values == words == 0:  # only words to go by: names do not come again below
-            again = [any(below[i] == row[i] for below in self.rows[at + 1 :]) for i in self.used if row[i]]
-            return 2 * sum(again) <= len(again) or (row in self.rows[at + 1 :][10:] and self._names_all(row))
+            later = self.rows[at + 1 :]
+            again = [
+                any(below[i] == row[i] for below in later) for i in self.used if sort_of(row[i]) != "gap"
+            ]
+            fresh = bool(again) and 2 * sum(again) <= len(again)
+            return fresh or (row in later[10:] and self._names_all(row))
         return words >= values or self._is_scale(row, hinted=words > 0) or self._counts_columns(row)
 
     def _is_scale(self, row: list[str], hinted: bool) -> bool:

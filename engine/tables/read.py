@@ -20,8 +20,8 @@ from engine.tables.cells import keep
 from engine.tables.delimited import check_length, read_delimited
 from engine.tables.encoding import guess_encoding
 from engine.tables.grid import check_size
-from engine.tables.layout import NoTable
 from engine.tables.reading import Reading
+from engine.tables.sheet_choice import first_table
 from engine.tables.table import Source, Table
 from engine.tables.workbooks import read_sheet, visibility_of_sheets
 
@@ -112,6 +112,8 @@ def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: 
 
     with path.open("rb") as file, damage_reported(path.name):
         arrow = read_parquet(path.name, file, max_rows, part(progress, 0, 0.6))
+        # pandas saves a frame's unnamed row labels under such a name, and never shows them as a column.
+        arrow = arrow.drop_columns([name for name in arrow.column_names if name.startswith("__index_level_")])
         names = arrow.column_names
     check_size(path.name, len(arrow), len(names))
     row_numbers = np.arange(1, len(arrow) + 1, dtype=np.int32)
@@ -137,29 +139,7 @@ def _read_workbook(path: Path, reading: Reading, max_rows: int | None, progress:
         alike = [name for name in visible if category_key(name) == category_key(reading.sheet)]
         require(alike, f"{path.name} has no sheet “{reading.sheet}”. Its sheets are: {', '.join(visible)}.")
         return read(reading.sheet if reading.sheet in alike else alike[0])
-    tables: list[Table] = []
-    faults: list[UserError] = []
-    for sheet in sorted(visible, key=lambda name: not visible[name]):
-        try:
-            tables.append(read(sheet))
-        except NoTable as fault:
-            faults.append(fault)
-            continue
-        if _holds_data(tables[-1]):
-            return _naming_sheet(tables[-1])
-    if not tables:
-        raise faults[0]
-    return _naming_sheet(max(tables, key=lambda table: table.n_rows * len(table.columns)))
-
-
-def _holds_data(table: Table) -> bool:
-    """As against a cover, a list of contents or notes, which have at most a counter or a lone figure."""
-    for column in table.columns:
-        if column.kind == "number" and 2 * column.missing < table.n_rows:
-            steps = np.diff(column.numbers[~column.gaps])
-            if len(steps) >= 2 and (len(table.columns) > 3 or not (steps == 1).all()):
-                return True
-    return table.n_rows >= 20 and sum(column.kind == "category" for column in table.columns) >= 2
+    return _naming_sheet(first_table(sorted(visible, key=lambda name: not visible[name]), read))
 
 
 def _naming_sheet(table: Table) -> Table:

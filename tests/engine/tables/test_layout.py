@@ -128,6 +128,12 @@ def test_letters_outside_ascii_that_come_late(read_text):
             ["id", "In 2019", "In 2020", "Out 2019", "Out 2020"],
             2,
         ),
+        (
+            "id,All,,,\n,A,,B,\n,m,w,m,w\n" + "a,1,2,3,4\nb,5,6,7,9\n" * 4,
+            ["id", "All A m", "All A w", "All B m", "All B w"],
+            8,
+        ),
+        ("?,?,a\n1,5,b\n7,2,a\n3,9,b\n", ["Column 1", "Column 2", "Column 3"], 4),
         ("край,x,y,z\nА,1,2,3\nТверь,5,6,7\nПсков,8,9,4\n", ["край", "x", "y", "z"], 2),
         ("name,age\nBob,unknown\nEve,31\nAnn,45\nJoe,27\n", ["name", "age"], 4),
         ("name,a,b\nBob,unknown,unknown\nEve,31,1\nAnn,45,2\nJoe,27,7\n", ["name", "a", "b"], 4),

@@ -23,6 +23,19 @@ def test_the_first_sheet_that_holds_a_table_is_read(workbook):
         read_table(path, Reading(sheet="Rents"))
 
 
+@pytest.mark.parametrize(
+    "front",
+    [
+        [["Setting", "Value"], ["Year", 2024], ["Rows", 15], ["Version", 1.2]],
+        [["Table", "Page"], *([f"Table {n}", 3 * n + n % 2] for n in range(1, 15))],
+        [["No.", "Name", "Type", "Meaning"], *([n, f"v{n}", "number", f"Item {n}"] for n in range(1, 6))],
+    ],
+)
+def test_front_sheets_with_a_few_numbers_are_passed_over(workbook, front):
+    rows = [["city", "size", "price"], *([f"c{n}", n * 1.5, 90 - n] for n in range(5))]
+    assert read_table(workbook(Front=front, Data=rows, More=rows + rows[1:])).source.reading.sheet == "Data"
+
+
 def test_typed_cells_do_not_depend_on_the_spelling_of_text_cells(workbook):
     day = datetime.date(2024, 2, 1)
     rows = [

@@ -139,6 +139,11 @@ def test_parquet_types_survive_every_export(typed_file, tmp_path):
     ]
 
 
+def test_the_row_labels_that_pandas_saves_are_not_a_column(tmp_path):
+    pq.write_table(pa.table({"x": [1.5, 2.5], "__index_level_0__": [7, 3]}), tmp_path / "frame.parquet")
+    assert [column.name for column in read_table(tmp_path / "frame.parquet").columns] == ["x"]
+
+
 def test_a_stored_table_comes_back_identical(read_text, workbook, typed_file, tmp_path):
     for table in (
         with_results(read_text(TEXT)),
