@@ -6,6 +6,9 @@ from engine.arrays import Floats, Ints
 from engine.som.batch import sum_by_group
 
 _MOST_STEPS = 50
+_MOST_RUNS = 8
+_CENTRES_IN_ALL_RUNS = 48
+_DRAWS = 8
 
 
 def squared_distances(first: Floats, second: Floats) -> Floats:
@@ -28,4 +31,31 @@ def settle(points: Floats, masses: Floats, labels: Ints) -> Ints:
         if (moved == labels).all() or not np.bincount(moved, minlength=count).all():
             break
         labels = moved
+    return labels
+
+
+def kmeans(points: Floats, masses: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """The best of a few runs from greedy k-means++ starts. There must be at least `count` points."""
+
+    def scatter(labels: Ints) -> float:
+        offsets = points - centres_of(points, masses, labels, count)[labels]
+        return float(masses @ np.einsum("ij,ij->i", offsets, offsets))
+
+    runs = max(1, min(_MOST_RUNS, _CENTRES_IN_ALL_RUNS // count))
+    return min((settle(points, masses, _start(points, masses, count, rng)) for _ in range(runs)), key=scatter)
+
+
+def _start(points: Floats, masses: Floats, count: int, rng: np.random.Generator) -> Ints:
+    labels, nearest = np.zeros(len(points), np.intp), np.full(len(points), np.inf)
+    free, founders = np.ones(len(points), bool), []
+    for label in range(count):
+        # The small term lets equal points found clusters of their own when no others are left.
+        odds = np.cumsum(free * (masses * nearest + 1e-30) if label else masses)
+        drawn = odds.searchsorted(rng.random(_DRAWS) * odds[-1], "right")
+        squares = np.minimum(nearest, squared_distances(points[drawn], points))
+        best = (squares @ masses).argmin()
+        labels[squares[best] < nearest] = label
+        nearest, free[drawn[best]] = squares[best], False
+        founders.append(drawn[best])
+    labels[founders] = np.arange(count)
     return labels

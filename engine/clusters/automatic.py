@@ -1,0 +1,76 @@
+"""The Automatic method: the best of a few candidate partitions, and the evidence for each count."""
+
+from functools import cached_property
+
+from engine.arrays import Ints
+from engine.clusters.borders import Borders
+from engine.clusters.joining import grow_tree
+from engine.clusters.compact import compact
+from engine.clusters.links import links_of
+from engine.clusters.mixture import Mixture
+from engine.clusters.survey import Survey
+from engine.progress import Progress, part, unwatched
+from engine.sampling import generator
+
+# A strength that is taken as real while searching. The user's level is applied only to the result.
+_CLEAR = 2.3
+_FURTHER_COUNTS = 2
+# A smooth border may sever this many times more links than the cheapest one, which follows chance gaps.
+_SMOOTH_ALLOWANCE = 3.0
+_BYLL = 0
+_CURVE = 1
+_TRUST = 1
+
+
+class Automatic:
+    def __init__(self, survey: Survey, seed: int, progress: Progress = unwatched) -> None:
+        self._survey, self._seed = survey, seed
+        self._borders = Borders(survey, links_of(survey))
+        progress(0.2)
+        self._tree = grow_tree(self._borders, part(progress, 0.3, 1))
+        self._partitions: dict[int, Ints] = {}
+
+    def strengths(self, progress: Progress = unwatched) -> dict[int, float]:
+        """For each count, the strength of its weakest border.
+
+        Joining can slip across a border between small groups, so the next counts get a fresh try.
+        """
+        strengths = self._tree.by_count()
+        count = reached = self._clear_count
+        while count < min(reached + _FURTHER_COUNTS, len(self._survey) // 2):
+            count += 1
+            progress(1 - 1 / (count - self._clear_count + 1))
+            strengths[count] = max(strengths.get(count, 0), self._borders.weakest(self.partition(count)))
+            reached = count if strengths[count] >= _CLEAR else reached
+        return strengths
+
+    def partition(self, count: int, formless: bool = False) -> Ints:
+        """A cluster for each site. `formless` rows get compact segments, unless those cut far more links."""
+        if count not in self._partitions:
+            self._partitions[count] = self._best_candidate(count)
+        best = self._partitions[count]
+        return self._preferring(compact(self._survey, count, self._seed), best) if formless else best
+
+    def _preferring(self, wanted: Ints, other: Ints) -> Ints:
+        cut = self._borders.links.cut
+        return wanted if cut(wanted) <= _SMOOTH_ALLOWANCE * cut(other) else other
+
+    @cached_property
+    def _clear_count(self) -> int:
+        return 1 + sum(strength >= _CLEAR for strength in self._tree.by_count().values())
+
+    @cached_property
+    def _mixture(self) -> Mixture:
+        return Mixture(self._survey)
+
+    def _best_candidate(self, count: int) -> Ints:
+        survey, links, rng = self._survey, self._borders.links, generator(self._seed, f"{count} clusters")
+        starts = [self._tree.cut(count)] if count <= self._tree.n_pieces else []
+        if count > self._clear_count or not _TRUST:
+            starts += [links.spectral(survey.sizes, count, rng), compact(survey, count, self._seed)]
+        cheapest = min(starts, key=links.cut)
+        if _CURVE and any(region.is_curved for region in self._borders.regions(cheapest)):
+            return cheapest
+        fits = [self._mixture.fit(start) for start in starts]
+        smooth = max(fits, key=lambda f: f[0])[1] if _BYLL else min((f[1] for f in fits), key=links.cut)
+        return self._preferring(smooth, cheapest)

@@ -1,0 +1,43 @@
+"""Compact segments, for rows that have no borders of their own to be cut along."""
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.clusters.kmeans import centres_of, kmeans, squared_distances
+from engine.clusters.specks import OUTLIER_SHARE
+from engine.clusters.survey import Survey
+from engine.sampling import generator
+
+FEWEST_SEGMENTS, MOST_SEGMENTS = 3, 10
+LARGEST_SHARE = 0.6
+_COUNTS_TRIED = 4
+
+
+def compact(survey: Survey, count: int, seed: int) -> Ints:
+    """k-means over the sites, weighted by their hits."""
+    return kmeans(survey.centres, survey.hits, count, generator(seed, f"{count} segments"))
+
+
+def best_compact(survey: Survey, fewest: int, most: int, seed: int) -> Ints:
+    """Of a few counts, the one whose segments are of a usable size and stand apart best."""
+
+    def merit(labels: Ints) -> tuple[bool, float]:
+        shares = survey.shares(labels)
+        centres = centres_of(survey.centres, survey.hits, labels, len(shares))
+        squares = np.sort(squared_distances(survey.centres, centres)) + survey.spreads[:, None] ** 2 + 1e-300
+        usable = shares.min() >= OUTLIER_SHARE and shares.max() <= LARGEST_SHARE
+        return usable, -float(survey.hits @ np.sqrt(squares[:, 0] / squares[:, 1]))
+
+    counts = range(min(fewest, len(survey)), min(most, len(survey)) + 1)[:_COUNTS_TRIED]
+    return max((compact(survey, count, seed) for count in counts), key=merit)
+
+
+def with_largest_divided(survey: Survey, labels: Ints, seed: int) -> Ints:
+    shares = survey.shares(labels)
+    inside = labels == shares.argmax()
+    if inside.sum() < 2 or len(shares) >= MOST_SEGMENTS:
+        return labels
+    parts = best_compact(survey.only(inside), 2, MOST_SEGMENTS + 1 - len(shares), seed)
+    divided = labels.copy()
+    divided[inside] = np.where(parts > 0, len(shares) + parts - 1, shares.argmax())
+    return divided

@@ -1,0 +1,150 @@
+"""The cells that hold rows, described by those rows. Every method but the threshold one starts from this."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.clusters.evidence import Evidence
+from engine.clusters.ward import labels_after, renumbered, ward_merges
+from engine.sampling import generator
+from engine.som.batch import sum_by_group
+from engine.som.rows import Rows
+from engine.som.search import nearest_cells
+
+_MOST_SITES = 900
+_MOST_DIMENSIONS = 40
+_AXES_ROWS = 2000
+_AXES_STEPS = 4
+_LEVEL_ROWS = 500
+_MOST_LEVELS = 12
+# In steps between values. Two equal heaps blurred by half their distance just merge into one.
+_BLUR = 0.55
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A site is an occupied cell or, on a large map, a few neighbouring ones.
+
+    `of_cell` gives every cell a site, an empty cell the nearest; `of_row` does so for the sampled `rows`.
+    These are centred, have their gaps filled and, if wide, are reduced to their principal components.
+    `blurred` adds noise to the features with few values, so that the step from yes to no is not a valley.
+    """
+
+    of_cell: Ints
+    hits: Floats
+    rows: Floats
+    of_row: Ints
+    blurred: Floats
+    has_steps: bool
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each site's number of sampled rows."""
+        return np.bincount(self.of_row).astype(np.float64)
+
+    @cached_property
+    def centres(self) -> Floats:
+        """Unlike a cell's weights, the mean of its rows is not pulled into the gap between two groups."""
+        return sum_by_group(self.rows, self.of_row, len(self)) / self.sizes[:, None]
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """The root mean square distance of each site's rows from its centre."""
+        squares = np.bincount(self.of_row, np.einsum("ij,ij->i", self.rows, self.rows)) / self.sizes
+        spreads: Floats = np.sqrt(np.maximum(squares - np.square(self.centres).sum(axis=1), 0))
+        return spreads
+
+    def shares(self, labels: Ints) -> Floats:
+        shares: Floats = np.bincount(labels, self.hits) / self.hits.sum()
+        return shares
+
+    def members(self, labels: Ints) -> list[Ints]:
+        """The sampled rows of each cluster of sites."""
+        of_row = labels[self.of_row].astype(np.int16)
+        return np.split(np.argsort(of_row, kind="stable"), np.cumsum(np.bincount(of_row))[:-1])
+
+    def only(self, kept: Bools) -> "Survey":
+        """Without the other sites' rows. Their cells go to the nearest site that is kept."""
+        if kept.all():
+            return self
+        sites = nearest_kept(self.centres, kept)
+        of_kept = kept[self.of_row]
+        middle = self.rows[of_kept].mean(axis=0)
+        return replace(
+            self,
+            of_cell=sites[self.of_cell],
+            hits=self.hits[kept],
+            rows=self.rows[of_kept] - middle,
+            blurred=self.blurred[of_kept] - middle,
+            of_row=sites[self.of_row[of_kept]],
+        )
+
+
+def nearest_kept(points: Floats, kept: Bools) -> Ints:
+    """For each point, the position among the kept ones of itself or else of the nearest."""
+    positions = np.cumsum(kept) - 1
+    if not kept.all():
+        positions[~kept] = nearest_cells(Rows.of(points[~kept]), points[kept], 1)[:, 0]
+    return positions
+
+
+def placed_rows(evidence: Evidence) -> tuple[Floats, Ints]:
+    """The sampled rows, with their gaps filled from their cells, and those cells."""
+    occupied = np.flatnonzero(evidence.hits)
+    cells = occupied[nearest_cells(evidence.rows, evidence.weights[occupied], 1)[:, 0]]
+    return evidence.rows.filled(evidence.weights[cells]), cells
+
+
+def survey_of(evidence: Evidence) -> Survey:
+    rows, cells = placed_rows(evidence)
+    occupied = evidence.hits > 0
+    # A cell that the sample missed stands in for its own rows.
+    missed = np.flatnonzero(occupied & (np.bincount(cells, minlength=len(occupied)) == 0))
+    rows, cells = np.vstack([rows, evidence.weights[missed]]), np.append(cells, missed)
+    blur = _blur(evidence.rows)
+    if rows.shape[1] > _MOST_DIMENSIONS:
+        axes = _leading_axes(rows[:: -(-len(rows) // _AXES_ROWS)])
+        rows, blur = rows @ axes, np.linalg.qr(blur @ axes, "r")
+    of_cell = _sites(evidence)[nearest_kept(evidence.weights, occupied)]
+    centred = rows - rows.mean(axis=0, dtype=np.float64)
+    noise = generator(evidence.seed, "blur").standard_normal((len(rows), len(blur)), np.float32) @ blur
+    hits = np.bincount(of_cell, evidence.hits)
+    return Survey(of_cell, hits, centred, of_cell[cells], centred + noise, bool(len(blur)))
+
+
+def _sites(evidence: Evidence) -> Ints:
+    """The site of each occupied cell."""
+    occupied = np.flatnonzero(evidence.hits)
+    if len(occupied) <= _MOST_SITES:
+        return np.arange(len(occupied))
+    merges = ward_merges(evidence.weights, evidence.hits, evidence.lattice.edges, _MOST_SITES)
+    return renumbered(labels_after(merges, len(evidence.hits))[occupied])
+
+
+def _blur(rows: Rows) -> Floats:
+    """A line for each feature with few values, holding the spread of its noise."""
+    some = rows.take(slice(None, None, -(-len(rows) // _LEVEL_ROWS)))
+    values = some.values.copy()
+    values[:, some.gappy] = np.where(some.marks, values[:, some.gappy], np.nan)
+    rises = np.nan_to_num(np.diff(np.sort(values, axis=0), axis=0))
+    steps = np.count_nonzero(rises, axis=0)
+    stepped = (steps > 0) & (steps < min(_MOST_LEVELS, len(some) / 4))
+    # A rare "yes" is a long step, and blurring that much would drown every other column.
+    usual_spread = np.sqrt(some.values.var(axis=0).sum() / rows.total_weight)
+    spreads = np.minimum(_BLUR * rises.sum(axis=0) / np.maximum(steps, 1), 2 * _BLUR * usual_spread)
+    blur: Floats = np.diag(spreads)[stepped]
+    return blur
+
+
+def _leading_axes(rows: Floats) -> Floats:
+    """By subspace iteration: a full decomposition of a thousand columns would take seconds."""
+    centred = rows - rows.mean(axis=0)
+    axes = centred[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DIMENSIONS)).astype(int)].T
+    for _ in range(_AXES_STEPS):
+        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
+    return axes
