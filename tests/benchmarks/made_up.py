@@ -1,4 +1,4 @@
-"""Clustered tables of any size: python -m tests.benchmarks.made_up ROWS INPUTS FILE"""
+"""Clustered tables of any size: python -m tests.benchmarks.made_up FILE ROWS INPUTS [CATEGORIES]"""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,7 @@ from engine.tables.write import write_table
 GROUPS = 8
 
 
-def clustered_table(rows, inputs, gaps=0.0, categories=0):
+def clustered_table(rows, inputs, categories=0, gaps=0.0):
     """Unequal groups of unit spread, whose centres have a spread of 3 on every input."""
     rng = np.random.default_rng(rows + inputs)
     groups = rng.choice(GROUPS, rows, p=rng.dirichlet(np.full(GROUPS, 5)))
@@ -30,4 +30,4 @@ def clustered_table(rows, inputs, gaps=0.0, categories=0):
 
 
 if __name__ == "__main__":
-    write_table(clustered_table(int(sys.argv[1]), int(sys.argv[2])), Path(sys.argv[3]))
+    write_table(clustered_table(*map(int, sys.argv[2:])), Path(sys.argv[1]))

@@ -11,7 +11,8 @@ import numpy as np
 R_ONLINE = """
 suppressMessages(library(kohonen))
 given <- commandArgs(TRUE)
-rows <- matrix(readBin(given[1], "double", file.size(given[1]) / 8), ncol = as.integer(given[2]), byrow = TRUE)
+values <- readBin(given[1], "double", file.size(given[1]) / 8)
+rows <- matrix(values, ncol = as.integer(given[2]), byrow = TRUE)
 grid <- somgrid(as.integer(given[3]), as.integer(given[4]), "rectangular", neighbourhood.fct = "gaussian")
 seconds <- system.time(map <- som(rows, grid, rlen = 10, mode = "online"))[["elapsed"]]
 cat(seconds, mean(sqrt(rowSums((rows - map$codes[[1]][map$unit.classif, ])^2))))

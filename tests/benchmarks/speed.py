@@ -1,6 +1,6 @@
 """SOM Wizard beside its peers, in one run: python -m tests.benchmarks.speed PEERS_PYTHON
 
-PEERS_PYTHON is the interpreter of an environment with fastersom, minisom, pandas, python-calamine and openpyxl.
+PEERS_PYTHON belongs to an environment with fastersom, minisom, pandas, python-calamine and openpyxl.
 """
 
 import argparse
@@ -107,11 +107,11 @@ class Bench:
         plain, square = clustered_table(100_000, 20), MapSize(20, 20, "rect")
         self.versus_fastersom("10 epochs, hexagonal", plain, MapSize(20, 20), stop=TEN_EPOCHS)
         self.versus_fastersom(
-            "10 epochs, 5 categories", clustered_table(100_000, 20, 0, 5), square, stop=TEN_EPOCHS
+            "10 epochs, 5 categories", clustered_table(100_000, 20, 5), square, stop=TEN_EPOCHS
         )
         for path in self.tables:
             self.versus_fastersom(f"10 epochs, {path.name}", read_table(path), square, stop=TEN_EPOCHS)
-        gappy = self.train(clustered_table(100_000, 20, 0.1), square, stop=TEN_EPOCHS)
+        gappy = self.train(clustered_table(100_000, 20, gaps=0.1), square, stop=TEN_EPOCHS)
         report(
             "10 epochs, 10% gaps, 100,000 × 20", gappy, "no gaps", self.train(plain, square, stop=TEN_EPOCHS)
         )
@@ -138,7 +138,7 @@ class Bench:
     def whole_job(self, rows, inputs, side, suffix, repeats):
         source = self.folder / f"in.{suffix}"
         # Made by another process, since a child starts with its parent's peak memory.
-        process(sys.executable, "-m", "tests.benchmarks.made_up", rows, inputs, source)
+        process(sys.executable, "-m", "tests.benchmarks.made_up", source, rows, inputs)
         job = ("cluster", source, "-o", source.with_stem("out"), "--map", f"{side}x{side}")
         return source, best(repeats, sys.executable, "main.py", *job)
 
@@ -167,6 +167,8 @@ def main():
     parser.add_argument("--table", type=Path, action="append", default=[], help="a real table to add")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
+    # An installed program is not compiled anew at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| Task | Against | Ours, s | Theirs, s | Times as fast | Quantization error | Topographic error |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,131 @@
+"""A whole session in the real window: python -m tests.benchmarks.window [ROWS]
+
+Prints how long each step takes, and the longest that the GUI thread was held up meanwhile.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+
+from engine.report.layers import SAMMON
+from gui.jobs import jobs_running
+from gui.views.result_view import TABS
+from tests.driver import Driver, click, press, settle, turn, wait_until
+
+INPUTS, CATEGORIES, PLANES = 21, 2, 20
+
+
+class Session:
+    def __init__(self, folder):
+        self.folder, self.app, self.beats = folder, Driver(), []
+        self.timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(lambda: self.beats.append(time.perf_counter()))
+        self.timer.start()
+
+    @contextmanager
+    def step(self, title, then=settle):
+        self.beats = [time.perf_counter()]
+        yield
+        then()
+        beats = [*self.beats, time.perf_counter()]
+        print(f"| {title} | {beats[-1] - beats[0]:.2f} | {1000 * np.diff(beats).max():.0f} |", flush=True)
+
+    def load(self):
+        app = self.app
+        with self.step("Preview", lambda: wait_until(lambda: app.page.preview.view.rows_model.table)):
+            app.window.opening.open_path(self.folder / "in.csv")
+        with self.step("Read the rest and suggest roles"):
+            app.finish()
+        with self.step("Walk the wizard"):
+            app.set_role("target", "kind0")
+            for axis in ("cells_x", "cells_y"):
+                getattr(app.go_to("Map"), axis).set_value(30)
+            app.go_to("Stop conditions").epochs.set_value(5000)
+            app.go_to("Clusters").rule.set_value("lvq1")
+
+    def train(self):
+        app = self.app
+        page = app.go_to("Run")
+        wait_until(lambda: page.run.record.last)
+        with self.step("Stop answers", turn):
+            click(page.stop_button)
+            wait_until(lambda: page.run.state == "concluding")
+        app.back_to("Stop conditions").automatic.set_value(True)
+        with self.step("Train, with LVQ, and cluster"):
+            app.go_to("Run")
+        with self.step("Show the result"):
+            app.finish()
+
+    def look(self):
+        results, maps = self.app.results, self.app.results.maps
+        with self.step(f"Draw {PLANES} planes", lambda: settle(0.2)):
+            self.app.window.resize(1900, 1400)
+            maps.size_slider.setValue(200)
+            maps.pick([f"column:{each.name}" for each in self.app.analysis.table.columns[:PLANES]])
+        settle(2)
+        assert all(tile.rendering for tile in maps.tiles.values())
+        with self.step("Hover over 100 cells"):
+            for cell in range(0, 900, 9):
+                results.selection.hover(cell)
+                turn()
+        with self.step("Filter to a cluster"):
+            self.app.select_clusters(0)
+        with self.step("Sort"):
+            results.rows.view.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder)
+        with self.step("Filter the sorted table"):
+            self.app.select_clusters(1)
+        with self.step("Search", lambda: settle(0.21)):
+            results.rows.search.setText("51.23")
+        press(results, "Show all")
+        settle(0.3)
+        with self.step("Sammon projection"):
+            maps.pick([SAMMON])
+        for tab in TABS[1:]:
+            with self.step(f"Open {tab}"):
+                results.open_tab(tab)
+        with self.step("Change the count, with new profiles", lambda: settle(0.16)):
+            results.clusters.count.set_value(12)
+        with self.step("Rename"):
+            self.app.rename(0, "First")
+
+    def hand_on(self):
+        app, saving = self.app, self.app.window.saving
+        with self.step("Save"):
+            saving.write_project(self.folder / "p.somw")
+        with self.step("Export to CSV"):
+            app.export(self.folder / "out.csv")
+        app.act("Export")
+        app.page.file.setText(str(self.folder / "out.parquet"))
+        press(app.wizard, "Export")
+        with self.step("Cancel answers", lambda: wait_until(lambda: not jobs_running())):
+            app.wizard.reject()
+        with self.step("Report"):
+            saving.write_report(self.folder / "report.html")
+        with self.step("Open the project"):
+            app.window.opening.open_path(self.folder / "p.somw")
+        with self.step("Read and score a table"):
+            saving.score_file(self.folder / "in.csv")
+            app.finish()
+        app.close()
+
+
+def main(folder):
+    rows = sys.argv[1] if sys.argv[1:] else "1000000"
+    sizes = (rows, str(INPUTS), str(CATEGORIES))
+    subprocess.run([sys.executable, "-m", "tests.benchmarks.made_up", folder / "in.csv", *sizes], check=True)
+    print("| Step | Seconds | Longest stall, ms |\n|---|---|---|")
+    session = Session(folder)
+    for part in (session.load, session.train, session.look, session.hand_on):
+        part()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["SOMWIZARD_HOME"]:
+        main(Path(os.environ["SOMWIZARD_HOME"]))
