@@ -89,7 +89,13 @@ class Analysis:
         return [profile for column in columns if (profile := profile_of(column, self.groups))]
 
     def with_edit(self, segments: Segments) -> "Analysis":
-        return replace(self._with_segments(segments), edited=True)
+        edited = replace(self, model=replace(self.model, segments=segments), edited=True)
+        only_renamed = edited.groups_like(self) and all(item.name for item in segments.items)
+        return edited if only_renamed else edited._with_segments(segments)
+
+    def groups_like(self, other: "Analysis") -> bool:
+        """Whether the two differ in nothing but the clusters' names and colours."""
+        return self.model.segments.of_cell is other.model.segments.of_cell
 
     def reclustered(self, clustering: Clustering, progress: Progress = unwatched) -> "Analysis":
         labels, verdict = find_clusters(self.evidence, clustering, progress)
@@ -134,7 +140,7 @@ def conclude(
 
     evidence = gather_evidence(network, table, train_rows, hits, recipe.seed)
     if network.is_map:
-        labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.95))
+        labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.9))
         segments = Segments.of_labels(labels)
     else:
         verdict = Verdict(
@@ -158,7 +164,7 @@ def conclude(
     )
     is_train, is_test = np.zeros((2, table.n_rows), bool)
     is_train[train_rows], is_test[layout.test_rows] = True, True
-    placement = model.flagged(located)
+    placement = model.judged(table, located, part(progress, 0.9, 1))
     analysis = Analysis(
         table, recipe, layout.plans, model, placement, is_train, is_test, outcome, verdict, evidence
     )

@@ -7,7 +7,6 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import Floats, Ints
 from engine.prediction import Target, cross_counts, fit_on
-from engine.progress import Progress, unwatched
 from engine.wording import number_text, share_text
 
 _MOST_SHOWN_CLASSES = 40
@@ -43,17 +42,14 @@ class Evaluation:
         return f"{fit:.1%}" if fit else share_text(fit)
 
 
-def evaluate(analysis: Analysis, progress: Progress = unwatched) -> Evaluation | None:
-    predictor, column = analysis.model.predictor, analysis.target
-    if predictor is None or column is None:
+def evaluate(analysis: Analysis) -> Evaluation | None:
+    predictor, column, final = analysis.model.predictor, analysis.target, analysis.placement.predicted
+    if predictor is None or column is None or final is None:
         return None
-    target, cells, network = predictor.target, analysis.placement.cells, analysis.model.network
-    truth = target.truth(column)
-    predictions = {f"Named {network.unit}s": predictor.by_cell(cells)}
+    target, truth = predictor.target, predictor.target.truth(column)
+    predictions = {f"Named {analysis.model.network.unit}s": predictor.by_cell(analysis.placement.cells)}
     if analysis.recipe.lvq is not None:
-        predictions[f"After {analysis.recipe.lvq.rule.upper()}"] = predictor.predict(
-            network, analysis.table, cells, progress
-        )
+        predictions[f"After {analysis.recipe.lvq.rule.upper()}"] = final
     fits = tuple(
         Fit(
             name,
@@ -62,7 +58,7 @@ def evaluate(analysis: Analysis, progress: Progress = unwatched) -> Evaluation |
         )
         for name, predicted in predictions.items()
     )
-    classes, true_codes, predicted_codes = _in_classes(target, truth, list(predictions.values())[-1])
+    classes, true_codes, predicted_codes = _in_classes(target, truth, final)
     held_out = fits[-1].test is not None
     judged = analysis.is_test if held_out else analysis.is_train
     return Evaluation(

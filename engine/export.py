@@ -9,9 +9,10 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import Floats, Ints
 from engine.clusters.profiles import NumberProfile
+from engine.clusters.segments import Segments
 from engine.model import Model
 from engine.network import FLAG_WORDS, Placement
-from engine.progress import Progress, part, unwatched
+from engine.progress import Progress, unwatched
 from engine.result_names import PREDICTED
 from engine.summary import quality_facts, setting_facts
 from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
@@ -27,6 +28,12 @@ class Labelled:
     table: Table
     first_result: int
 
+    def renamed(self, segments: Segments) -> "Labelled":
+        """For the same clusters under new names."""
+        columns, place = list(self.table.columns), self.first_result + 1
+        columns[place] = category_column(columns[place].name, columns[place].categories.codes, segments.names)
+        return replace(self, table=self.table.with_columns(columns))
+
 
 def label_rows(
     table: Table,
@@ -41,21 +48,19 @@ def label_rows(
     clusters, unplaced = model.segments.of_rows(cells), cells < 0
     results = [
         number_column("cluster", clusters + 1, gaps=unplaced),
-        category_column("cluster_name", clusters, tuple(item.name for item in model.segments.items)),
+        category_column("cluster_name", clusters, model.segments.names),
         number_column("cell", cells, gaps=unplaced),
         number_column("cell_x", cells % lattice.width, gaps=unplaced),
         number_column("cell_y", cells // lattice.width, gaps=unplaced),
         number_column("distance_to_cell", _rounded(placement.distances)),
-        number_column(
-            "distance_to_cluster", _rounded(model.cluster_distances(table, placement, part(progress, 0, 0.7)))
-        ),
+        number_column("distance_to_cluster", _rounded(model.cluster_distances(table, placement, progress))),
     ]
     if samples is not None:
         results.append(category_column("sample", samples, ("train", "test")))
     results.append(category_column("flag", placement.flags.astype(np.int32), FLAG_WORDS))
-    if predictor := model.predictor:
-        predicted = predictor.predict(model.network, table, cells, part(progress, 0.7, 1))
-        results.append(predictor.target.as_column(PREDICTED + predictor.target.name, predicted))
+    if model.predictor is not None and placement.predicted is not None:
+        target = model.predictor.target
+        results.append(target.as_column(PREDICTED + target.name, placement.predicted))
     kept = [column for column in table.columns if column.name not in unused]
     return Labelled(
         table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept)
@@ -89,7 +94,7 @@ def cluster_table(analysis: Analysis) -> Table:
     items, sizes = analysis.model.segments.items, analysis.groups.sizes
     summary = [
         number_column("cluster", np.arange(1, len(items) + 1)),
-        _text_column("cluster_name", [item.name for item in items]),
+        _text_column("cluster_name", analysis.model.segments.names),
         number_column("rows", sizes),
         number_column("share", np.round(sizes / sizes.sum(), 4)),
         _text_column("description", [item.description for item in items]),

@@ -9,7 +9,7 @@ from engine.clusters.profile_grid import ProfileLine, profile_lines
 from engine.clusters.verdict import Assessment
 from engine.evaluation import Evaluation, evaluate
 from engine.progress import Progress, part, unwatched
-from engine.summary import Facts, quality_facts, setting_facts
+from engine.summary import Facts, quality_facts
 
 _TYPICAL_ROWS = 3
 
@@ -21,7 +21,6 @@ class Findings:
     evaluation: Evaluation | None
     assessment: Assessment
     quality: Facts
-    settings: Facts
 
 
 def findings_of(analysis: Analysis, progress: Progress = unwatched) -> Findings:
@@ -30,9 +29,9 @@ def findings_of(analysis: Analysis, progress: Progress = unwatched) -> Findings:
     ]
     segments = analysis.model.segments
     lines = profile_lines(profiles, part(progress, 0, 0.4))
-    evaluation = evaluate(analysis, part(progress, 0.4, 0.5))
+    evaluation = evaluate(analysis)
     assessment = assess(
-        analysis.evidence, analysis.recipe.clustering, segments.of_cell, part(progress, 0.5, 1)
+        analysis.evidence, analysis.recipe.clustering, segments.of_cell, part(progress, 0.4, 1)
     )
     return Findings(
         lines,
@@ -40,5 +39,4 @@ def findings_of(analysis: Analysis, progress: Progress = unwatched) -> Findings:
         evaluation,
         assessment,
         quality_facts(analysis, assessment),
-        setting_facts(analysis),
     )

@@ -8,7 +8,7 @@ from engine.arrays import Floats, Ints
 from engine.clusters.segments import Segments
 from engine.network import Flag, Placement, TrainedNetwork
 from engine.prediction import Predictor
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, part, unwatched
 from engine.som.batch import sum_by_group
 from engine.tables.table import Table
 from engine.unusual import UnusualRule
@@ -25,11 +25,18 @@ class Model:
     predictor: Predictor | None
 
     def place(self, table: Table, progress: Progress = unwatched) -> Placement:
-        return self.flagged(self.network.locate(table, progress))
+        return self.judged(table, self.network.locate(table, part(progress, 0, 0.7)), part(progress, 0.7, 1))
 
-    def flagged(self, located: Placement) -> Placement:
+    def judged(self, table: Table, located: Placement, progress: Progress = unwatched) -> Placement:
+        """Adds the flags of unusual rows, and the predictions."""
         unusual = self.unusual.applies(located.cells, located.distances) & (located.flags == Flag.NONE)
-        return replace(located, flags=np.where(unusual, np.int8(Flag.UNUSUAL), located.flags))
+        return replace(
+            located,
+            flags=np.where(unusual, np.int8(Flag.UNUSUAL), located.flags),
+            predicted=self.predictor.predict(self.network, table, located.cells, progress)
+            if self.predictor
+            else None,
+        )
 
     def cluster_distances(self, table: Table, placement: Placement, progress: Progress = unwatched) -> Floats:
         """Each row's distance to its cluster's centre: the mean of its cells, weighted by hits."""

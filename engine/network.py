@@ -32,14 +32,19 @@ FLAG_WORDS = tuple(flag.name.lower() for flag in Flag if flag != Flag.NONE)
 
 @dataclass(frozen=True)
 class Placement:
-    """One entry a table row. A row that is in no cell has cell -1 and a NaN distance."""
+    """One entry a table row. A row that is in no cell has cell -1 and a NaN distance.
+
+    `predicted` is the target's amount or class code, if the model has a target.
+    """
 
     cells: Ints
     distances: Floats
     flags: Ints
+    predicted: Floats | None = None
 
     def take(self, rows: Ints) -> "Placement":
-        return Placement(self.cells[rows], self.distances[rows], self.flags[rows])
+        predicted = None if self.predicted is None else self.predicted[rows]
+        return Placement(self.cells[rows], self.distances[rows], self.flags[rows], predicted)
 
     def flag_counts(self) -> dict[str, int]:
         return {word: int(np.count_nonzero(self.flags == code)) for code, word in enumerate(FLAG_WORDS)}

@@ -101,7 +101,11 @@ def save_project(
     if with_rows:
         placement = analysis.placement
         arrays |= {"cells": placement.cells, "distances": placement.distances, "flags": placement.flags}
-        arrays |= {"is_train": analysis.is_train, "is_test": analysis.is_test}
+        arrays |= {
+            "predicted": placement.predicted,
+            "is_train": analysis.is_train,
+            "is_test": analysis.is_test,
+        }
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)), zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
@@ -179,6 +183,7 @@ def _analysis(manifest: _Manifest, model: Model, archive: zipfile.ZipFile, progr
         _array(archive, "cells", "i", rows),
         _array(archive, "distances", "f", rows),
         _array(archive, "flags", "i", rows),
+        _array(archive, "predicted", "f", rows) if model.predictor else None,
     )
     if placement.cells.max() >= len(model.hits) or placement.cells.min() < -1:
         raise ValueError("cells")

@@ -68,12 +68,9 @@ def try_rows(analysis: Analysis, values: Values, swept: Input | None = None) -> 
         _column(each, steps if each == swept else np.full(len(steps), values[each.name]))
         for each in model.network.encoding.inputs
     ]
-    table = new_table("What if", columns)
-    placement = model.place(table)
-    predicted = model.predictor.predict(model.network, table, placement.cells) if model.predictor else None
-    return Trial(
-        placement.cells, model.segments.of_rows(placement.cells), placement.flags == Flag.UNUSUAL, predicted
-    )
+    placement = model.place(new_table("What if", columns))
+    clusters = model.segments.of_rows(placement.cells)
+    return Trial(placement.cells, clusters, placement.flags == Flag.UNUSUAL, placement.predicted)
 
 
 def _column(each: Input, values: Floats) -> Column:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -130,16 +131,16 @@ class Document(QObject):
     def _show(self, analysis: Analysis | None, model: Model | None = None) -> None:
         for lane in (self._editing, self._labelling, self._finding):
             lane.cancel()
+        former, labelled, findings = self.analysis, self.labelled, self.findings
         self.analysis, self.model = analysis, analysis.model if analysis else model
         self.labelled = self.findings = None
         if analysis is not None:
             self.recipe = analysis.recipe
-            self._labelling.start(
-                lambda progress: clustered_rows(analysis, progress), self._labelled, self.failed.emit
-            )
-            self._finding.start(
-                lambda progress: findings_of(analysis, progress), self._found, self.failed.emit
-            )
+            if former and labelled and findings and analysis.groups_like(former):
+                self.labelled, self.findings = labelled.renamed(analysis.model.segments), findings
+            else:
+                self._labelling.start(partial(clustered_rows, analysis), self._labelled, self.failed.emit)
+                self._finding.start(partial(findings_of, analysis), self._found, self.failed.emit)
         for signal in (self.changed, self.labelled_changed, self.findings_changed, self.state_changed):
             signal.emit()
 

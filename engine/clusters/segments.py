@@ -52,6 +52,10 @@ class Segments:
     def __len__(self) -> int:
         return len(self.items)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(item.name for item in self.items)
+
     def of_rows(self, cells: Ints) -> Ints:
         return np.append(self.of_cell, -1).astype(np.int32)[cells]
 

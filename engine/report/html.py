@@ -15,6 +15,7 @@ from engine.report.canvas import Picture, encode
 from engine.report.charts import support_picture
 from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
 from engine.report.maps import map_picture
+from engine.summary import setting_facts
 from engine.wording import counted, share_text
 
 _MOST_PLANES = 24
@@ -54,6 +55,7 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         segments=segments,
         placed=sum(item.rows for item in segments),
         findings=findings,
+        settings=setting_facts(analysis),
         profiles=lines[:_MOST_PROFILES],
         profiles_left_out=max(0, len(lines) - _MOST_PROFILES),
         grids=[

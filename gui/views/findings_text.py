@@ -6,6 +6,7 @@ from engine.analysis import Analysis
 from engine.arrays import Ints
 from engine.evaluation import Evaluation
 from engine.findings import Findings
+from engine.summary import setting_facts
 from engine.wording import counted, share_text, shortened
 from gui.widgets.text import html_heading, html_paragraph, html_table
 
@@ -57,14 +58,14 @@ def target(analysis: Analysis, evaluation: Evaluation) -> Iterator[str]:
     yield _counts("True ↓   Predicted →", classes, classes, evaluation.confusion)
 
 
-def quality(findings: Findings) -> Iterator[str]:
+def quality(analysis: Analysis, findings: Findings) -> Iterator[str]:
     yield html_heading("Quality")
     yield html_paragraph(
         "A silhouette above 0.5 means well separated clusters; one near 0, overlapping ones.", True
     )
     yield html_table((), findings.quality)
     yield html_heading("Settings")
-    yield html_table((), [(name, shortened(value, 1500)) for name, value in findings.settings])
+    yield html_table((), [(name, shortened(value, 1500)) for name, value in setting_facts(analysis)])
 
 
 def _counts(corner: str, names: list[str], classes: list[str], counts: Ints) -> str:

@@ -144,6 +144,6 @@ class ResultView(QSplitter):
         elif name == "Descriptions":
             self.sheets[name].show_parts(findings_text.descriptions(analysis, findings))
         elif name == "Quality":
-            self.sheets[name].show_parts(findings_text.quality(findings))
+            self.sheets[name].show_parts(findings_text.quality(analysis, findings))
         elif findings.evaluation is not None:
             self.sheets[name].show_parts(findings_text.target(analysis, findings.evaluation))

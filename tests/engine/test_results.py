@@ -101,6 +101,14 @@ def test_cells_move_to_a_new_cluster_with_a_colour_of_its_own(analysis):
     assert len(set(colours)) == 4
 
 
+def test_an_empty_name_brings_the_suggested_one_back(analysis):
+    named = analysis.with_edit(analysis.model.segments.renamed(0, "Mine"))
+    assert (
+        named.with_edit(named.model.segments.renamed(0, " ")).model.segments.names
+        == analysis.model.segments.names
+    )
+
+
 def test_two_clusters_cannot_share_a_name(analysis):
     with pytest.raises(UserError, match="already named"):
         analysis.model.segments.renamed(0, "A").renamed(1, "A")

@@ -35,6 +35,7 @@ def test_the_whole_story_from_training_to_next_months_rows(trained, tmp_path):
     app = trained
     app.rename(0, "Everyday")
     app.rename(2, "Well-off")
+    assert app.results.rows.view.rows_model.text(0, 1) == "Well-off"
     app.select_clusters(1, 2)
     click(app.results.clusters.merge_button)
     settle()

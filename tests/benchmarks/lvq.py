@@ -1,0 +1,62 @@
+"""LVQ beside the named map and 5 nearest neighbours: python -m tests.benchmarks.lvq TABLE...
+
+Each table has numbers and a `label` column. It needs scikit-learn.
+"""
+
+import sys
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from engine.analysis import conclude
+from engine.evaluation import evaluate
+from engine.labels import LVQ_RULES
+from engine.layout import lay_out
+from engine.recipe import Clustering, ColumnChoice, Lvq, Recipe, Split
+from engine.tables.read import read_table
+from engine.trainer import Trainer
+
+SPLITS = 20
+
+
+def accuracies(table, seed):
+    """On one split, which every classifier shares."""
+    target, split = {"label": ColumnChoice("target")}, Split(0.3, method="stratified")
+    layout = lay_out(
+        table, Recipe(columns=target, split=split, clustering=Clustering("kmeans", 2), seed=seed)
+    )
+    trainer = Trainer(layout)
+    last, refined = deque(trainer.run(), maxlen=1)[0], []
+    for rule in LVQ_RULES:
+        trainer.layout = replace(layout, recipe=msgspec.structs.replace(layout.recipe, lvq=Lvq(rule)))
+        named, after = evaluate(conclude(trainer, last)).fits
+        refined.append(after.test)
+    values = np.column_stack([each.numbers for each in table.columns if each.name != "label"])
+    classes, train, test = table.column("label").categories.codes, layout.train_rows, layout.test_rows
+    peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5)).fit(values[train], classes[train])
+    return [named.test, *refined, peer.score(values[test], classes[test])]
+
+
+def show(name, figures):
+    print(f"| {name} |", " | ".join(f"{100 * each:.1f}" for each in figures), "|", flush=True)
+
+
+def main():
+    print("| Table | Named map |", " | ".join(LVQ_RULES.values()), "| 5 nearest neighbours |")
+    print("|---" * 6 + "|")
+    means = []
+    for path in map(Path, sys.argv[1:]):
+        table = read_table(path)
+        means.append(np.mean([accuracies(table, seed) for seed in range(SPLITS)], axis=0))
+        show(path.stem, means[-1])
+    show("Mean", np.mean(means, axis=0))
+
+
+if __name__ == "__main__":
+    main()
