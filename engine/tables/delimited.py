@@ -2,13 +2,11 @@
 
 import csv
 import io
-import operator
 import re
+import threading
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -18,14 +16,15 @@ import pyarrow.csv
 from engine.arrays import Ints
 from engine.errors import UserError, require
 from engine.limits import MAX_ROWS, MAX_TABLE_CELLS
-from engine.parallel import THREADS, in_threads
+from engine.parallel import in_threads
 from engine.tables.aligned import aligned_splitter
 from engine.tables.cells import Array, matches
 from engine.tables.grid import Grid, GridBuilder, check_size
 from engine.tables.separators import guess_separator
 
 _FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path
-_BLOCK = 1 << 21
+_BLOCK = 1 << 22
+_BLOCKS_AT_ONCE = 32
 _LONGEST_LINE = 1 << 24
 Split = tuple[list[Array], Ints]  # a block's columns, and how many cells each row has
 csv.field_size_limit(_LONGEST_LINE)
@@ -62,22 +61,23 @@ def read_delimited(
     splitter = _Splitter(name, separator, start)
     builder = GridBuilder(name)
     widths: list[Ints] = [np.empty(0, dtype=np.int16)]
-    blocks = splitter.blocks(start, stream)
+    blocks, turn = enumerate(splitter.blocks(start, stream)), threading.Lock()
 
-    def next_batch() -> list[bytes]:
-        return list(islice(blocks, 2 * THREADS if max_rows is None else 1))
+    def split_next(_: int) -> tuple[int, Split | bytes] | None:
+        """The threads take turns to read, and split side by side. An uneven block comes back unsplit."""
+        with turn:
+            found = next(blocks, None)
+        return found and (found[0], splitter.split_even(found[1]) or found[1])
 
-    batch = next_batch()
-    while batch and (max_rows is None or builder.n_rows <= max_rows):
-        # One thread reads on while the others split.
-        tasks: list[Callable[[], Any]] = [next_batch, *(partial(splitter.split_even, each) for each in batch)]
-        following, *splits = in_threads(operator.call, tasks, lambda done: tick())
-        for block, quick in zip(batch, splits, strict=True):
-            columns, block_widths = quick or splitter.split_any(block, tick)
+    turns = range(_BLOCKS_AT_ONCE if max_rows is None else 1)
+    while (max_rows is None or builder.n_rows <= max_rows) and (
+        batch := dict(filter(None, in_threads(split_next, turns, lambda done: tick())))
+    ):
+        for _, block in sorted(batch.items()):
+            columns, block_widths = splitter.split_any(block, tick) if isinstance(block, bytes) else block
             builder.add(builder.n_rows + 1 + np.arange(len(block_widths)), dict(enumerate(columns)))
             widths.append(block_widths)
-        batch = following
-    return builder.build(bool(batch), np.concatenate(widths)), separator
+    return builder.build(next(blocks, None) is not None, np.concatenate(widths)), separator
 
 
 def _read_lines(name: str, stream: TextIO, size: int) -> str:

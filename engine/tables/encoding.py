@@ -17,9 +17,10 @@ def guess_encoding(path: Path, max_blocks: int | None, tick: Callable[[], None])
     # chardet judges by the start of what it is given, and plain lines tell it nothing.
     lines = b""
     with path.open("rb") as file:
-        for block in islice(iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b""), max_blocks):
+        for block in islice(iter(lambda: file.read(_BLOCK), b""), max_blocks):
             tick()
             if not _is_plain(block):
+                block += file.readline(_BLOCK)
                 lines += b"".join(line for line in block.splitlines(keepends=True) if not _is_plain(line))
             if len(lines) > _BLOCK:
                 break

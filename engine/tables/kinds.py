@@ -38,6 +38,7 @@ from engine.tables.numbers import CURRENCY, looks_like_number, parse_numbers, sh
 from engine.tables.reading import Kind, Mark
 from engine.tables.stored import Stored
 
+_LONG_CODE = re.compile(r"\d{16,}|\+[\d ]{11,}")
 _GLANCE = 200  # cells enough to tell what is worth parsing
 _CENSUS = 50_000  # cells enough to tell categories from free text
 
@@ -156,7 +157,7 @@ def _strays_are_few(column: Column) -> bool:
 
 def _is_long_code(column: Column, glance: list[str]) -> bool:
     """Whether it holds telephone numbers, or identifiers of 16 digits or more, which a float would round."""
-    codes = sum(bool(re.fullmatch(r"\d{16,}|\+[\d ]{11,}", text)) for text in glance)
+    codes = sum(bool(_LONG_CODE.fullmatch(text)) for text in glance)
     return 2 * codes > len(glance) and not pa.types.is_floating(column.cells.type)
 
 

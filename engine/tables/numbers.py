@@ -65,7 +65,7 @@ def _standard(text: str) -> str:
 
 
 def looks_like_number(text: str) -> bool:
-    return bool(_ANY_NUMBER.match(_standard(text)))
+    return bool(_ANY_NUMBER.match(text) or _ANY_NUMBER.match(_standard(text)))
 
 
 def plain_number(text: str) -> float | None:

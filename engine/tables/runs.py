@@ -1,6 +1,7 @@
 """Find unlabelled subtotals: rows that are the sum of the rows just above or just below them."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -15,7 +16,7 @@ def sums_of_runs(rows: Floats, known: Bools, steps: Floats, tick: Callable[[], N
     """`known` marks the totals found by their labels, which are no part of any run."""
     found = np.zeros(len(rows), dtype=bool)
     needed_bits = MARGIN_BITS + np.log2(2 * len(rows))
-    commonness = _commonness(rows, tick)
+    commonness = cache(lambda: _commonness(rows, tick))  # most tables have no proposal to weigh
     # Once a total is found it stands for its parts, so that the total above it finds a run as well.
     standing = np.where(known[:, None], np.nan, rows)
     for _ in range(_DEEPEST_NESTING):
@@ -25,7 +26,7 @@ def sums_of_runs(rows: Floats, known: Bools, steps: Floats, tick: Callable[[], N
             if found[row]:
                 continue
             # A value that the column is full of, like a list price, agrees with a sum all too easily.
-            total = np.where(commonness[row] > 3, np.nan, standing[row])
+            total = np.where(commonness()[row] > 3, np.nan, standing[row])
             if weigh(total, parts_of(standing[start:end], total), steps, False).convinces(needed_bits):
                 found[row] = True
                 standing[start:end, ~np.isnan(standing[row])] = np.nan

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Bools, Floats, Ints
-from engine.tables.cells import as_text, is_numeric, matches, pieces, take, where_watched
+from engine.tables.cells import Array, as_text, is_numeric, matches, pieces, raw_bytes, take, where_watched
 from engine.tables.column import Column
 from engine.tables.notes import rows_named
 from engine.tables.runs import sums_of_runs
@@ -19,10 +19,9 @@ from engine.tables.subsets import sums_of_subsets
 from engine.tables.summaries import find_summaries
 from engine.tables.sums import MARGIN_BITS, NEAR, Evidence, Parts, finest_step, parts_of, weigh
 
-_LABEL = (
-    r"(?i)(^|\PL)((sub-?)?totals?|sum|итого?|всего|сумма|celkem|součet|úhrn(em)?|(ins)?gesamt|summe|razem|spolu)"
-    r"(\PL|$)|^\s*(all|overall|σ)(\s|$)"
-)
+_WORDS = "(sub-?)?totals?|sum|итого?|всего|сумма|celkem|součet|úhrn(em)?|(ins)?gesamt|summe|razem|spolu"
+_FIRST_WORDS = "all|overall|σ"
+_LABEL = rf"(?i)(^|\PL)({_WORDS})(\PL|$)|^\s*({_FIRST_WORDS})(\s|$)"
 _COLUMNS_CHECKED = 256
 _PROBE_ROWS = 20_000  # a long table is searched throughout only if its start shows totals
 _PROBE_CELLS = 1_000_000
@@ -83,11 +82,18 @@ def _labelled_rows(columns: list[Column], tick: Tick) -> Ints:
             codes, levels = column.categories
             labelled |= np.append(matches(pa.array(levels, pa.string()), _LABEL), False)[codes]
         else:
-            labelled |= where_watched(column.cells, lambda text: matches(text, _LABEL), lambda done: tick())
+            labelled |= where_watched(column.cells, _is_labelled, lambda done: tick())
     for column in columns[:3]:  # a label typed in a column of numbers or dates
         for rows, piece in pieces(take(column.cells, column.strays)):
             labelled[column.strays[rows]] |= matches(as_text(piece), _LABEL)
     return np.flatnonzero(labelled)
+
+
+def _is_labelled(text: Array) -> Bools:
+    # Most pieces have none of the words, and one search of all their text shows that far sooner.
+    if not matches(pa.array([raw_bytes(text)], pa.string()), f"(?i){_WORDS}|{_FIRST_WORDS}")[0]:
+        return np.zeros(len(text), dtype=bool)
+    return matches(text, _LABEL)
 
 
 def _unlabelled_ends(columns: list[Column]) -> list[int]:

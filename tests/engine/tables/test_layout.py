@@ -255,3 +255,12 @@ def test_commas_in_titles_and_names_do_not_outvote_semicolons():
     rows = "".join(f"63{row},3;11{row},1\n" for row in range(6))
     table = read_pasted(f"Sales, 2024\nIncome, EUR;size\n{rows}Source: us, 2024\n")
     assert (names(table), table.n_rows) == (["Income, EUR", "size"], 6)
+
+
+def test_blocks_split_by_several_threads_keep_their_order(monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK", 50)
+    monkeypatch.setattr(delimited, "_FIRST_BLOCK", 100)
+    lines = (f"{row},{row % 7}\n" if row % 100 else f"{row}\n" for row in range(1, 3000))
+    table = read_pasted("a,b\n" + "".join(lines))
+    assert table.column("a").numbers.tolist() == list(range(1, 3000))
+    assert table.column("b").missing == 29
