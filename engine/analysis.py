@@ -135,7 +135,7 @@ def conclude(
     hits = count_by_cell(located.cells[train_rows], lattice.n_cells)
     require(hits.any(), "No row has a winner. Try fewer neurons or another start.")
     distances = located.distances[train_rows]
-    predictor = _predictor(trainer, network, located, part(progress, 0.6, 0.7))
+    predictor = _predictor(trainer, network, located, hits, part(progress, 0.6, 0.7))
     on_placed()
 
     evidence = gather_evidence(network, table, train_rows, hits, recipe.seed)
@@ -181,7 +181,7 @@ def analyse(
 
 
 def _predictor(
-    trainer: Trainer, network: TrainedNetwork, located: Placement, progress: Progress
+    trainer: Trainer, network: TrainedNetwork, located: Placement, hits: Ints, progress: Progress
 ) -> Predictor | None:
     layout = trainer.layout
     target = target_column(layout.table, layout.plans)
@@ -192,10 +192,10 @@ def _predictor(
         return replace(predictor, of_cell=trainer.start.classes)
     if layout.recipe.lvq is None:
         return predictor
-    from engine.competitive.lvq import refine
+    from engine.competitive.lvq import refine, trusted_cells
 
+    weights, rows, seed = network.weights, trainer.rows, layout.recipe.seed
     classes, cell_classes = target.categories.codes[layout.train_rows], predictor.of_cell.astype(np.int32)
-    refined = refine(
-        network.weights, cell_classes, trainer.rows, classes, layout.recipe.lvq, layout.recipe.seed, progress
-    )
-    return replace(predictor, refined=refined)
+    kept = trusted_cells(weights, cell_classes, hits, rows, classes, seed)
+    refined = refine(weights[kept], cell_classes[kept], rows, classes, layout.recipe.lvq, seed, progress)
+    return replace(predictor, refined=refined, refined_cells=tuple(kept.tolist()))

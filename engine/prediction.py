@@ -61,11 +61,12 @@ class Target(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Predictor:
-    """`of_cell` is each cell's amount or class code. LVQ gives the predictor `refined` weights of its own."""
+    """`of_cell` is each cell's amount or class code. LVQ adds `refined` weights for the `refined_cells`."""
 
     target: Target
     of_cell: Floats
     refined: Floats | None = None
+    refined_cells: tuple[int, ...] = ()
 
     def by_cell(self, cells: Ints) -> Floats:
         return np.append(self.of_cell, np.nan)[cells]
@@ -74,7 +75,8 @@ class Predictor:
         self, network: TrainedNetwork, table: Table, cells: Ints, progress: Progress = unwatched
     ) -> Floats:
         if self.refined is not None:
-            cells = replace(network, weights=self.refined).locate(table, progress).cells
+            winners = replace(network, weights=self.refined).locate(table, progress).cells
+            cells = np.array([*self.refined_cells, -1])[winners]
         return self.by_cell(cells)
 
 

@@ -56,6 +56,7 @@ class _Manifest(msgspec.Struct):
     segments: tuple[Segment, ...]
     unusual: UnusualRule
     target: Target | None
+    refined_cells: tuple[int, ...]
     outcome: Outcome
     verdict: Verdict
     edited: bool
@@ -86,6 +87,7 @@ def save_project(
         model.segments.items,
         model.unusual,
         predictor.target if predictor else None,
+        predictor.refined_cells if predictor else (),
         analysis.outcome,
         analysis.verdict,
         analysis.edited,
@@ -170,8 +172,9 @@ def _model(manifest: _Manifest, archive: zipfile.ZipFile) -> Model:
         raise ValueError("clusters")
     predictor = None
     if manifest.target is not None:
-        refined = _array(archive, "refined", "f", cells, features) if manifest.recipe.lvq else None
-        predictor = Predictor(manifest.target, _array(archive, "predictions", "f", cells), refined)
+        kept = manifest.refined_cells
+        refined = _array(archive, "refined", "f", len(kept), features) if kept else None
+        predictor = Predictor(manifest.target, _array(archive, "predictions", "f", cells), refined, kept)
     network = TrainedNetwork(manifest.recipe.network.kind, manifest.encoding, manifest.lattice, weights)
     return Model(network, _array(archive, "hits", "i", cells), segments, manifest.unusual, predictor)
 

@@ -165,10 +165,10 @@ class Clustering(Settings, frozen=True):
 
 
 class Lvq(Settings, frozen=True):
-    rule: LvqRule = "lvq1"
+    rule: LvqRule = "lvq3"
     rate: float = 0.02
     window: float = 0.3
-    epsilon: float = 0.2
+    epsilon: float = 0.3
     steps: int | None = None
 
     def __post_init__(self) -> None:

@@ -6,14 +6,17 @@ from engine.arrays import Floats, Ints
 from engine.parallel import spans
 from engine.progress import Progress, unwatched
 from engine.recipe import Lvq
-from engine.sampling import generator
+from engine.sampling import generator, sample_indices
 from engine.som.kernels import compiled, least, measure_cells, unpack_row
 from engine.som.rows import Rows
+from engine.som.search import nearest_cells
 
 _RULE_NUMBERS = {"lvq1": 1, "lvq2": 2, "lvq3": 3}
 _STEPS_PER_CELL = 200
 # LVQ2 only pushes borders, and degrades when it runs longer.
 _LVQ2_STEPS = 5000
+_VOTES = 5
+_MOST_VOTERS = 20_000
 _OPERATIONS_PER_CALL = 1 << 26
 
 
@@ -58,6 +61,19 @@ def _lvq_steps(
         elif rule == 3 and first_right and second_right:
             _move(weights, first, values, present, epsilon * rate)
             _move(weights, second, values, present, epsilon * rate)
+
+
+def trusted_cells(
+    weights: Floats, cell_classes: Ints, hits: Ints, rows: Rows, row_classes: Ints, seed: int
+) -> Ints:
+    """All but those that a few stray rows named against the rows around, which LVQ would entrench."""
+    known = np.flatnonzero(row_classes >= 0)
+    voters = known[sample_indices(len(known), _MOST_VOTERS, generator(seed, "voters"))]
+    votes = row_classes[voters][nearest_cells(Rows.of(weights), rows.values[voters], _VOTES)]
+    leading = (votes[:, :, None] == votes[:, None]).sum(axis=2).max(axis=1)
+    trusted = (hits >= _VOTES) | ((votes == cell_classes[:, None]).sum(axis=1) == leading)
+    # A rare class is outvoted everywhere, and must still be predicted somewhere.
+    return np.flatnonzero(trusted | ~np.isin(cell_classes, cell_classes[trusted]))
 
 
 def refine(

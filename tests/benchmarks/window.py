@@ -48,7 +48,7 @@ class Session:
             for axis in ("cells_x", "cells_y"):
                 getattr(app.go_to("Map"), axis).set_value(30)
             app.go_to("Stop conditions").epochs.set_value(5000)
-            app.go_to("Clusters").rule.set_value("lvq1")
+            app.go_to("Clusters").rule.set_value("lvq3")
 
     def train(self):
         app = self.app

@@ -17,6 +17,7 @@ _ABOUT = {
     "kmeans": "Round clusters of similar size.",
     "threshold": "A small network founds a cluster for each cell that it does not recognise.",
 }
+_USUAL_RULE = f"{labels.LVQ_RULES[Lvq().rule]} (recommended)"
 
 
 class ClustersPage(SettingsPage):
@@ -31,7 +32,7 @@ class ClustersPage(SettingsPage):
         self.significance = Real(1e-6, 0.5, 0.005, 6)
         self.output_threshold, self.merge_threshold = Real(0.001, 1, 0.01), Optional(Real(0, 1e9, 0.1), 1)
         self.measure = Choice(labels.METRICS)
-        self.rule = Choice({None: "No refining", **labels.LVQ_RULES})
+        self.rule = Choice({None: "No refining", **labels.LVQ_RULES, Lvq().rule: _USUAL_RULE})
         self.rate, self.window_size, self.epsilon = Real(0.0001, 1, 0.005, 4), Share(), Real(0, 1, 0.05)
         self.steps = Optional(Whole(1, MAX_LVQ_STEPS), 10_000)
         self._form = form = Form()

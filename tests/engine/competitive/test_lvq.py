@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.competitive.lvq import refine
+from engine.competitive.lvq import refine, trusted_cells
 from engine.errors import UserError
 from engine.evaluation import evaluate
 from engine.recipe import Lvq, MapSize, Split
@@ -38,7 +38,7 @@ def test_one_step_follows_the_formula(rule, row, cell_classes, expected):
 
 def overlapping(lvq, frame=None):
     frame = blobs((300, 300, 300), apart=2.5) if frame is None else frame
-    return analysis_of(frame, "group", lvq=lvq, map=MapSize(3, 2), split=Split(0.3))
+    return analysis_of(frame, "group", lvq=lvq, map=MapSize(2, 2), split=Split(0.3))
 
 
 def test_refining_improves_the_predictions_and_leaves_the_clusters():
@@ -55,6 +55,13 @@ def test_the_test_rows_classes_reach_neither_naming_nor_refining():
     first = overlapping(Lvq(), frame)
     second = overlapping(Lvq(), frame.assign(group=frame.group.mask(first.is_test, "g1")))
     assert exported(first).predicted_group.equals(exported(second).predicted_group)
+
+
+def test_a_cell_named_by_one_stray_row_is_left_out_unless_its_class_needs_it():
+    weights, hits = np.array([[0], [0.3], [5], [5.3]], np.float32), np.array([5, 1, 5, 1])
+    rows = Rows.of(np.repeat(weights, hits, axis=0))
+    classes = np.array([0, 1, 1, 2])
+    assert trusted_cells(weights, classes, hits, rows, np.repeat(classes, hits), 0).tolist() == [0, 2, 3]
 
 
 def test_refining_needs_classes():
