@@ -47,7 +47,7 @@ def lay_out(
 ) -> Layout:
     """`suggested` saves working the roles out again."""
     plans = plan_columns(table, suggested or suggest_columns(table, part(progress, 0, 0.3)), recipe)
-    target, usable = target_column(table, plans), usable_rows(table, plans)
+    target, usable = target_column(table, plans), np.flatnonzero(usable_rows(table, plans))
     check_refinement(recipe, target)
     check_patterns(recipe, table, target)
     strata = _strata(target)[usable] if target is not None and recipe.split.method == "stratified" else None

@@ -1,6 +1,7 @@
 """Blocks of rows spread over threads, with results that do not depend on the number of threads."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -19,7 +20,8 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 # BLAS's own threads would fight ours, and would round differently on another machine.
 threadpool_limits(1, user_api="blas")
-_pool = ThreadPoolExecutor(THREADS, thread_name_prefix="somwizard-block")
+_THREAD_NAME = "somwizard-block"
+_pool = ThreadPoolExecutor(THREADS, _THREAD_NAME)
 
 
 def spans(length: int, size: int) -> list[slice]:
@@ -29,12 +31,14 @@ def spans(length: int, size: int) -> list[slice]:
 def in_threads(
     work: Callable[[Block], Result], blocks: Iterable[Block], progress: Progress = unwatched
 ) -> Iterator[Result]:
-    """Yield `work(block)` in the blocks' order. `work` must not call this function itself."""
+    """Yield `work(block)` in the blocks' order."""
     waiting = deque(blocks)
     total = len(waiting)
-    if total == 1:
-        yield work(waiting[0])
-        progress(1.0)
+    # A thread of the pool must not wait for the pool.
+    if total == 1 or threading.current_thread().name.startswith(_THREAD_NAME):
+        for done, block in enumerate(waiting, 1):
+            yield work(block)
+            progress(done / total)
         return
     running: deque[Future[Result]] = deque()
     try:

@@ -137,7 +137,8 @@ class Document(QObject):
         if analysis is not None:
             self.recipe = analysis.recipe
             if former and labelled and findings and analysis.groups_like(former):
-                self.labelled, self.findings = labelled.renamed(analysis.model.segments), findings
+                self.findings, segments = findings, analysis.model.segments
+                self._labelling.start(lambda _: labelled.renamed(segments), self._labelled, self.failed.emit)
             else:
                 self._labelling.start(partial(clustered_rows, analysis), self._labelled, self.failed.emit)
                 self._finding.start(partial(findings_of, analysis), self._found, self.failed.emit)

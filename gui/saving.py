@@ -11,11 +11,13 @@ from engine.export import cell_table, cluster_table, write_clustered
 from engine.paths import same_file
 from engine.project import SUFFIX, save_project
 from engine.recipe import save_recipe
+from engine.report.html import write_report
 from engine.scoring import Scoring, reading_for, score
 from engine.tables.write import write_table
 from gui.dialogs import TABLE_PATTERNS, ask, choose_to_open, choose_to_save, present, warn
 from gui.document import Document, Loaded
 from gui.preferences import add_recent
+from gui.views.score_dialog import ScoreDialog
 from gui.widgets.task_bar import TaskBar
 from gui.wizard_port import Offer, Wizards
 
@@ -91,8 +93,6 @@ class Saving:
         self._choose("Save a report", " report", {"html": "Web page"}, self.write_report)
 
     def write_report(self, path: Path) -> None:
-        from engine.report.html import write_report
-
         if (analysis := self._document.analysis) is not None:
             self._tasks.run(
                 "Writing the report",
@@ -137,8 +137,6 @@ class Saving:
         )
 
     def score_file(self, path: Path) -> None:
-        from gui.views.score_dialog import ScoreDialog
-
         if (model := self._document.model) is None:
             return
         recipe = self._document.analysis.recipe if self._document.analysis else self._document.recipe

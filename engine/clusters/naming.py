@@ -17,6 +17,8 @@ from engine.wording import listed, number_text, share_text, shortened
 _NOTABLE = 0.25
 # A second trait joins the name only if it is nearly as telling as the first.
 _COMPANION = 0.55
+_OFF_CENTRE = 0.6
+_VERY = 0.85
 _TRAITS_IN_NAME = 2
 _TRAITS_IN_SENTENCE = 4
 _LONGEST_WORDS = 32
@@ -39,7 +41,11 @@ class _Trait:
         if isinstance(profile, CategoryProfile):
             return profile.levels[int(profile.marked_levels[self.cluster])]
         effect = profile.effects[self.cluster]
-        return "medium" if abs(effect) < 0.6 * self.strength else "high" if effect > 0 else "low"
+        if abs(effect) < _OFF_CENTRE * self.strength:
+            return "medium"
+        # This is how far the members' mean rank lies from the table's middle, from 0 to 1.
+        remoteness = abs(effect) * (1 - profile.groups.sizes[self.cluster] / profile.groups.sizes.sum())
+        return ("very " if remoteness > _VERY else "") + ("high" if effect > 0 else "low")
 
     @property
     def label(self) -> str:
@@ -104,7 +110,7 @@ def _traits(profiles: Sequence[Profile], subjects: Sequence[str], cluster: int) 
         if trait.strength < _NOTABLE or len(chosen) == _TRAITS_IN_SENTENCE:
             break
         # Several columns often repeat one fact in the same words, such as "No internet service".
-        if " " not in trait.level or trait.level not in said:
+        if isinstance(trait.profile, NumberProfile) or " " not in trait.level or trait.level not in said:
             chosen.append(trait)
             said.add(trait.level)
     return chosen

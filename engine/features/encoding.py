@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 import msgspec
 import numpy as np
@@ -138,21 +139,26 @@ class Encoder:
         return Rows.pack(len(rows), values_of, self._gappy, self._encoding.shares, progress)
 
 
-def usable_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
-    """The rows that can be trained on: no totals, and none without any input."""
+def checked_inputs(table: Table, plans: Sequence[ColumnPlan]) -> list[Column]:
+    """The input columns, once it is known that there are some and not too many."""
     inputs = [table.column(plan.name) for plan in plans if plan.role == "input"]
     require(inputs, _no_input_message(table, plans))
-    usable = ~table.totals
-    if all(column.missing for column in inputs):
-        present = (~np.isnan(c.numbers) if c.kind == "number" else c.categories.codes >= 0 for c in inputs)
-        usable &= np.logical_or.reduce(list(present))
     widths = {c.name: 1 if c.kind == "number" else len(c.categories.levels) for c in inputs}
     widest = max(widths, key=widths.__getitem__)
     advice = f"“{widest}” alone has {widths[widest]:,} categories. " if widths[widest] > 1 else ""
     advice += "Make fewer columns inputs."
     check_limit(sum(widths.values()), MAX_INPUTS, table.name, "inputs after coding", advice)
     check_limit(sum(widths.values()) * table.n_rows, MAX_MATRIX_VALUES, table.name, "input values", advice)
-    return np.flatnonzero(usable)
+    return inputs
+
+
+def usable_rows(table: Table, plans: Sequence[ColumnPlan]) -> Bools:
+    """The rows that can be trained on: no totals, and none without any input."""
+    inputs = checked_inputs(table, plans)
+    if not all(column.missing for column in inputs):
+        return ~table.totals
+    blank = reduce(np.logical_and, (column.gaps for column in inputs))
+    return ~(table.totals | blank)
 
 
 def fit_encoding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, unit_rows: bool) -> Encoding:

@@ -4,8 +4,6 @@ import base64
 import datetime
 from pathlib import Path
 
-import jinja2
-
 from engine.analysis import Analysis
 from engine.atomic import replacing
 from engine.findings import findings_of
@@ -28,6 +26,8 @@ _REPORT_DPI = 144
 
 def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
     """Typical rows show only inputs: a report is sent on, and names or identifiers should not go with it."""
+    import jinja2  # not at the top, where it would slow the window's start
+
     findings = findings_of(analysis, part(progress, 0, 0.3))
     segments, offered = analysis.model.segments.items, layer_titles(analysis)
     lines = [line for line in findings.profiles if line.role != "info"]

@@ -73,6 +73,18 @@ class Lattice:
         angles = np.pi / 6 + np.pi / 3 * np.arange(6)
         return np.column_stack([np.cos(angles) / math.sqrt(3), np.sin(angles) / math.sqrt(3)])
 
+    def cells_at(self, x: Floats, y: Floats) -> tuple[Ints, Floats]:
+        """The cell under each point, or -1, and how far the point lies inside its cell's outline."""
+        above = np.floor(y / self.row_gap)
+        lines = np.stack([above, above + 1])
+        along = x - self.row_shift * (lines % 2)
+        columns = np.rint(along)
+        dx, dy = np.abs(along - columns), np.abs(y - lines * self.row_gap)
+        depths = 0.5 - np.maximum(dx, dx * self.row_shift + dy * self.row_gap)
+        inside = (columns >= 0) & (columns < self.width) & (lines >= 0) & (lines < self.height)
+        cells = np.where(inside, lines * self.width + columns, -1).astype(np.int32)
+        return np.where(depths[0] >= depths[1], cells[0], cells[1]), depths.max(axis=0)
+
     def borders(self, labels: Ints) -> Floats:
         """The sides between cells of different labels, as sides x 2 ends x 2 coordinates."""
         first, second = self.positions[self.edges[labels[self.edges[:, 0]] != labels[self.edges[:, 1]]].T]

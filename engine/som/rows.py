@@ -105,4 +105,5 @@ class Rows:
         # A row with no value at all has no distance.
         scaled = np.full(len(self), np.nan)
         np.divide(squares, present, out=scaled, where=present > 0)
-        return scaled**0.5
+        np.sqrt(scaled, out=scaled)
+        return scaled

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.arrays import Bools, Ints
 from engine.export import Labelled
 from engine.model import Model
+from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.tables.table import Table
 from engine.wording import counted
@@ -51,9 +52,8 @@ class _Finder:
     def _matches(self, text: str, progress: Progress) -> Bools:
         if (searched := self._searched) is None or searched[0] != text:
             found = np.zeros(self._table.n_rows, bool)
-            for done, each in enumerate(self._table.columns):
-                progress(done / len(self._table.columns))
-                found |= each.contains(text)
+            for holds_it in in_threads(lambda each: each.contains(text), self._table.columns, progress):
+                found |= holds_it
             self._searched = searched = text, found
         return searched[1]
 

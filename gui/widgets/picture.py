@@ -22,6 +22,7 @@ from gui.dialogs import choose_to_save, present, warn
 from gui.jobs import Lane
 from gui.theme import SPACING, ink
 from gui.widgets.layouts import button, column, row
+from gui.widgets.sketches import image_of
 from gui.widgets.text import label
 
 _RESIZE_DELAY_MS = 120
@@ -95,10 +96,7 @@ class PictureView(QWidget):
         self._lane.start(lambda _: render(source(), size, colours, scale), self._drawn, self._failed)
 
     def _drawn(self, rendering: Rendering) -> None:
-        height, width, _ = rendering.pixels.shape
-        self._pixmap = QPixmap.fromImage(
-            QImage(rendering.pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()
-        )
+        self._pixmap = QPixmap.fromImage(image_of(rendering.pixels))
         self._pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         self.rendering, self._problem = rendering, ""
         self.update()

@@ -1,14 +1,15 @@
 """Drawings made directly with Qt, since they change many times a second: a lattice, curves and tiny bars."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.som.lattice import Lattice
 from engine.wording import number_text
 from gui.theme import ink
@@ -20,6 +21,11 @@ _SMALLEST_OUTLINED_CELL = 7
 
 def polygon(points: Floats) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def image_of(pixels: np.ndarray) -> QImage:
+    """From lines x columns x RGBA."""
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
 def paint_bars(painter: QPainter, area: QRectF, heights: Floats, colour: QColor) -> None:
@@ -72,19 +78,27 @@ class LatticeSketch(_Sketch):
     def _paint(self, painter: QPainter, area: QRectF) -> None:
         if (lattice := self.lattice) is None:
             return
-        far = lattice.positions.max(axis=0)
-        unit = min(np.array([area.width(), area.height()]) / (far + np.ptp(lattice.outline, axis=0)))
-        centres = (lattice.positions - far / 2) * unit + [area.center().x(), area.center().y()]
-        outlined = unit >= _SMALLEST_OUTLINED_CELL
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(outlined))
-        painter.setPen(Qt.PenStyle.NoPen)
-        cell = polygon(lattice.outline * unit * (1.04 if self._colours is not None else 0.9))
-        painter.setBrush(QColor(ink().accent))
-        colours = [] if self._colours is None else self._colours.tolist()
-        for index, (x, y) in enumerate(centres.tolist()):
-            if colours:
-                painter.setBrush(QColor.fromRgbF(*colours[index]))
-            painter.drawConvexPolygon(cell.translated(x, y))
+        scale = self.devicePixelRatioF()
+        cells, cover = _raster(lattice, max(1, int(area.width() * scale)), max(1, int(area.height() * scale)))
+        plain = np.full((lattice.n_cells, 4), QColor(ink().accent).getRgbF())
+        colours = (255 * (plain if self._colours is None else self._colours)).astype(np.uint8)
+        pixels = colours.take(cells, axis=0)
+        pixels[..., 3] = cover
+        painter.drawImage(area, image_of(pixels))
+
+
+@lru_cache(maxsize=2)
+def _raster(lattice: Lattice, width: int, height: int) -> tuple[Ints, Ints]:
+    """Each pixel's cell and opacity. With these a repaint takes as long for ten thousand cells as for ten."""
+    far = lattice.positions.max(axis=0)
+    unit = float(min((width, height) / (far + np.ptp(lattice.outline, axis=0))))
+    x, y = (
+        ((np.arange(pixels) + 0.5 - pixels / 2) / unit + span / 2).astype(np.float32)
+        for pixels, span in zip((width, height), far, strict=True)
+    )
+    cells, depths = lattice.cells_at(x[None], y[:, None])
+    cover = np.clip(depths * unit + (0.2 if unit >= _SMALLEST_OUTLINED_CELL else 1), 0, 1)
+    return cells, (255 * cover * (cells >= 0)).astype(np.uint8)
 
 
 class Curve(NamedTuple):

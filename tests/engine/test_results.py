@@ -55,6 +55,12 @@ def test_names_and_sentences_say_what_sets_a_cluster_apart():
     assert "high spending (mean 8" in items[2].description
 
 
+def test_the_few_highest_are_told_from_the_merely_high():
+    spending = np.repeat([10, 50, 100], [200, 160, 30]) + np.random.default_rng(0).normal(size=390)
+    names = analysis_of(pd.DataFrame({"spending": spending}), clustering=THREE).model.segments.names
+    assert names == ("Low spending", "High spending", "Very high spending")
+
+
 def test_profiles_agree_with_plain_statistics(analysis):
     rows = exported(analysis)
     income, _, plan = analysis.profiles("input")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from engine import labels
 from engine.errors import UserError
-from engine.features.encoding import usable_rows
+from engine.features.encoding import checked_inputs
 from engine.features.roles import plan_columns, with_own_names
 from engine.recipe import ColumnChoice, Recipe
 from engine.wording import counted, shortened
@@ -94,7 +94,7 @@ class RolesPage(SettingsPage):
         self._counts.setText(
             f"{counted(self.draft.table.n_rows, 'row')} · {counted(roles['input'], 'input')} · {target}"
         )
-        usable_rows(self.draft.table, plans)
+        checked_inputs(self.draft.table, plans)
 
     def _selected(self) -> list[int]:
         return sorted({position for top, end in selected_ranges(self.view) for position in range(top, end)})

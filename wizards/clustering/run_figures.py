@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from engine.report.colours import cell_colours
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.arrays import Floats
+from engine.report.colours import cell_colours
 from engine.report.layers import u_matrix_layer
 from engine.som.quality import Errors
 from engine.wording import number_text, share_text
@@ -80,4 +80,4 @@ class RunFigures(QWidget):
 
 
 def _recognised(errors: Errors) -> str:
-    return f"{round(errors.recognised * errors.rows):,} of {errors.rows:,} · {share_text(errors.recognised)}"
+    return f"{round(errors.recognised * errors.rows):,} ({share_text(errors.recognised)})"

@@ -42,7 +42,7 @@ class SplitPage(SettingsPage):
         self.watch(self.apply, self.by_count, self.share, self.count, self.method, self.seed)
 
     def enter(self) -> None:
-        self._usable = len(usable_rows(self.draft.table, self.draft.plans))
+        self._usable = int(usable_rows(self.draft.table, self.draft.plans).sum())
         super().enter()
 
     def fill(self, recipe: Recipe) -> None:

@@ -65,6 +65,15 @@ def test_borders_run_along_the_sides_of_a_cell(shape):
     assert np.linalg.norm(ends[:, None] - corners, axis=2).min(axis=1) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize("shape", ["hex", "rect"])
+def test_a_point_is_in_the_cell_with_the_nearest_centre(shape):
+    lattice = Lattice(5, 4, shape)
+    points = np.random.default_rng(0).uniform(0, 2.5, (300, 2)) + np.array([0.5, 0])
+    nearest = np.linalg.norm(points[:, None] - lattice.positions, axis=2).argmin(axis=1)
+    assert lattice.cells_at(*points.T)[0].tolist() == nearest.tolist()
+    assert lattice.cells_at(np.array([-1.0, 9.0]), np.zeros(2))[0].tolist() == [-1, -1]
+
+
 def test_errors_are_distances_over_the_root_of_the_total_weight():
     errors = errors_of(np.array([1.0, 3.0, np.nan]), 4, threshold=1)
     assert (errors.mean, errors.largest, errors.recognised, errors.rows) == (1, 1.5, 0.5, 2)
