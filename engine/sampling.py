@@ -17,3 +17,8 @@ def sample_indices(length: int, size: int, rng: np.random.Generator) -> Ints:
     if size >= length:
         return np.arange(length)
     return np.sort(rng.choice(length, size, replace=False, shuffle=False))
+
+
+def thinned(positions: Ints, size: int) -> Ints:
+    """At most `size` of them, evenly spread."""
+    return positions if size >= len(positions) else positions[np.arange(size) * len(positions) // size]

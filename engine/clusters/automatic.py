@@ -1,11 +1,12 @@
 """The Automatic method: the best of a few candidate partitions, and the evidence for each count."""
 
+import math
 from functools import cached_property
 
 from engine.arrays import Ints
 from engine.clusters.borders import Borders
-from engine.clusters.joining import grow_tree
 from engine.clusters.compact import compact
+from engine.clusters.joining import grow_tree
 from engine.clusters.links import links_of
 from engine.clusters.mixture import Mixture
 from engine.clusters.survey import Survey
@@ -17,9 +18,8 @@ _CLEAR = 2.3
 _FURTHER_COUNTS = 2
 # A smooth border may sever this many times more links than the cheapest one, which follows chance gaps.
 _SMOOTH_ALLOWANCE = 3.0
-_BYLL = 0
-_CURVE = 1
-_TRUST = 1
+_LUCK = 0.3
+_COMPACT_ALLOWANCE = 1.7
 
 
 class Automatic:
@@ -40,7 +40,10 @@ class Automatic:
         while count < min(reached + _FURTHER_COUNTS, len(self._survey) // 2):
             count += 1
             progress(1 - 1 / (count - self._clear_count + 1))
-            strengths[count] = max(strengths.get(count, 0), self._borders.weakest(self.partition(count)))
+            strengths[count] = max(
+                strengths.get(count, 0),
+                self._borders.weakest(self.partition(count)) - _LUCK * math.log(count - 1),
+            )
             reached = count if strengths[count] >= _CLEAR else reached
         return strengths
 
@@ -49,11 +52,15 @@ class Automatic:
         if count not in self._partitions:
             self._partitions[count] = self._best_candidate(count)
         best = self._partitions[count]
-        return self._preferring(compact(self._survey, count, self._seed), best) if formless else best
+        return (
+            self._preferring(compact(self._survey, count, self._seed), best, _COMPACT_ALLOWANCE)
+            if formless
+            else best
+        )
 
-    def _preferring(self, wanted: Ints, other: Ints) -> Ints:
+    def _preferring(self, wanted: Ints, other: Ints, allowance: float) -> Ints:
         cut = self._borders.links.cut
-        return wanted if cut(wanted) <= _SMOOTH_ALLOWANCE * cut(other) else other
+        return wanted if cut(wanted) <= allowance * cut(other) else other
 
     @cached_property
     def _clear_count(self) -> int:
@@ -66,11 +73,10 @@ class Automatic:
     def _best_candidate(self, count: int) -> Ints:
         survey, links, rng = self._survey, self._borders.links, generator(self._seed, f"{count} clusters")
         starts = [self._tree.cut(count)] if count <= self._tree.n_pieces else []
-        if count > self._clear_count or not _TRUST:
+        if count > self._clear_count:
             starts += [links.spectral(survey.sizes, count, rng), compact(survey, count, self._seed)]
         cheapest = min(starts, key=links.cut)
-        if _CURVE and any(region.is_curved for region in self._borders.regions(cheapest)):
+        if any(region.is_curved for region in self._borders.regions(cheapest)):
             return cheapest
-        fits = [self._mixture.fit(start) for start in starts]
-        smooth = max(fits, key=lambda f: f[0])[1] if _BYLL else min((f[1] for f in fits), key=links.cut)
-        return self._preferring(smooth, cheapest)
+        smooth = min(map(self._mixture.fit, starts), key=links.cut)
+        return self._preferring(smooth, cheapest, _SMOOTH_ALLOWANCE)

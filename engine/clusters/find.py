@@ -27,8 +27,9 @@ from engine.progress import Progress, part, unwatched
 from engine.recipe import Clustering
 from engine.wording import counted
 
-# Two groups with a border this strong are worth more than the three segments that a campaign wants.
+# Groups with borders this strong are kept even if they are too few or too many for a campaign.
 _PLAIN_BORDER = 6.0
+_MOST_GMEANS_COUNT = 40
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def find_clusters(
 def _verdict(cut: _Cut, labels: Ints, hits: Ints, clustering: Clustering) -> Verdict:
     shares = np.bincount(labels, hits) / hits.sum()
     outlying = np.arange(len(shares)) >= cut.count
-    if cut.groups > 1 and cut.count <= cut.groups or cut.divided:
+    if (cut.groups > 1 and cut.count <= cut.groups) or cut.divided:
         # Among dozens of clusters, one in a hundred rows is an ordinary size.
         outlying |= shares < OUTLIER_SHARE * min(1, MOST_SEGMENTS / len(shares))
     n_specks = len(shares) - cut.count
@@ -110,8 +111,12 @@ class _Cutter:
         self._strengths = self._automatic.strengths(part(progress, 0.7, 1))
         self._count = self._groups = count_at(self._strengths, clustering.significance)
         if self._method == "kmeans" and self._groups > 1:
-            self._strengths = gmeans_strengths(survey)
-            self._count = min(max(2, count_at(self._strengths, clustering.significance)), len(survey))
+            most = MOST_SEGMENTS if survey.has_steps else _MOST_GMEANS_COUNT
+            self._strengths = gmeans_strengths(survey, clustering.significance, most)
+            self._count = max(2, count_at(self._strengths, clustering.significance))
+        elif survey.has_steps and self._count > MOST_SEGMENTS:
+            plain = (count for count, strength in self._strengths.items() if strength >= _PLAIN_BORDER)
+            self._count = max(MOST_SEGMENTS, max(plain, default=0))
 
     def unasked(self) -> _Cut:
         survey, seed = self._survey, self._evidence.seed

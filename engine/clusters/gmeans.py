@@ -1,44 +1,49 @@
-"""G-means (Hamerly and Elkan): a cluster is halved for as long as its rows do not look Gaussian."""
+"""G-means (Hamerly and Elkan): k-means gains a cluster for as long as one does not look Gaussian."""
 
 import math
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.clusters.kmeans import centres_of, settle
 from engine.clusters.significance import deviations
 from engine.clusters.survey import Survey
+from engine.sampling import thinned
 
-_MOST_COUNT = 50
 _FEWEST_ROWS = 16
 # No real group is exactly Gaussian, and a test of every row would split them all.
 _TESTED_ROWS = 250
 
 
-def gmeans_strengths(survey: Survey) -> dict[int, float]:
-    """For each count, the evidence for the weakest of the halvings that lead to it."""
-    waiting, strengths = [(survey.blurred, math.inf)], []
-    while waiting and len(strengths) < 2 * _MOST_COUNT:
-        rows, reached = waiting.pop(0)
-        if len(rows) < _FEWEST_ROWS:
-            continue
-        some = rows[:: -(-len(rows) // _TESTED_ROWS)]
-        middle, direction = _halving(some)
-        second = (rows - middle) @ direction > 0
-        if second.any() and not second.all():
-            strength = min(reached, deviations(_gaussian_chance(some @ direction)))
-            if strength > 1:
-                strengths.append(strength)
-                waiting += [(rows[second], strength), (rows[~second], strength)]
-    return dict(enumerate(sorted(strengths, reverse=True)[: _MOST_COUNT - 1], 2))
+def gmeans_strengths(survey: Survey, significance: float, most: int) -> dict[int, float]:
+    """For each count, the evidence for the weakest halving that led to it, up to the first that fails."""
+    labels, strengths, reached = np.zeros(len(survey), np.intp), {}, math.inf
+    halvings: dict[bytes, tuple[float, Ints]] = {}
+    for count in range(2, most + 1):
+        clusters = [np.flatnonzero(labels == label) for label in range(count - 1)]
+        for sites in clusters:
+            if sites.tobytes() not in halvings:
+                halvings[sites.tobytes()] = _halving(survey, sites)
+        strength, half = max((halvings[sites.tobytes()] for sites in clusters), key=lambda each: each[0])
+        strengths[count] = reached = min(reached, strength)
+        if reached <= deviations(significance):
+            break
+        labels[half] = count - 1
+        labels = settle(survey.centres, survey.hits, labels)
+    return strengths
 
 
-def _halving(rows: Floats) -> tuple[Floats, Floats]:
-    """The plane between two means, as a point on it and its normal."""
-    centred, masses = rows - rows.mean(axis=0), np.ones(len(rows))
-    sides = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1] > 0
-    first, second = centres_of(rows, masses, settle(rows, masses, sides.astype(np.intp)), 2)
-    return (first + second) / 2, second - first
+def _halving(survey: Survey, sites: Ints) -> tuple[float, Ints]:
+    """How far the sites' rows are from Gaussian along the line between two halves, and one of the halves."""
+    rows = survey.blurred[thinned(np.flatnonzero(np.isin(survey.of_row, sites, kind="table")), _TESTED_ROWS)]
+    masses = survey.hits[sites]
+    points = survey.centres[sites] - np.average(survey.centres[sites], axis=0, weights=masses)
+    sides = points @ np.linalg.eigh(points.T * masses @ points)[1][:, -1] > 0
+    if len(rows) < _FEWEST_ROWS or sides.all() or not sides.any():
+        return 0.0, sites
+    halves = settle(points, masses, sides.astype(np.intp))
+    first, second = centres_of(points, masses, halves, 2)
+    return deviations(_gaussian_chance(rows @ (second - first))), sites[halves == 1]
 
 
 def _gaussian_chance(values: Floats) -> float:
@@ -47,5 +52,5 @@ def _gaussian_chance(values: Floats) -> float:
     scores = np.sort(values - values.mean()) / (values.std() or 1)
     below = np.clip([math.erfc(-score / math.sqrt(2)) / 2 for score in scores], 1e-15, 1 - 1e-15)
     misfit = -count - np.mean(np.arange(1, 2 * count, 2) * (np.log(below) + np.log1p(-below[::-1])))
-    misfit = min(misfit * (1 + 0.75 / count + 2.25 / count**2), 10)
+    misfit = min(misfit * (1 + 0.75 / count + 2.25 / count**2), 100)
     return 0.5 if misfit < 0.6 else math.exp(1.2937 - 5.709 * misfit + 0.0186 * misfit**2)

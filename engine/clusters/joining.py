@@ -7,15 +7,16 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.clusters.borders import GAP, Borders
 from engine.clusters.kmeans import centres_of, squared_distances
+from engine.clusters.survey import Survey
 from engine.clusters.ward import labels_after, ward_merges
 from engine.progress import Progress
 
-_MOST_PIECES = 120
 _FEWEST_PIECES = 8
 _ROWS_PER_PIECE = 20
-_DP = 1
+_SITES_PER_PIECE = 7
+_PIECES_OF_A_SMALL_MAP = 50
 # The borders that last are the strongest of many, so some of their strength is luck.
-_LUCK = 0.8
+_LUCK = 0.4
 _PLAINLY_NONE = 1.3
 
 
@@ -42,18 +43,31 @@ class Tree:
 
 def grow_tree(borders: Borders, progress: Progress) -> Tree:
     survey, links = borders.survey, borders.links
-    wanted = int(np.clip(len(survey.rows) / _ROWS_PER_PIECE, _FEWEST_PIECES, _MOST_PIECES))
-    pieces = labels_after(
-        ward_merges(links.places if _DP else survey.centres, survey.sizes, links.edges, wanted), len(survey)
-    )
+    most = max(len(survey) // _SITES_PER_PIECE, _PIECES_OF_A_SMALL_MAP)
+    wanted = min(max(len(survey.rows) // _ROWS_PER_PIECE, _FEWEST_PIECES), most)
+    pieces = labels_after(ward_merges(links.places, survey.sizes, links.edges, wanted), len(survey))
     merges, strengths = _join_linked(borders, pieces, progress)
-    # What is left are islands. They join last, by Ward's rule.
     keepers = np.setdiff1d(pieces, merges[:, 1])
     islands = labels_after(merges, len(keepers) + len(merges))[pieces]
-    centres = centres_of(survey.centres, survey.sizes, islands, len(keepers))
-    every_pair = np.column_stack(np.triu_indices(len(keepers), 1))
-    last = keepers[ward_merges(centres, np.bincount(islands, survey.sizes), every_pair)]
+    last = keepers[_join_islands(survey, islands)]
     return Tree(pieces, np.vstack([merges, last]), np.array(strengths + [GAP] * len(last)))
+
+
+def _join_islands(survey: Survey, islands: Ints) -> Ints:
+    """What no link joins is joined last: small islands and narrow gaps first."""
+    order = np.argsort(islands, kind="stable")
+    starts = np.flatnonzero(np.diff(islands[order], prepend=-1))
+    sizes = np.bincount(islands, survey.sizes)
+    gaps = squared_distances(survey.centres[order], survey.centres[order])
+    gaps = np.minimum.reduceat(np.minimum.reduceat(gaps, starts, axis=0), starts, axis=1)
+    merges = np.empty((len(gaps) - 1, 2), np.intp)
+    for merge in merges:
+        np.fill_diagonal(gaps, np.inf)
+        merge[:] = keeper, joiner = divmod((gaps * np.minimum.outer(sizes, sizes)).argmin(), len(gaps))
+        sizes[keeper] += sizes[joiner]
+        gaps[keeper] = gaps[:, keeper] = np.minimum(gaps[keeper], gaps[joiner])
+        gaps[joiner] = gaps[:, joiner] = np.inf
+    return merges
 
 
 def _join_linked(borders: Borders, pieces: Ints, progress: Progress) -> tuple[Ints, list[float]]:
@@ -61,11 +75,11 @@ def _join_linked(borders: Borders, pieces: Ints, progress: Progress) -> tuple[In
     regions, linked = borders.regions(pieces), borders.links.between(pieces) > 0
     sizes = np.bincount(pieces, borders.survey.sizes)
     places = centres_of(borders.links.places, borders.survey.sizes, pieces, len(sizes))
-    measured = np.full(linked.shape, np.nan)
+    squares, measured = squared_distances(places, places), np.full(linked.shape, np.nan)
     merges, strengths = [], []
     while len(pairs := np.argwhere(np.triu(linked, 1))):
         first, second = pairs.T
-        costs = squared_distances(places, places)[first, second] / (1 / sizes[first] + 1 / sizes[second])
+        costs = squares[first, second] / (1 / sizes[first] + 1 / sizes[second])
         for keeper, joiner in pairs[np.argsort(costs, kind="stable")].tolist():
             if np.isnan(measured[keeper, joiner]):
                 measured[keeper, joiner] = borders.strength(regions[keeper], regions[joiner]) - _LUCK
@@ -78,6 +92,7 @@ def _join_linked(borders: Borders, pieces: Ints, progress: Progress) -> tuple[In
         regions[keeper] = regions[keeper].joined(regions[joiner])
         sizes[keeper] += sizes[joiner]
         places[keeper] += (places[joiner] - places[keeper]) * sizes[joiner] / sizes[keeper]
+        squares[keeper] = squares[:, keeper] = np.square(places - places[keeper]).sum(axis=1)
         linked[keeper] = linked[:, keeper] = linked[keeper] | linked[joiner]
         linked[joiner] = linked[:, joiner] = False
         measured[keeper] = measured[:, keeper] = np.nan

@@ -3,11 +3,10 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.som.batch import sum_by_group
 
 _MOST_STEPS = 50
-_MOST_RUNS = 8
-_CENTRES_IN_ALL_RUNS = 48
+_MOST_RUNS = 6
+_CENTRES_IN_ALL_RUNS = 30
 _DRAWS = 8
 
 
@@ -19,8 +18,10 @@ def squared_distances(first: Floats, second: Floats) -> Floats:
 
 
 def centres_of(points: Floats, masses: Floats, labels: Ints, count: int) -> Floats:
-    totals = np.bincount(labels, masses, count)
-    return sum_by_group(points * masses[:, None], labels, count) / np.maximum(totals, 1e-300)[:, None]
+    members = np.zeros((count, len(points)))
+    members[labels, np.arange(len(points))] = masses
+    centres: Floats = members @ points / np.maximum(members.sum(axis=1, keepdims=True), 1e-300)
+    return centres
 
 
 def settle(points: Floats, masses: Floats, labels: Ints) -> Ints:

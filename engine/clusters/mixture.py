@@ -8,8 +8,8 @@ from engine.som.batch import sum_by_group
 
 _MOST_AXES = 16
 _ROWS_PER_AXIS = 8
-_MOST_STEPS = 40
-_SETTLED = 1e-4
+_MOST_STEPS = 30
+_SETTLED = 3e-4
 _LEAST_VARIANCE = 1e-4
 
 
@@ -24,11 +24,11 @@ class Mixture:
         floor = noise.T @ noise / len(noise) + _LEAST_VARIANCE * np.eye(rows.shape[1])
         self._squares = np.hstack(products) / survey.sizes[:, None] + floor.ravel()
 
-    def fit(self, labels: Ints) -> tuple[float, Ints]:
-        """The mean log-likelihood and the labels that EM reaches from `labels`. No cluster is emptied."""
+    def fit(self, labels: Ints) -> Ints:
+        """The labels that EM reaches from `labels`. No cluster is emptied."""
         count, n_axes = int(labels.max()) + 1, self._centres.shape[1]
         memberships, likelihood = np.eye(count)[labels], -np.inf
-        for step in range(_MOST_STEPS):
+        for _ in range(_MOST_STEPS):
             masses = memberships.T * self._sizes
             totals = masses.sum(axis=1)
             means = masses @ self._centres / totals[:, None]
@@ -48,8 +48,8 @@ class Mixture:
             before, likelihood = likelihood, float(np.average(best + np.log(sums), weights=self._sizes))
             moved = scores.argmax(axis=1)
             if not np.bincount(moved, minlength=count).all():
-                return before if step else likelihood, labels
+                break
             labels = moved
             if abs(likelihood - before) < _SETTLED:
                 break
-        return likelihood, labels
+        return labels

@@ -14,7 +14,7 @@ from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _MOST_SITES = 900
-_MOST_DIMENSIONS = 40
+_MOST_DIMENSIONS = 24
 _AXES_ROWS = 2000
 _AXES_STEPS = 4
 _LEVEL_ROWS = 500

@@ -37,6 +37,8 @@ def summary_of(clustering: Clustering, groups: int, count: int, specks: int) -> 
         made += f"{'merged' if count < groups else 'divided'} into {counted(count, 'cluster')}, as asked."
     elif clustering.method == "kmeans":
         made = f"k-means needs {count} round clusters to describe them."
+    elif count < groups:
+        made = f"The least distinct are merged, which leaves {count} clusters."
     else:
         made = f"The largest is divided into {count - groups + 1} compact segments, for clusters of a usable size."
     sentences = [found] if count == groups else [found, made]

@@ -6,46 +6,49 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 
+# Together these make any merge with an empty point cheaper than any merge of two full ones.
+_NEXT_TO_NOTHING = 1e-100
+_LEAST_SQUARE = 1e-30
 
-def ward_merges(points: Floats, masses: Floats, edges: Ints, fewest: int = 1) -> Ints:
+
+def ward_merges(points: Floats, masses: Floats | Ints, edges: Ints, fewest: int = 1) -> Ints:
     """The merges in order, as pairs of keeper and joiner, until `fewest` clusters or no links are left.
 
     Points without mass join their nearest neighbours first, so they never form a cluster.
     """
-    centres, weights = points.astype(np.float64), masses.tolist()
-    neighbours: list[set[int]] = [set() for _ in weights]
-    changed_at = [0] * len(weights)
-    merges: list[tuple[int, int]] = []
-
-    def offer(first: int, second: int, square: float) -> tuple[bool, float, int, int, int]:
-        product = weights[first] * weights[second]
-        cost = square * product / (weights[first] + weights[second]) if product else square
-        return product > 0, cost, first, second, len(merges)
-
-    queue = []
+    centres, masses = points.astype(np.float64), np.maximum(masses, _NEXT_TO_NOTHING, dtype=np.float64)
+    neighbours: list[set[int]] = [set() for _ in masses]
     for first, second in edges.tolist():
         neighbours[first].add(second)
         neighbours[second].add(first)
-        gap = centres[first] - centres[second]
-        queue.append(offer(first, second, float(gap @ gap)))
-    heapq.heapify(queue)
-    while queue and len(weights) - len(merges) > fewest:
-        *_, keeper, joiner, offered_at = heapq.heappop(queue)
-        if offered_at < changed_at[keeper] or offered_at < changed_at[joiner]:
+    changed_at = [0] * len(masses)
+    merges: list[tuple[int, int]] = []
+    queue: list[tuple[float, int, int, int]] = []
+
+    def offer_cheapest(cluster: int) -> None:
+        if neighbours[cluster]:
+            others = np.fromiter(neighbours[cluster], np.intp)
+            gaps = centres[others] - centres[cluster]
+            costs = (np.vecdot(gaps, gaps) + _LEAST_SQUARE) / (1 / masses[others] + 1 / masses[cluster])
+            best = costs.argmin()
+            heapq.heappush(queue, (float(costs[best]), cluster, int(others[best]), len(merges)))
+
+    for cluster in range(len(masses)):
+        offer_cheapest(cluster)
+    while queue and len(masses) - len(merges) > fewest:
+        _, keeper, joiner, offered_at = heapq.heappop(queue)
+        if offered_at < changed_at[keeper]:
             continue
-        merges.append((keeper, joiner))
-        changed_at[keeper] = changed_at[joiner] = len(merges)
-        weights[keeper] += weights[joiner]
-        share = weights[joiner] / weights[keeper] if weights[keeper] else 0.5
-        centres[keeper] += share * (centres[joiner] - centres[keeper])
-        for other in neighbours[joiner]:
-            neighbours[other].discard(joiner)
-            neighbours[other].add(keeper)
-        neighbours[keeper] = (neighbours[keeper] | neighbours[joiner]) - {keeper, joiner}
-        others = list(neighbours[keeper])
-        squares = np.square(centres[others] - centres[keeper]).sum(axis=1)
-        for other, square in zip(others, squares.tolist(), strict=True):
-            heapq.heappush(queue, offer(keeper, other, square))
+        if offered_at >= changed_at[joiner]:
+            merges.append((keeper, joiner))
+            changed_at[keeper] = changed_at[joiner] = len(merges)
+            masses[keeper] += masses[joiner]
+            centres[keeper] += (centres[joiner] - centres[keeper]) * (masses[joiner] / masses[keeper])
+            for other in neighbours[joiner]:
+                neighbours[other].discard(joiner)
+                neighbours[other].add(keeper)
+            neighbours[keeper] = (neighbours[keeper] | neighbours[joiner]) - {keeper, joiner}
+        offer_cheapest(keeper)
     return np.array(merges, np.intp).reshape(-1, 2)
 
 
