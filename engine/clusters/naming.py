@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
+from engine.arrays import Floats
 from engine.clusters.profiles import CategoryProfile, NumberProfile, Profile
 from engine.clusters.segments import Segments
-from engine.features.yes_no import is_yes_no
 from engine.tables.table import unique_name
 from engine.wording import listed, number_text, share_text, shortened
 
@@ -20,8 +21,12 @@ _COMPANION = 0.55
 _OFF_CENTRE = 0.6
 _VERY = 0.85
 _TRAITS_IN_NAME = 2
-_TRAITS_IN_SENTENCE = 4
+_MOST_TRAITS = 4
+_TRAITS_WEIGHED = 30
+# Traits that correlate this closely are one trait in a name, and in a sentence.
+_ALIKE_IN_NAME, _ALIKE_IN_SENTENCE = 0.8, 0.98
 _LONGEST_WORDS = 32
+_LONGEST_ACRONYM = 5
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$", re.IGNORECASE)
 
 
@@ -34,6 +39,18 @@ class _Trait:
     @property
     def strength(self) -> float:
         return float(self.profile.separations[self.cluster])
+
+    @cached_property
+    def pattern(self) -> Floats:
+        """The trait over the sampled rows, centred and of unit length, so that a product is a correlation."""
+        profile = self.profile
+        if isinstance(profile, NumberProfile):
+            values = np.where(profile.ranks < 0, profile.ranks.max() / 2, profile.ranks)
+        else:
+            codes = profile.column.categories.codes[profile.groups.sample[0]]
+            values = codes == profile.marked_levels[self.cluster]
+        centred: Floats = values - values.mean()
+        return centred / (float(np.linalg.norm(centred)) or 1.0)
 
     @property
     def level(self) -> str:
@@ -79,40 +96,43 @@ def described(
         name = item.name
         if not item.fixed_name:
             plain = "Empty" if not item.rows else "All rows" if len(segments) == 1 else "Typical rows"
-            name = _name(traits, "Outliers: " if outlying else "", plain, taken)
+            name = _name(_unlike(traits, _ALIKE_IN_NAME), "Outliers: " if outlying else "", plain, taken)
             taken.add(name)
-        sentence = (
-            f"Stands out by {listed([trait.phrase for trait in traits])}."
-            if traits
-            else "Nothing sets it apart."
-        )
+        phrases = [trait.phrase for trait in _unlike(traits, _ALIKE_IN_SENTENCE)]
+        sentence = f"Stands out by {listed(phrases)}." if phrases else "Nothing sets it apart."
         items.append(replace(item, name=name, description=sentence if item.rows else "It holds no rows."))
     return Segments(segments.of_cell, tuple(items))
 
 
 def _as_answers(profile: Profile) -> Profile:
     """“Smoker: 1” says more than “high Smoker”."""
-    return CategoryProfile(profile.column, profile.groups) if is_yes_no(profile.column) else profile
+    two_valued = isinstance(profile, NumberProfile) and profile.two_valued
+    return CategoryProfile(profile.column, profile.groups) if two_valued else profile
 
 
 def _subjects(names: Sequence[str]) -> list[str]:
     """Column names as words, without their units unless two would then be alike."""
     plain = [_UNIT.sub("", name).replace("_", " ").strip() for name in names]
+    plain = [each.lower() if each.isupper() and len(each) > _LONGEST_ACRONYM else each for each in plain]
     uses = Counter(plain)
     return [short if short and uses[short] == 1 else name for short, name in zip(plain, names, strict=True)]
 
 
 def _traits(profiles: Sequence[Profile], subjects: Sequence[str], cluster: int) -> list[_Trait]:
-    chosen: list[_Trait] = []
-    said = set()
+    """The strongest first; of equal ones, the earlier column."""
     traits = (_Trait(profile, cluster, subject) for profile, subject in zip(profiles, subjects, strict=True))
-    for trait in sorted(traits, key=lambda each: -round(each.strength, 2)):
-        if trait.strength < _NOTABLE or len(chosen) == _TRAITS_IN_SENTENCE:
-            break
-        # Several columns often repeat one fact in the same words, such as "No internet service".
-        if isinstance(trait.profile, NumberProfile) or " " not in trait.level or trait.level not in said:
+    notable = (trait for trait in traits if trait.strength >= _NOTABLE)
+    return sorted(notable, key=lambda trait: -round(trait.strength, 2))[:_TRAITS_WEIGHED]
+
+
+def _unlike(traits: Sequence[_Trait], likeness: float) -> list[_Trait]:
+    """Columns often repeat one fact, such as a count of purchases and their sum. The strongest says it."""
+    chosen: list[_Trait] = []
+    for trait in traits:
+        if len(chosen) < _MOST_TRAITS and all(
+            abs(trait.pattern @ each.pattern) < likeness for each in chosen
+        ):
             chosen.append(trait)
-            said.add(trait.level)
     return chosen
 
 

@@ -82,13 +82,22 @@ class NumberProfile:
         places: Ints = np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
         return self._sampled[known][order][places]
 
-    def _tally(self, edges: Floats) -> Floats:
-        bins = np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))
-        return self.groups.tally(bins, len(edges) + 1)
+    @property
+    def two_valued(self) -> bool:
+        values = self._sampled[~np.isnan(self._sampled)]
+        return len(values) > 0 and bool(np.all((values == values.min()) | (values == values.max())))
+
+    def _bins(self, edges: Floats) -> Ints:
+        return np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each sampled row's quantile, in coarse steps; -1 for a gap."""
+        return self._bins(self._quantiles(np.arange(1, _RANK_BINS) / _RANK_BINS)).astype(np.int8)
 
     @cached_property
     def _by_rank(self) -> Floats:
-        return self._tally(self._quantiles(np.arange(1, _RANK_BINS) / _RANK_BINS))
+        return self.groups.tally(self.ranks, _RANK_BINS)
 
     @cached_property
     def effects(self) -> Floats:
@@ -110,7 +119,8 @@ class NumberProfile:
     def distributions(self) -> Floats:
         low, high = self._quantiles(np.array([0.01, 0.99]))
         steps = np.arange(1, _HISTOGRAM_BINS) / _HISTOGRAM_BINS
-        return _shares(_with_whole(self._tally(low * (1 - steps) + high * steps)))
+        bins = self._bins(low * (1 - steps) + high * steps)
+        return _shares(_with_whole(self.groups.tally(bins, _HISTOGRAM_BINS)))
 
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:

@@ -12,15 +12,22 @@ import matplotlib
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from engine.arrays import Floats
 from engine.atomic import replacing
 from engine.errors import require
 from engine.report.ink import LIGHT, Ink
+from engine.wording import shortened
 
 DPI = 96
 FORMATS = ("png", "svg", "pdf")
+MARGIN = 10
 _SAVED_DPI = 200
+_TEXT_SIZE, _TITLE_SIZE = 8.5, 9.5
+# Small text comes out this much wider on screen than its outlines are.
+_HINTING = 1.05
 
 # matplotlib's settings and font caches are shared by all threads.
 _one_at_a_time = threading.Lock()
@@ -47,7 +54,7 @@ def _drawn(
     style = {
         # Column names hold dollar signs, which must not start a formula.
         "text.parse_math": False,
-        "font.size": 8.5,
+        "font.size": _TEXT_SIZE,
         "text.color": ink.text,
         "axes.facecolor": "none",
         "axes.edgecolor": ink.faint,
@@ -99,6 +106,23 @@ def save_picture(picture: Picture, size: tuple[int, int], path: Path) -> None:
 
 def pixel_size(figure: Figure) -> tuple[float, float]:
     return figure.get_figwidth() * DPI, figure.get_figheight() * DPI
+
+
+def fitted(text: str, pixels: float, size: float = _TEXT_SIZE, weight: str = "normal") -> str:
+    """The text, shortened to fit. Letters differ too much in width to be counted instead."""
+    font, length = FontProperties(size=size, weight=weight), min(len(text), int(pixels / 3))
+    while True:
+        short = shortened(text, max(length, 4))
+        width = text_to_path.get_text_width_height_descent(short, font, ismath=False)[0] * DPI / 72 * _HINTING
+        if width <= pixels or length <= 4:
+            return short
+        length = min(length - 1, int(length * pixels / width))
+
+
+def draw_title(figure: Figure, title: str) -> None:
+    width, height = pixel_size(figure)
+    text = fitted(title, width - 2 * MARGIN, _TITLE_SIZE, "bold")
+    figure.text(MARGIN / width, 1 - 18 / height, text, size=_TITLE_SIZE, weight="bold")
 
 
 def box(

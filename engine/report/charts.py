@@ -9,10 +9,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from engine.analysis import Analysis
 from engine.features.encoding import Input, NumberInput
-from engine.report.canvas import Picture, box, pixel_size
+from engine.report.canvas import Picture, box, draw_title, fitted, pixel_size
 from engine.report.ink import Ink
 from engine.what_if import Trial, Values, choices, sweep_values, try_rows
-from engine.wording import number_text, shortened
+from engine.wording import number_text
 
 _NUMBERS = FuncFormatter(lambda value, _: number_text(value) if abs(value) >= 1000 else f"{value:g}")
 
@@ -26,10 +26,7 @@ def sweep_picture(analysis: Analysis, values: Values, swept: Input) -> Picture:
 
 
 def _chart(figure: Figure, title: str, left: float, bottom: float) -> Axes:
-    width, height = pixel_size(figure)
-    figure.text(
-        10 / width, 1 - 18 / height, shortened(title, max(8, int(width / 8))), size=9.5, weight="bold"
-    )
+    draw_title(figure, title)
     return figure.add_axes(box(figure, left, 32, 14, bottom))
 
 
@@ -61,14 +58,13 @@ def _draw_sweep(
             f"Predicted {predictor.target.name}",
         )
     placed, steps = trial.clusters >= 0, sweep_values(swept)
-    ticks = []
+    ticks, width = [], pixel_size(figure)[0]
     if names:
         met, positions = np.unique(heights[placed].astype(int), return_inverse=True)
-        heights, ticks = np.full(len(steps), np.nan), [shortened(names[code], 30) for code in met]
+        heights, ticks = np.full(len(steps), np.nan), [fitted(names[code], width / 3) for code in met]
         heights[placed] = positions
-    axes = _chart(
-        figure, f"{subject} as {swept.name} changes", 20 + 6.6 * max(map(len, ticks), default=7), 46
-    )
+    left = 20 + 7 * max(map(len, ticks), default=7)
+    axes = _chart(figure, f"{subject} as the input changes", left, 46)
     if names:
         axes.set_yticks(range(len(ticks)), ticks)
         axes.set_ylim(len(ticks) - 0.5, -0.5 - 1e-6)
@@ -78,11 +74,12 @@ def _draw_sweep(
         axes.plot(steps, heights, color=ink.faint, linewidth=0.8, drawstyle="steps-mid")
         axes.xaxis.set_major_formatter(_NUMBERS)
     else:
-        room = max(3, int(pixel_size(figure)[0] * 0.7 / 6.6 / len(steps)))
-        axes.set_xticks(steps, [shortened(choice, room) for choice in choices(swept)])
+        axes.set_xticks(
+            steps, [fitted(choice, (width - left - 20) / len(steps)) for choice in choices(swept)]
+        )
         axes.set_xlim(-0.5, len(steps) - 0.5)
     colours = [items[cluster].colour for cluster in trial.clusters[placed]]
     axes.scatter(steps[placed], heights[placed], c=colours, s=26 if len(steps) > 20 else 90, zorder=3)
     if not np.isnan(current):
         axes.axvline(current, color=ink.accent, linewidth=1, linestyle="--")
-    axes.set_xlabel(shortened(swept.name, 60))
+    axes.set_xlabel(fitted(swept.name, width - left - 20))

@@ -12,16 +12,17 @@ from matplotlib.figure import Figure
 from engine.analysis import Analysis
 from engine.arrays import Floats, Ints
 from engine.clusters.segments import Segments
-from engine.report.canvas import Picture, box, pixel_size
+from engine.report.canvas import MARGIN, Picture, box, draw_title, fitted, pixel_size
 from engine.report.colours import cell_colours, middle_value, varies
 from engine.report.ink import Ink
 from engine.report.layers import CLUSTERS, SAMMON, Layer, cluster_layer, layer_of
 from engine.som.lattice import Lattice
+from engine.som.neighbourhood import spread
 from engine.som.sammon import sammon
-from engine.wording import number_text, shortened
+from engine.wording import number_text
 
 # In logical pixels.
-_MARGIN, _TITLE, _SCALE, _LEGEND_LINE, _LETTER = 10, 28, 42, 15, 6.4
+_TITLE, _SCALE, _LEGEND_LINE, _LETTER = 28, 42, 15, 6.4
 _LEGEND_SHARE = 0.33
 
 
@@ -41,18 +42,11 @@ def cluster_picture(lattice: Lattice, segments: Segments) -> Picture:
 
 def _frame(title: str, layer: Layer, figure: Figure, ink: Ink) -> Axes:
     """The title above, the key below, and the axes that are left for the cells."""
-    width, height = pixel_size(figure)
     axes = figure.add_axes((0, 0, 1, 1), aspect="equal")
     axes.set_axis_off()
-    figure.text(
-        _MARGIN / width,
-        1 - 18 / height,
-        shortened(title, max(8, int((width - 2 * _MARGIN) / 7.9))),
-        size=9.5,
-        weight="bold",
-    )
+    draw_title(figure, title)
     key_height = _draw_legend(layer, figure, ink) if layer.classes else _draw_scale(layer, figure, ink)
-    axes.set_position(box(figure, _MARGIN, _TITLE, _MARGIN, key_height))
+    axes.set_position(box(figure, MARGIN, _TITLE, MARGIN, key_height))
     return axes
 
 
@@ -75,18 +69,19 @@ def _draw_map(
     axes.set(xlim=(left, right), ylim=(bottom, top))
     if numbered:
         badge = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.9}
-        for cluster in np.unique(clusters):
-            x, y = _heart(lattice.positions[clusters == cluster])
+        for cluster, (x, y) in enumerate(lattice.positions[_hearts(lattice, clusters)]):
             axes.text(
                 x, y, str(cluster + 1), color="#10141c", size=8, ha="center", va="center_baseline", bbox=badge
             )
     return lattice.positions
 
 
-def _heart(positions: Floats) -> Floats:
-    """The member nearest to the middle, since the middle itself may lie in another cluster."""
-    heart: Floats = positions[((positions - np.median(positions, axis=0)) ** 2).sum(axis=1).argmin()]
-    return heart
+def _hearts(lattice: Lattice, clusters: Ints) -> Ints:
+    """For each cluster, the cell that has most of it around."""
+    members = np.eye(clusters.max() + 1)[clusters]
+    radius = math.sqrt(lattice.n_cells) / 10
+    hearts: Ints = (spread(members, lattice, radius, "gaussian") * members).argmax(axis=0)
+    return hearts
 
 
 def _draw_projection(
@@ -113,7 +108,7 @@ def _draw_scale(layer: Layer, figure: Figure, ink: Ink) -> float:
     if np.isnan(layer.values).all():
         return _SCALE
     low, high = layer.limits
-    axes = figure.add_axes(box(figure, _MARGIN, pixel_size(figure)[1] - 32, _MARGIN, 23))
+    axes = figure.add_axes(box(figure, MARGIN, pixel_size(figure)[1] - 32, MARGIN, 23))
     axes.set_axis_off()
     shades = np.linspace(0, 1, 64) if varies(layer) else np.full(64, 0.5)
     axes.imshow(colormaps[layer.ramp](shades)[None], aspect="auto", interpolation="bilinear")
@@ -136,7 +131,7 @@ def _distinct_texts(values: list[float]) -> list[str]:
 
 def _draw_legend(layer: Layer, figure: Figure, ink: Ink) -> float:
     width, height = pixel_size(figure)
-    room, most_lines = width - 2 * _MARGIN, max(2, int(height * _LEGEND_SHARE / _LEGEND_LINE))
+    room, most_lines = width - 2 * MARGIN, max(2, int(height * _LEGEND_SHARE / _LEGEND_LINE))
     longest = max(map(len, layer.classes)) * _LETTER + 24
     columns = max(
         int(room / longest), min(math.ceil(len(layer.classes) / most_lines), max(1, int(room / 85))), 1
@@ -150,7 +145,7 @@ def _draw_legend(layer: Layer, figure: Figure, ink: Ink) -> float:
     step = min(room / columns, longest + 6)
     for index, (name, colour) in enumerate(entries):
         column, line = divmod(index, lines)
-        x, y = _MARGIN + column * step, _MARGIN + (lines - 1 - line) * _LEGEND_LINE
+        x, y = MARGIN + column * step, MARGIN + (lines - 1 - line) * _LEGEND_LINE
         figure.text(x / width, y / height, "■", color=colour, size=9)
-        figure.text((x + 14) / width, y / height, shortened(name, max(4, int((step - 18) / _LETTER))), size=8)
-    return max(_SCALE, 2 * _MARGIN + lines * _LEGEND_LINE - 4)
+        figure.text((x + 14) / width, y / height, fitted(name, step - 16, 8), size=8)
+    return max(_SCALE, 2 * MARGIN + lines * _LEGEND_LINE - 4)

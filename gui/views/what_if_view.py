@@ -99,7 +99,8 @@ class WhatIfView(QWidget):
         values.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         values.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
         values.verticalHeader().hide()
-        values.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        values.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        values.setColumnWidth(1, 125)
         left = panel(
             column(
                 row(label("Start from row"), (self.row, 1)),

@@ -33,7 +33,10 @@ Decorator = Callable[[int, int, int], Any]
 
 
 def plain_table(name: str, row_height: int = 24) -> QTableView:
-    return style_table(QTableView(), name, row_height)
+    view = style_table(QTableView(), name, row_height)
+    # Long names often differ only at their ends.
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    return view
 
 
 def style_table(view: QTableView, name: str, row_height: int = 24) -> QTableView:

@@ -55,6 +55,12 @@ def test_names_and_sentences_say_what_sets_a_cluster_apart():
     assert "high spending (mean 8" in items[2].description
 
 
+def test_a_name_does_not_say_one_thing_twice():
+    frame = customers().drop(columns="plan").assign(SPENDING_TOTAL=lambda rows: 12 * rows.spending)
+    names = analysis_of(frame.drop(columns="income"), clustering=THREE).model.segments.names
+    assert names == ("Medium spending", "Low spending", "High spending")
+
+
 def test_the_few_highest_are_told_from_the_merely_high():
     spending = np.repeat([10, 50, 100], [200, 160, 30]) + np.random.default_rng(0).normal(size=390)
     names = analysis_of(pd.DataFrame({"spending": spending}), clustering=THREE).model.segments.names

@@ -21,10 +21,10 @@ from gui.widgets.layouts import button, row
 from gui.widgets.rows import plain_table, selected_ranges
 from gui.widgets.text import hint, label, tip
 from wizards.clustering.draft import Draft
-from wizards.clustering.roles_model import REASON, VALUES, HistogramDelegate, RolesModel, weight_field
+from wizards.clustering.roles_model import NAME, VALUES, HistogramDelegate, RolesModel, weight_field
 from wizards.clustering.settings_page import SettingsPage
 
-_WIDTHS = (200, 76, 60, 104, 118, 78, 58)
+_WIDTHS = (76, 56, 104, 118, 70, 56, 176)
 _ROLE_BUTTONS = {"input": "&Input", "target": "&Target", "info": "Inf&ormation", "unused": "&Unused"}
 _LONGEST_NOTES = 260
 
@@ -42,8 +42,8 @@ class RolesPage(SettingsPage):
         self.view.setItemDelegateForColumn(VALUES, HistogramDelegate(self.view))
         self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
         self.view.verticalHeader().hide()
-        self.view.horizontalHeader().setSectionResizeMode(REASON, QHeaderView.ResizeMode.Stretch)
-        for position, width in enumerate(_WIDTHS):
+        self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        for position, width in enumerate(_WIDTHS, NAME + 1):
             self.view.setColumnWidth(position, width)
         self.role_buttons = {
             role: button(text, partial(self._set_selected, "role", role))
