@@ -92,7 +92,7 @@ def main():
         for make_columns in (numbers, mixed):
             run(text, make_columns, options.csv_rows, pd.read_csv, pd.DataFrame.to_csv, 5)
         read_excel = partial(pd.read_excel, engine="openpyxl")
-        run(book, numbers, options.xlsx_rows, read_excel, pd.DataFrame.to_excel, 1)
+        run(book, numbers, options.xlsx_rows, read_excel, pd.DataFrame.to_excel, 3)
 
 
 if __name__ == "__main__":
