@@ -12,6 +12,7 @@ from engine.progress import Progress, part, unwatched
 from engine.summary import Facts, quality_facts
 
 _TYPICAL_ROWS = 3
+_TELLING_INPUTS = 5
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,12 @@ class Findings:
     evaluation: Evaluation | None
     assessment: Assessment
     quality: Facts
+
+    def telling_inputs(self, cluster: int) -> list[str]:
+        """The few inputs that set the cluster apart most."""
+        inputs = (line for line in self.profiles if line.role == "input")
+        ranked = sorted(inputs, key=lambda line: -abs(line.cells[cluster].effect or 0))
+        return [line.name for line in ranked[:_TELLING_INPUTS]]
 
 
 def findings_of(analysis: Analysis, progress: Progress = unwatched) -> Findings:

@@ -1,7 +1,9 @@
 """The manual, offline, opened at the part that matches what is on screen."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextBlock, QTextCursor
+from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from engine.paths import MANUAL
@@ -10,7 +12,7 @@ from gui.widgets.layouts import column, row
 
 PAGES = {
     "tutorial": "Tutorial",
-    "wizard": "The wizard",
+    "wizard": "The wizards",
     "views": "The views",
     "files": "Files",
     "limits": "Limits",
@@ -21,12 +23,25 @@ PAGES = {
 _PICTURE_WIDTH = 720
 
 
+class _Browser(QTextBrowser):
+    def loadResource(self, type: int, name: QUrl | str) -> Any:
+        """Qt would show a screenshot at full size, or shrink it coarsely."""
+        if type != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(type, name)
+        picture, scale = QImage(str(MANUAL / "images" / QUrl(name).fileName())), self.devicePixelRatioF()
+        picture = picture.scaledToWidth(
+            int(_PICTURE_WIDTH * scale), Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(scale)
+        return picture
+
+
 class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("SOM Wizard help")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._contents, self.text = QListWidget(), QTextBrowser()
+        self._contents, self.text = QListWidget(), _Browser()
         self._contents.setAccessibleName("Pages of the manual")
         self._contents.addItems(list(PAGES.values()))
         self._contents.setFixedWidth(160)
@@ -46,8 +61,6 @@ class HelpWindow(QDialog):
         self.text.setSource(QUrl.fromLocalFile(MANUAL / f"{page}.md"))
         document = self.text.document()
         blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
-        for block in blocks:
-            self._fit_pictures(block)
         wanted = (
             block
             for block in blocks
@@ -58,17 +71,6 @@ class HelpWindow(QDialog):
         self.text.verticalScrollBar().setValue(
             int(document.documentLayout().blockBoundingRect(block).top()) - 2 * SPACING
         )
-
-    def _fit_pictures(self, block: QTextBlock) -> None:
-        for part in block.textFormats():
-            if part.format.isImageFormat():
-                picture, cursor = part.format.toImageFormat(), QTextCursor(block)
-                picture.setWidth(_PICTURE_WIDTH)
-                cursor.setPosition(block.position() + part.start)
-                cursor.setPosition(
-                    block.position() + part.start + part.length, QTextCursor.MoveMode.KeepAnchor
-                )
-                cursor.setCharFormat(picture)
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "https":

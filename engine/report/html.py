@@ -19,7 +19,6 @@ from engine.wording import counted, share_text
 _MOST_PLANES = 24
 _MOST_PROFILES = 100
 _CLUSTERS_PER_GRID = 5
-_TYPICAL_COLUMNS = 6
 _PLANE_SIZE, _MAIN_SIZE, _CHART_SIZE = (300, 280), (460, 420), (460, 220)
 _REPORT_DPI = 144
 
@@ -40,7 +39,6 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         maps.append(
             (offered[key], _embedded(map_picture(analysis, key)[0], _PLANE_SIZE if maps else _MAIN_SIZE))
         )
-    shown = [analysis.table.column(line.name) for line in lines if line.role == "input"][:_TYPICAL_COLUMNS]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESOURCES),
         autoescape=True,
@@ -62,10 +60,9 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
             range(len(segments))[start:][:_CLUSTERS_PER_GRID]
             for start in range(0, len(segments), _CLUSTERS_PER_GRID)
         ],
-        typical_names=[column.name for column in shown],
         typical=[
-            list(zip(*(column.texts(rows) for column in shown), strict=True))
-            for rows in findings.typical_rows
+            {name: analysis.table.column(name).texts(rows) for name in findings.telling_inputs(cluster)}
+            for cluster, rows in enumerate(findings.typical_rows)
         ],
         maps=maps,
         support=_embedded(support_picture(analysis), _CHART_SIZE) if analysis.verdict.support else None,

@@ -10,7 +10,6 @@ from engine.summary import setting_facts
 from engine.wording import counted, share_text, shortened
 from gui.widgets.text import html_heading, html_paragraph, html_table
 
-_TYPICAL_COLUMNS = 5
 _CLUSTERS_WITH_ROWS = 30
 
 
@@ -22,8 +21,6 @@ def descriptions(analysis: Analysis, findings: Findings) -> Iterator[str]:
         for plan, each in zip(analysis.plans, table.columns, strict=True)
         if plan.role == "info" and each.kind == "text"
     ]
-    telling = [table.column(line.name) for line in findings.profiles if line.role != "info"]
-    shown = naming[:1] + telling[:_TYPICAL_COLUMNS]
     for cluster, (item, rows) in enumerate(zip(items, findings.typical_rows, strict=True)):
         stability = share_text(findings.assessment.stability[cluster])
         yield html_heading(f"{cluster + 1}  {item.name}", item.colour)
@@ -31,6 +28,7 @@ def descriptions(analysis: Analysis, findings: Findings) -> Iterator[str]:
         yield html_paragraph(f"{size} · stability {stability}", faint=True)
         yield html_paragraph(item.description)
         if len(rows) and cluster < _CLUSTERS_WITH_ROWS:
+            shown = [*naming[:1], *map(table.column, findings.telling_inputs(cluster))]
             texts = [
                 [str(each + 1) for each in rows],
                 *([shortened(text, 30) for text in each.texts(rows)] for each in shown),

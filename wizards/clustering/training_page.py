@@ -34,7 +34,7 @@ class TrainingPage(SettingsPage):
             Choice(labels.NEIGHBOURHOODS),
         )
         self.reshuffle, self.conscience, self.convex = (
-            Whole(0, MAX_EPOCHS, suffix=" epochs"),
+            Whole(0, MAX_EPOCHS, suffix=" epoch(s)"),
             Tick("On"),
             Tick("On"),
         )

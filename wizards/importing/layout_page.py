@@ -77,7 +77,8 @@ class LayoutPage(ReadingPage):
             self._form.show_line(
                 self.choices[name], applies and (source is None or used is not None or name not in _OF_TEXT)
             )
-        words = ", ".join(shortened(word, 24) for word in source.sample_words) if source else ""
+        decoded = source.sample_words if source and source.reading.encoding else ()
+        words = ", ".join(shortened(word, 24) for word in decoded)
         self.words.setText(f"If these words look wrong, choose another encoding: {words}" if words else "")
         self.skip_button.setEnabled(self.preview.view.selectionModel().hasSelection())
 
