@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.cell_values import count_by_cell
-from engine.clusters.evidence import EVIDENCE_ROWS, Evidence
+from engine.clusters.evidence import EVIDENCE_ROWS, HELD_OUT_ROWS, Evidence
 from engine.clusters.find import find_clusters
 from engine.clusters.naming import described
 from engine.clusters.profiles import Groups, Profile, profile_of
@@ -112,12 +112,14 @@ class Analysis:
 
 
 def gather_evidence(
-    network: TrainedNetwork, table: Table, train_rows: Ints, hits: Ints, seed: int
+    network: TrainedNetwork, table: Table, train_rows: Ints, test_rows: Ints, hits: Ints, seed: int
 ) -> Evidence:
-    some = train_rows[sample_indices(len(train_rows), EVIDENCE_ROWS, generator(seed, "evidence"))]
-    return Evidence(
-        network.lattice, network.weights, hits, Encoder(network.encoding, table).encode(some), seed
+    encoder, rng = Encoder(network.encoding, table), generator(seed, "evidence")
+    rows, held_out = (
+        encoder.encode(each[sample_indices(len(each), size, rng)])
+        for each, size in ((train_rows, EVIDENCE_ROWS), (test_rows, HELD_OUT_ROWS))
     )
+    return Evidence(network.lattice, network.weights, hits, rows, seed, held_out)
 
 
 def conclude(
@@ -138,7 +140,7 @@ def conclude(
     predictor = _predictor(trainer, network, located, hits, part(progress, 0.6, 0.7))
     on_placed()
 
-    evidence = gather_evidence(network, table, train_rows, hits, recipe.seed)
+    evidence = gather_evidence(network, table, train_rows, layout.test_rows, hits, recipe.seed)
     if network.is_map:
         labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.9))
         segments = Segments.of_labels(labels)

@@ -192,7 +192,12 @@ def _analysis(manifest: _Manifest, model: Model, archive: zipfile.ZipFile, progr
         raise ValueError("cells")
     is_train, is_test = (_array(archive, name, "b", rows) for name in ("is_train", "is_test"))
     evidence = gather_evidence(
-        model.network, table, np.flatnonzero(is_train), model.hits, manifest.recipe.seed
+        model.network,
+        table,
+        np.flatnonzero(is_train),
+        np.flatnonzero(is_test),
+        model.hits,
+        manifest.recipe.seed,
     )
     return Analysis(
         table,

@@ -15,11 +15,15 @@ from engine.sampling import generator
 
 # A strength that is taken as real while searching. The user's level is applied only to the result.
 _CLEAR = 2.3
+_CERTAIN = 3.5
 _FURTHER_COUNTS = 2
+# What severing all links would cost a mixture, in log-likelihood a row.
+_CUT_COST = 10.0
 # A smooth border may sever this many times more links than the cheapest one, which follows chance gaps.
 _SMOOTH_ALLOWANCE = 3.0
-_LUCK = 0.3
 _COMPACT_ALLOWANCE = 1.7
+# The more clusters there are, the likelier that one of them has a chance dent.
+_LUCK = 0.3
 
 
 class Automatic:
@@ -51,16 +55,11 @@ class Automatic:
         """A cluster for each site. `formless` rows get compact segments, unless those cut far more links."""
         if count not in self._partitions:
             self._partitions[count] = self._best_candidate(count)
-        best = self._partitions[count]
-        return (
-            self._preferring(compact(self._survey, count, self._seed), best, _COMPACT_ALLOWANCE)
-            if formless
-            else best
-        )
-
-    def _preferring(self, wanted: Ints, other: Ints, allowance: float) -> Ints:
-        cut = self._borders.links.cut
-        return wanted if cut(wanted) <= allowance * cut(other) else other
+        best, cut = self._partitions[count], self._borders.links.cut
+        if not formless:
+            return best
+        segments = compact(self._survey, count, self._seed)
+        return segments if cut(segments, doubt=0) <= _COMPACT_ALLOWANCE * cut(best, doubt=0) else best
 
     @cached_property
     def _clear_count(self) -> int:
@@ -73,10 +72,12 @@ class Automatic:
     def _best_candidate(self, count: int) -> Ints:
         survey, links, rng = self._survey, self._borders.links, generator(self._seed, f"{count} clusters")
         starts = [self._tree.cut(count)] if count <= self._tree.n_pieces else []
-        if count > self._clear_count:
+        if self._tree.by_count().get(count, 0) < _CERTAIN:
             starts += [links.spectral(survey.sizes, count, rng), compact(survey, count, self._seed)]
         cheapest = min(starts, key=links.cut)
         if any(region.is_curved for region in self._borders.regions(cheapest)):
             return cheapest
-        smooth = min(map(self._mixture.fit, starts), key=links.cut)
-        return self._preferring(smooth, cheapest, _SMOOTH_ALLOWANCE)
+        _, smooth = max(
+            map(self._mixture.fit, starts), key=lambda fit: fit[0] - _CUT_COST * links.cut(fit[1])
+        )
+        return smooth if links.cut(smooth) <= _SMOOTH_ALLOWANCE * links.cut(cheapest) else cheapest

@@ -19,6 +19,8 @@ _SHALLOW_IN_A_BEND = 0.55
 # Between two hills there is one place to cut. A plateau or a strand has many, and one is thin by luck.
 _PLATEAU_LUCK = 1.3
 _STRAND_LUCK = 1.8
+# A clump of this many rows turns up anywhere, so its border loses a whole standard deviation.
+_CHANCE_CLUMP = 8
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Borders:
             first, second, (links.sum(axis=1) @ ours + links.sum(axis=0) @ theirs) / (2 * links.sum())
         ):
             depth = valley.depth(_SHALLOW_IN_A_BEND)
+        depth -= (_CHANCE_CLUMP / min(len(first.members), len(second.members))) ** 2
         return max(0.0, depth - _PLATEAU_LUCK * min(1, max(0, (first.flatness + second.flatness) / 2)))
 
 

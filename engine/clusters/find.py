@@ -50,7 +50,7 @@ def find_clusters(
     evidence: Evidence, clustering: Clustering, progress: Progress = unwatched
 ) -> tuple[Ints, Verdict]:
     """A cluster from 0 for every cell, the empty ones too. Every cluster holds a training row."""
-    asked, occupied = clustering.count, np.count_nonzero(evidence.hits)
+    asked, occupied = clustering.count, int(np.count_nonzero(evidence.hits))
     require(
         asked is None or asked <= occupied,
         f"{asked} clusters cannot be made: the rows fall in only {counted(occupied, 'cell')}, and equal rows "

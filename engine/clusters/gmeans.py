@@ -17,7 +17,8 @@ _TESTED_ROWS = 250
 
 def gmeans_strengths(survey: Survey, significance: float, most: int) -> dict[int, float]:
     """For each count, the evidence for the weakest halving that led to it, up to the first that fails."""
-    labels, strengths, reached = np.zeros(len(survey), np.intp), {}, math.inf
+    labels: Ints = np.zeros(len(survey), np.intp)
+    strengths, reached = {}, math.inf
     halvings: dict[bytes, tuple[float, Ints]] = {}
     for count in range(2, most + 1):
         clusters = [np.flatnonzero(labels == label) for label in range(count - 1)]

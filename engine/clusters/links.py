@@ -27,6 +27,7 @@ class Links:
     """`strengths` is symmetric, sites by sites."""
 
     strengths: Floats
+    n_rows: int
 
     @property
     def edges(self) -> Ints:
@@ -37,10 +38,14 @@ class Links:
         count = int(labels.max()) + 1
         return sum_by_group(sum_by_group(self.strengths, labels, count).T, labels, count)
 
-    def cut(self, labels: Ints) -> float:
-        """The normalised cut: the mean share of a cluster's links that leave it."""
+    def cut(self, labels: Ints, doubt: float = 0.5) -> float:
+        """The normalised cut: the mean share of a cluster's links that leave it.
+
+        The links of `doubt` more rows are taken to leave each, since a small cluster is often loose by chance.
+        """
         between = self.between(labels)
-        return float(1 - np.mean(between.diagonal() / between.sum(axis=1).clip(1e-300)))
+        totals = between.sum(axis=1) + doubt * between.sum() / self.n_rows + 1e-300
+        return float(1 - np.mean(between.diagonal() / totals))
 
     @cached_property
     def places(self) -> Floats:
@@ -64,7 +69,7 @@ class Links:
 
 
 def links_of(survey: Survey) -> Links:
-    """Each row links its site to the nearest ones, the more weakly the farther they are by local standards."""
+    """Each row links its site to the nearest ones, the more weakly the farther they are for that place."""
     rows, own, n_sites = survey.rows.copy(), survey.of_row, len(survey)
     # Blurred rows link across a single yes or no; the others keep the links sharp.
     rows[::2] = survey.blurred[::2]
@@ -76,9 +81,11 @@ def links_of(survey: Survey) -> Links:
     here, there = scales[own, None], scales[nearest]
     weights = np.exp(-squares / (here * there)) * (squares < (_LONGEST_LINK * np.minimum(here, there)) ** 2)
     pairs = (own[:, None] * n_sites + nearest).ravel()
-    strengths = np.bincount(pairs, weights.ravel(), n_sites**2).reshape(n_sites, n_sites)
+    strengths = (
+        np.bincount(pairs, weights.ravel(), n_sites**2).astype(float, copy=False).reshape(n_sites, n_sites)
+    )
     _tie_small_islands(strengths, survey)
-    return Links(strengths + strengths.T)
+    return Links(strengths + strengths.T, len(rows))
 
 
 def _tie_small_islands(strengths: Floats, survey: Survey) -> None:
@@ -91,7 +98,7 @@ def _tie_small_islands(strengths: Floats, survey: Survey) -> None:
 
 
 def _islands(strengths: Floats) -> Ints:
-    """Connected components. SciPy's would load its linear algebra, which takes about as long as clustering."""
+    """Connected components. SciPy's would load its linear algebra, which is slow to import."""
     first, second = np.nonzero(strengths)
     roots = np.arange(len(strengths))
     while (roots[first] != roots[second]).any():

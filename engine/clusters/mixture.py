@@ -24,8 +24,8 @@ class Mixture:
         floor = noise.T @ noise / len(noise) + _LEAST_VARIANCE * np.eye(rows.shape[1])
         self._squares = np.hstack(products) / survey.sizes[:, None] + floor.ravel()
 
-    def fit(self, labels: Ints) -> Ints:
-        """The labels that EM reaches from `labels`. No cluster is emptied."""
+    def fit(self, labels: Ints) -> tuple[float, Ints]:
+        """The mean log-likelihood and the labels that EM reaches from `labels`. No cluster is emptied."""
         count, n_axes = int(labels.max()) + 1, self._centres.shape[1]
         memberships, likelihood = np.eye(count)[labels], -np.inf
         for _ in range(_MOST_STEPS):
@@ -52,4 +52,4 @@ class Mixture:
             labels = moved
             if abs(likelihood - before) < _SETTLED:
                 break
-        return labels
+        return likelihood, labels

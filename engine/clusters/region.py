@@ -1,5 +1,6 @@
 """A set of sites, and the shape of its rows."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from engine.sampling import thinned
 _SHAPE_ROWS = 240
 _PROBES = 24
 _HOLLOW = 1.2
+_STRAIGHT = 1.0
 _KEPT_SHARE = 0.6
 _FLATNESS_AXES = 3
 _UNIFORM_KURTOSIS = -1.2
@@ -50,20 +52,25 @@ class Region:
         gaussian = n_axes * (n_axes + 2) * (n_rows - 1) / (n_rows + 1)
         return float(np.square(squares).mean() - gaussian) / (_UNIFORM_KURTOSIS * n_axes)
 
-    @cached_property
+    @property
     def is_curved(self) -> bool:
-        """Whether the mean lies off the rows, as a ring's does: they are sparser there than at a usual site."""
+        return self._hollowness > _HOLLOW
+
+    @cached_property
+    def _hollowness(self) -> float:
+        """How much farther the nearest rows are from the mean than from a usual site, as in a ring."""
         probes = self.survey.centres[self.survey.of_row[thinned(self.members, _PROBES)]] - self.mean
         rank = min(len(self._offsets) // 10 + 2, len(self._offsets) - 1)
         usual = np.sort(np.partition(squared_distances(probes, self._offsets), rank)[:, rank])[
             len(probes) // 2
         ]
-        return bool(np.partition(np.vecdot(self._offsets, self._offsets), rank)[rank] > _HOLLOW**2 * usual)
+        at_mean = np.partition(np.vecdot(self._offsets, self._offsets), rank)[rank]
+        return math.sqrt(float(at_mean) / (float(usual) + 1e-100))
 
     def straight_near(self, place: Floats) -> "Region":
         """The region, or as much of it about that place as is not curved."""
         region, survey = self, self.survey
-        while region.is_curved and len(region.sites) > 2:
+        while region._hollowness > _STRAIGHT and len(region.sites) > 2:
             nearest = np.square(survey.centres[region.sites] - place).sum(axis=1).argsort(kind="stable")
             sites = region.sites[nearest[: round(_KEPT_SHARE * len(nearest))]]
             kept = np.zeros(len(survey), bool)

@@ -33,7 +33,7 @@ def find_specks(survey: Survey) -> Ints:
         sites = nearest[site, : last + 1]
         specks[sites] = max(specks[sites].max(), sites.max())
     names = np.unique(specks[specks >= 0])
-    ranks = np.full(len(survey) + 1, -1)
+    ranks: Ints = np.full(len(survey) + 1, -1)
     sizes = np.bincount(specks + 1, survey.hits)[names + 1]
     ranks[names[np.argsort(-sizes, kind="stable")]] = np.arange(len(names))
     return ranks[specks]

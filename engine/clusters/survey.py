@@ -13,7 +13,7 @@ from engine.som.batch import sum_by_group
 from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
-_MOST_SITES = 900
+_MOST_SITES = 640
 _MOST_DIMENSIONS = 24
 _AXES_ROWS = 2000
 _AXES_STEPS = 4
@@ -106,15 +106,28 @@ def survey_of(evidence: Evidence) -> Survey:
     # A cell that the sample missed stands in for its own rows.
     missed = np.flatnonzero(occupied & (np.bincount(cells, minlength=len(occupied)) == 0))
     rows, cells = np.vstack([rows, evidence.weights[missed]]), np.append(cells, missed)
-    blur = _blur(evidence.rows)
+    blur, places = _blur(evidence.rows), _places(evidence, rows, cells)
     if rows.shape[1] > _MOST_DIMENSIONS:
         axes = _leading_axes(rows[:: -(-len(rows) // _AXES_ROWS)])
-        rows, blur = rows @ axes, np.linalg.qr(blur @ axes, "r")
-    of_cell = _sites(evidence)[nearest_kept(evidence.weights, occupied)]
+        rows, blur = rows @ axes, np.linalg.qr(blur @ axes)[1]
+    of_cell = _sites(evidence)[nearest_kept(places, occupied)]
     centred = rows - rows.mean(axis=0, dtype=np.float64)
     noise = generator(evidence.seed, "blur").standard_normal((len(rows), len(blur)), np.float32) @ blur
-    hits = np.bincount(of_cell, evidence.hits)
+    hits = np.bincount(of_cell, evidence.hits).astype(np.float64)
     return Survey(of_cell, hits, centred, of_cell[cells], centred + noise, bool(len(blur)))
+
+
+def _places(evidence: Evidence, rows: Floats, cells: Ints) -> Floats:
+    """Where each cell's rows lie. An empty cell has only its weights, unless test rows fall in it."""
+    places = evidence.weights.copy()
+    placed = [(rows, cells)]
+    if evidence.held_out is not None:
+        winners = nearest_cells(evidence.held_out, places, 1)[:, 0]
+        placed.insert(0, (evidence.held_out.filled(places[winners]), winners))
+    for values, winners in placed:
+        sizes = np.bincount(winners, minlength=len(places))[:, None]
+        np.divide(sum_by_group(values, winners, len(places)), sizes, out=places, where=sizes > 0)
+    return places
 
 
 def _sites(evidence: Evidence) -> Ints:
@@ -144,7 +157,7 @@ def _blur(rows: Rows) -> Floats:
 def _leading_axes(rows: Floats) -> Floats:
     """By subspace iteration: a full decomposition of a thousand columns would take seconds."""
     centred = rows - rows.mean(axis=0)
-    axes = centred[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DIMENSIONS)).astype(int)].T
+    axes: Floats = centred[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DIMENSIONS)).astype(int)].T
     for _ in range(_AXES_STEPS):
         axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
     return axes

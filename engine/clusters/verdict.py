@@ -40,7 +40,7 @@ def summary_of(clustering: Clustering, groups: int, count: int, specks: int) -> 
     elif count < groups:
         made = f"The least distinct are merged, which leaves {count} clusters."
     else:
-        made = f"The largest is divided into {count - groups + 1} compact segments, for clusters of a usable size."
+        made = f"The largest is divided into {count - groups + 1} compact segments of a usable size."
     sentences = [found] if count == groups else [found, made]
     if specks:
         holds = "One more cluster holds" if specks == 1 else f"{specks} more clusters hold"
