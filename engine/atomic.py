@@ -8,7 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from engine.errors import UserError
+from engine.errors import UserError, require
+
+
+def check_place(path: Path) -> None:
+    """Refuse before any slow work a place that cannot be written to."""
+    # Unlike Path.is_dir, os.path does not raise for a name that is too long.
+    require(os.path.isdir(path.parent), f"The folder {path.parent} does not exist.")  # noqa: PTH112
+    require(os.access(path.parent, os.W_OK), f"The folder {path.parent} is read-only. Choose another one.")
+    require(not os.path.isdir(path), f"{path} is a folder. Give the name of a file.")  # noqa: PTH112
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import argparse
 import io
 import itertools
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,11 +10,14 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from engine.arrays import Bools
+from engine.atomic import check_place
 from engine.cli.arguments import build_parser, reading_from, recipe_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.errors import OUT_OF_MEMORY, UserError, require
 from engine.features.roles import plan_columns, suggest_columns
 from engine.features.scaling import fit_scale
+from engine.labels import SEPARATORS
 from engine.paths import same_file
 from engine.progress import part
 from engine.recipe import load_recipe
@@ -24,8 +26,6 @@ from engine.tables.read import read_table
 from engine.tables.table import Column, Table
 from engine.tables.write import check_writable, write_table
 from engine.wording import counted, number_text, share_text, shortened
-
-_SEPARATOR_NAMES = {"\t": "tab", " ": "spaces"}
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -48,7 +48,7 @@ def _inspect(options: argparse.Namespace) -> None:
     with Steps().step("read", "Reading") as progress:
         table = read_table(options.table, recipe.reading, progress)
     source, plans = table.source, plan_columns(table, suggest_columns(table), recipe)
-    means = [_mean(column) for column in table.columns]
+    means = [_mean(column, table.totals) for column in table.columns]
     described = list(zip(table.columns, plans, means, strict=True))
     reading = {name: value for name, value in msgspec.to_builtins(source.reading).items() if name != "kinds"}
     result = {
@@ -69,7 +69,7 @@ def _inspect(options: argparse.Namespace) -> None:
         "notes": source.notes,
     }
     how = (
-        f"{name.replace('_', ' ')} {_SEPARATOR_NAMES.get(str(value), value)}"
+        f"{name.replace('_', ' ')}: {SEPARATORS.get(value, value).lower() if name == 'separator' else value}"
         for name, value in reading.items()
     )
     lines = [
@@ -198,10 +198,10 @@ def _score(options: argparse.Namespace) -> None:
     )
 
 
-def _mean(column: Column) -> float | None:
-    if column.kind != "number" or column.missing == len(column):
-        return None
-    return fit_scale(column.numbers[~np.isnan(column.numbers)], "zscore").origin
+def _mean(column: Column, totals: Bools) -> float | None:
+    """Totals would count their rows twice."""
+    numbers = column.numbers[~(column.gaps | totals)] if column.kind == "number" else ()
+    return fit_scale(np.asarray(numbers), "zscore").origin if len(numbers) else None
 
 
 def _check_fits(path: Path, table: Table) -> None:
@@ -219,7 +219,4 @@ def _check_paths(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) 
     for first, second in itertools.combinations(goals, 2):
         require(not same_file(first, second), f"Two outputs are both named {first}. Give each its own name.")
     for goal in goals:
-        require(
-            goal.parent.is_dir(), f"The folder {goal.parent} does not exist. Create it, or choose another."
-        )
-        require(os.access(goal.parent, os.W_OK), f"The folder {goal.parent} is read-only. Choose another.")
+        check_place(goal)

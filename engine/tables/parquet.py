@@ -59,7 +59,9 @@ def _plain(arrow_type: Any) -> Any:
 
 def write_parquet(table: Array, file: Path | IO[bytes], progress: Progress) -> None:
     step = _batch_rows(table.num_columns)
-    with pq.ParquetWriter(file, table.schema, write_page_checksum=True) as writer:
+    # Dictionaries and statistics take most of the time, and compression does their job here.
+    options = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+    with pq.ParquetWriter(file, table.schema, **options) as writer:
         for start in range(0, len(table), step):
             progress(start / len(table))
             writer.write_table(table.slice(start, step))

@@ -27,6 +27,7 @@ def guess_separator(text: str) -> str:
     # Spaces are in every sentence, so they count only if they free numbers in every row.
     if " " in usable and (
         evenness[" "] < 1.6
+        or _is_one_phrase_column(splits[" "])
         or len(numbers[" "]) < 0.6 * len(splits[" "][1:][-20:])
         or any(evenness[sign] >= evenness[" "] or digits[sign] >= 0.9 * digits[" "] for sign in usable[:-1])
     ):
@@ -42,7 +43,14 @@ def is_ruler(line: str) -> bool:
 
 def _is_one_number_column(lines: list[str]) -> bool:
     """A lone name above values like 1,5 or 1 234."""
-    return "," not in lines[0] and not looks_like_number(lines[0]) and all(map(looks_like_number, lines[1:]))
+    lone = not any(sign in lines[0] for sign in ",;\t|") and not looks_like_number(lines[0])
+    return lone and all(map(looks_like_number, lines[1:]))
+
+
+def _is_one_phrase_column(rows: list[list[str]]) -> bool:
+    """A one-word name above values like "Store 12", given as split at their spaces."""
+    numbers = [sum(map(looks_like_number, row)) for row in rows[1:]]
+    return len(rows[0]) == 1 and set(numbers) == {1}
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:

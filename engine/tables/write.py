@@ -1,14 +1,13 @@
 """Write a table to a file, in the format that its extension names, or to the clipboard."""
 
 import codecs
-import os
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
 import pyarrow as pa
 
-from engine.atomic import replacing
+from engine.atomic import check_place, replacing
 from engine.errors import require
 from engine.limits import EXCEL_COLUMNS, EXCEL_ROWS
 from engine.progress import Progress, unwatched
@@ -27,10 +26,7 @@ def check_writable(path: Path, n_rows: int, n_columns: int) -> None:
     """Refuse early what write_table would refuse after the work is done."""
     extension = path.suffix.lower()
     require(extension in EXTENSIONS, f"{path.name} must end in one of {', '.join(EXTENSIONS)}.")
-    # Unlike Path.is_dir, os.path does not raise for a name that is too long.
-    require(os.path.isdir(path.parent), f"The folder {path.parent} does not exist.")  # noqa: PTH112
-    require(os.access(path.parent, os.W_OK), f"The folder {path.parent} is read-only. Choose another one.")
-    require(not os.path.isdir(path), f"{path} is a folder. Give the name of a file.")  # noqa: PTH112
+    check_place(path)
     if extension == ".xlsx":
         for amount, limit, unit in ((n_rows, EXCEL_ROWS - 1, "rows"), (n_columns, EXCEL_COLUMNS, "columns")):
             require(

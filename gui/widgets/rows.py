@@ -154,7 +154,7 @@ class RowsView(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy) and (table := self.rows_model.table) is not None:
             rows = self.selected_rows()
             self._copier.start(
-                lambda _: clipboard_text(table.take(rows)),
+                lambda progress: clipboard_text(table.take(rows), progress),
                 QApplication.clipboard().setText,
                 lambda message: warn(self, message),
             )

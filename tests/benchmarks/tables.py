@@ -1,11 +1,10 @@
-"""Time reading and writing beside pandas: python tests/benchmarks/tables.py [--csv-rows N] [--xlsx-rows N]
+"""Time reading and writing beside pandas: python -m tests.benchmarks.tables [--csv-rows N] [--xlsx-rows N]
 
 Also shown: the longest that another thread was kept waiting, and the longest wait for a progress call,
 which is how long Cancel can take.
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,8 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-
-sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from engine.tables.read import read_table
 from engine.tables.reading import Reading

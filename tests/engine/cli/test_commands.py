@@ -35,6 +35,18 @@ def test_inspect_describes_each_column(somwizard):
     assert "344 rows, 8 columns" in somwizard("inspect", PENGUINS)[1]
 
 
+def test_a_total_is_in_no_mean_and_no_cluster_but_keeps_its_row(somwizard, out, tmp_path):
+    frame = customers(60).dropna()
+    total = pd.DataFrame({"id": ["Total"], "income": frame.income.sum(), "spending": frame.spending.sum()})
+    source = saved(pd.concat([total, frame]).round(1), tmp_path / "in.csv")
+    assert json.loads(somwizard("inspect", source, "--json")[1])["columns"][1]["mean"] == pytest.approx(
+        frame.income.mean()
+    )
+    assert "1 row flagged “total”" in somwizard("cluster", source, "-o", out)[1]
+    rows = pd.read_csv(out)
+    assert rows.flag[0] == "total" and rows.cluster.isna().tolist() == [True] + [False] * len(frame)
+
+
 def test_cluster_obeys_its_options_and_writes_every_output(somwizard, table, tmp_path):
     status, text, _ = somwizard(
         *("cluster", table, "-o", tmp_path / "out.xlsx", "--json", "--target", "plan", "--clusters", 3),
@@ -147,7 +159,7 @@ def test_no_output_replaces_the_source_or_another_output(somwizard, table, out):
 
 def test_infinities_and_huge_values_leave_the_other_rows_right(somwizard, out, tmp_path):
     frame = blobs()
-    frame.loc[3, "x2"], frame.loc[4, "x2"], frame.loc[5, "x2"] = np.inf, -np.inf, 1e300
+    frame.loc[3, "x1"], frame.loc[4, "x1"], frame.loc[5, "x2"] = np.inf, -np.inf, 1e300
     options = ("--target", "group", "--clusters", 3, "--json", "--report", tmp_path / "r.html")
     assert somwizard("cluster", saved(frame, tmp_path / "in.csv"), "-o", out, *options)[0] == 0
     rows = pd.read_csv(out)

@@ -264,3 +264,14 @@ def test_blocks_split_by_several_threads_keep_their_order(monkeypatch):
     table = read_pasted("a,b\n" + "".join(lines))
     assert table.column("a").numbers.tolist() == list(range(1, 3000))
     assert table.column("b").missing == 29
+
+
+def test_a_column_of_phrases_with_a_number_stays_one_column(read_text):
+    table = read_text("name\n" + "".join(f"Store {n}\n" for n in range(30)))
+    assert [column.name for column in table.columns] == ["name"]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_an_empty_column_beside_one_of_numbers_is_kept(read_text, separator):
+    table = read_text("a,b\n1.5,\n2.5,\n3.5,\n".replace(",", separator))
+    assert [(column.name, column.kind) for column in table.columns] == [("a", "number"), ("b", "empty")]
