@@ -37,10 +37,6 @@ class Job:
             self._reported = now
             self._report(done)
 
-    @property
-    def paused(self) -> bool:
-        return not self._going.is_set()
-
     def pause(self) -> None:
         self._going.clear()
 
