@@ -8,6 +8,7 @@ from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _LONELY_HITS = 2
+_LEAST_SPREADS = 0.25
 _SAMPLE = 100_000
 
 
@@ -31,6 +32,10 @@ def fit_unusual(distances: Floats, weights: Floats, hits: Ints) -> UnusualRule:
     spacing = np.linalg.norm(centres - centres[nearest_cells(Rows.of(centres), centres, 2)[:, 1]], axis=1)
     # Where rows repeat, most sit right on their cell; one step to the next cell is still ordinary.
     limit = max(_fence(distances), float(np.median(spacing)))
+    # With one or two inputs the cells are so fine that every row in a tail would be far by their standard.
+    offsets = centres - np.average(centres, axis=0, weights=hits[occupied])
+    spread = np.sqrt(np.average(np.square(offsets).sum(axis=1), weights=hits[occupied]))
+    limit = max(limit, _LEAST_SPREADS * float(spread))
     # An extreme row can drag a cell all the way out to itself, and would then look well placed.
     remote = (hits[occupied] <= _LONELY_HITS) & (spacing > max(limit, _fence(spacing)))
     return UnusualRule(limit, tuple(occupied[remote].tolist()))

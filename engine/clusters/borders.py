@@ -18,7 +18,7 @@ _SHALLOW = 0.85
 _SHALLOW_IN_A_BEND = 0.55
 # Between two hills there is one place to cut. A plateau or a strand has many, and one is thin by luck.
 _PLATEAU_LUCK = 1.3
-_STRAND_LUCK = 1.8
+_STRAND_LUCK = 1.6
 # A clump of this many rows turns up anywhere, so its border loses a whole standard deviation.
 _CHANCE_CLUMP = 8
 

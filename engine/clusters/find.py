@@ -63,6 +63,8 @@ def find_clusters(
 
         return cluster_by_threshold(evidence, clustering, progress)
     survey = survey_of(evidence)
+    if asked is None and len(survey) <= MOST_SEGMENTS and survey.is_repetitive:
+        return survey.of_cell, Verdict(f"There are only {len(survey)} different rows, and each is a cluster.")
     specks = find_specks(survey)
     if (specks < 0).sum() < (asked or 2):
         specks[:] = -1

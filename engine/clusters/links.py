@@ -41,7 +41,7 @@ class Links:
     def cut(self, labels: Ints, doubt: float = 0.5) -> float:
         """The normalised cut: the mean share of a cluster's links that leave it.
 
-        The links of `doubt` more rows are taken to leave each, since a small cluster is often loose by chance.
+        The links of `doubt` more rows are taken to leave each, as a small cluster is often loose by chance.
         """
         between = self.between(labels)
         totals = between.sum(axis=1) + doubt * between.sum() / self.n_rows + 1e-300

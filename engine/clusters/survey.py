@@ -27,8 +27,8 @@ _BLUR = 0.55
 class Survey:
     """A site is an occupied cell or, on a large map, a few neighbouring ones.
 
-    `of_cell` gives every cell a site, an empty cell the nearest; `of_row` does so for the sampled `rows`.
-    These are centred, have their gaps filled and, if wide, are reduced to their principal components.
+    `of_cell` gives every cell a site, an empty cell that of the nearest row; `of_row` does so for the sample.
+    Its `rows` are centred, have their gaps filled and, if wide, are reduced to their principal components.
     `blurred` adds noise to the features with few values, so that the step from yes to no is not a valley.
     """
 
@@ -58,6 +58,11 @@ class Survey:
         squares = np.bincount(self.of_row, np.einsum("ij,ij->i", self.rows, self.rows)) / self.sizes
         spreads: Floats = np.sqrt(np.maximum(squares - np.square(self.centres).sum(axis=1), 0))
         return spreads
+
+    @property
+    def is_repetitive(self) -> bool:
+        """Whether each site holds copies of a single row, and more than one."""
+        return bool(self.hits.min() > 1 and self.spreads.max() <= 1e-5 * np.abs(self.centres).max())
 
     def shares(self, labels: Ints) -> Floats:
         shares: Floats = np.bincount(labels, self.hits) / self.hits.sum()
@@ -106,27 +111,27 @@ def survey_of(evidence: Evidence) -> Survey:
     # A cell that the sample missed stands in for its own rows.
     missed = np.flatnonzero(occupied & (np.bincount(cells, minlength=len(occupied)) == 0))
     rows, cells = np.vstack([rows, evidence.weights[missed]]), np.append(cells, missed)
-    blur, places = _blur(evidence.rows), _places(evidence, rows, cells)
+    blur, places = _blur(evidence.rows), _places(evidence)[~occupied]
     if rows.shape[1] > _MOST_DIMENSIONS:
         axes = _leading_axes(rows[:: -(-len(rows) // _AXES_ROWS)])
-        rows, blur = rows @ axes, np.linalg.qr(blur @ axes)[1]
-    of_cell = _sites(evidence)[nearest_kept(places, occupied)]
+        rows, places, blur = rows @ axes, places @ axes, np.linalg.qr(blur @ axes)[1]
+    of_cell = np.empty(len(occupied), np.intp)
+    of_cell[occupied] = _sites(evidence)
+    of_cell[~occupied] = of_cell[cells[nearest_cells(Rows.of(places), rows, 1)[:, 0]]]
     centred = rows - rows.mean(axis=0, dtype=np.float64)
     noise = generator(evidence.seed, "blur").standard_normal((len(rows), len(blur)), np.float32) @ blur
     hits = np.bincount(of_cell, evidence.hits).astype(np.float64)
     return Survey(of_cell, hits, centred, of_cell[cells], centred + noise, bool(len(blur)))
 
 
-def _places(evidence: Evidence, rows: Floats, cells: Ints) -> Floats:
-    """Where each cell's rows lie. An empty cell has only its weights, unless test rows fall in it."""
+def _places(evidence: Evidence) -> Floats:
+    """Each cell's weights, or the mean of the test rows that fall in it."""
     places = evidence.weights.copy()
-    placed = [(rows, cells)]
     if evidence.held_out is not None:
-        winners = nearest_cells(evidence.held_out, places, 1)[:, 0]
-        placed.insert(0, (evidence.held_out.filled(places[winners]), winners))
-    for values, winners in placed:
-        sizes = np.bincount(winners, minlength=len(places))[:, None]
-        np.divide(sum_by_group(values, winners, len(places)), sizes, out=places, where=sizes > 0)
+        cells = nearest_cells(evidence.held_out, places, 1)[:, 0]
+        sums = sum_by_group(evidence.held_out.filled(places[cells]), cells, len(places))
+        sizes = np.bincount(cells, minlength=len(places))[:, None]
+        np.divide(sums, sizes, out=places, where=sizes > 0)
     return places
 
 

@@ -11,6 +11,9 @@ from engine.som.lattice import Lattice
 _INTERVALS = 8
 _EPOCHS_PER_INTERVAL = 3
 _LAST_RADIUS = 0.85
+# A map that settles stiffly and then has one epoch to loosen is both better ordered and closer to the rows.
+_SETTLING_RADIUS = 1.1
+_LOOSENING_RADIUS = 0.7
 _ROWS_PER_NEIGHBOURHOOD = 30
 _FEWEST_SAMPLED_ROWS = 2000
 _ONLINE_STEPS_PER_CELL = 500
@@ -38,7 +41,7 @@ def plan_stages(
     if epochs is not None:
         return tuple(
             Stage(each.epochs, each.radius, each.rate, n_rows)
-            for each in _shrinking(training, lattice, epochs)
+            for each in _shrinking(training, lattice, epochs, _LAST_RADIUS)
         )
 
     def rows_for(radius: float) -> int:
@@ -49,22 +52,25 @@ def plan_stages(
     epochs = _INTERVALS * _EPOCHS_PER_INTERVAL
     if training.mode == "online":
         epochs = min(max(epochs, math.ceil(_ONLINE_STEPS_PER_CELL * n_cells / n_rows)), 2000)
+    loosens = lattice is not None and training.mode == "batch" and training.neighbourhood == "gaussian"
     stages = [
         Stage(each.epochs, each.radius, each.rate, rows_for(each.radius))
-        for each in _shrinking(training, lattice, epochs)
+        for each in _shrinking(training, lattice, epochs, _SETTLING_RADIUS if loosens else _LAST_RADIUS)
     ]
-    if stages[-1].rows < n_rows:
+    if loosens:
+        stages.append(Stage(1, _LOOSENING_RADIUS, 1.0, n_rows))
+    elif stages[-1].rows < n_rows:
         stages.append(stages[-1]._replace(epochs=1, rows=n_rows))
     return tuple(stages)
 
 
-def _shrinking(training: Training, lattice: Lattice | None, epochs: int) -> tuple[Interval, ...]:
+def _shrinking(training: Training, lattice: Lattice | None, epochs: int, last: float) -> tuple[Interval, ...]:
     count = min(_INTERVALS, epochs)
     radii = np.zeros(count)
     if lattice is not None:
         # The principal plane is already in order; any other start has to be unfolded first.
         widest = max(lattice.width, lattice.height) / (5 if training.start == "pca" else 2)
-        radii = np.geomspace(_LAST_RADIUS, max(widest, 1), count)[::-1]
+        radii = np.geomspace(last, max(widest, last, 1), count)[::-1]
         if training.neighbourhood == "step":
             radii = np.maximum(1.7 * radii, 1)
     rates = np.geomspace(*_ONLINE_RATES[::-1], count)[::-1] if training.mode == "online" else np.ones(count)
