@@ -21,6 +21,8 @@ _LEVEL_ROWS = 500
 _MOST_LEVELS = 12
 # In steps between values. Two equal heaps blurred by half their distance just merge into one.
 _BLUR = 0.55
+# A cell guesses a missing value this many times worse than it fits the values it was chosen by.
+_GAP_DOUBT = 2.5
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,7 @@ def placed_rows(evidence: Evidence) -> tuple[Floats, Ints]:
 
 def survey_of(evidence: Evidence) -> Survey:
     rows, cells = placed_rows(evidence)
+    _scatter_gaps(evidence, rows, cells)
     occupied = evidence.hits > 0
     # A cell that the sample missed stands in for its own rows.
     missed = np.flatnonzero(occupied & (np.bincount(cells, minlength=len(occupied)) == 0))
@@ -122,6 +125,15 @@ def survey_of(evidence: Evidence) -> Survey:
     noise = generator(evidence.seed, "blur").standard_normal((len(rows), len(blur)), np.float32) @ blur
     hits = np.bincount(of_cell, evidence.hits).astype(np.float64)
     return Survey(of_cell, hits, centred, of_cell[cells], centred + noise, bool(len(blur)))
+
+
+def _scatter_gaps(evidence: Evidence, rows: Floats, cells: Ints) -> None:
+    """Filled in exactly from their cells, rows with gaps would form clumps that look like groups."""
+    gappy, marks = evidence.rows.gappy, evidence.rows.marks
+    misses = rows[:, gappy] - evidence.weights[:, gappy][cells]
+    spreads = _GAP_DOUBT * np.sqrt(np.square(misses).sum(axis=0) / np.maximum(marks.sum(axis=0), 1))
+    noise = generator(evidence.seed, "gaps").standard_normal(marks.shape, np.float32)
+    rows[:, gappy] += noise * spreads * (1 - marks)
 
 
 def _places(evidence: Evidence) -> Floats:
