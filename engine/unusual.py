@@ -8,7 +8,7 @@ from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _LONELY_HITS = 2
-_LEAST_SPREADS = 0.25
+_LEAST_SPREADS = 0.35
 _SAMPLE = 100_000
 
 

@@ -71,3 +71,13 @@ def exported(analysis):
 def same_partition(first, second):
     pairs = set(zip(first, second, strict=True))
     return len(pairs) == len(set(first)) == len(set(second))
+
+
+def adjusted_rand(first, second):
+    """The adjusted Rand index: 1 for the same partition, about 0 for unrelated ones."""
+    shared = pd.crosstab(np.asarray(first), np.asarray(second)).to_numpy(float)
+    both, ours, theirs, every = (
+        np.sum(counts * (counts - 1)) for counts in (shared, shared.sum(1), shared.sum(0), shared.sum())
+    )
+    chance, most = ours * theirs / every, (ours + theirs) / 2
+    return 1.0 if most == chance else float((both - chance) / (most - chance))

@@ -1,6 +1,5 @@
 """Cells to clusters, by the method and the count that the recipe asks for."""
 
-
 import numpy as np
 
 from engine.arrays import Ints

@@ -36,7 +36,7 @@ def find_specks(survey: Survey) -> Ints:
     ranks: Ints = np.full(len(survey) + 1, -1)
     sizes = np.bincount(specks + 1, survey.hits)[names + 1]
     ranks[names[np.argsort(-sizes, kind="stable")]] = np.arange(len(names))
-    return ranks[specks]
+    return ranks.take(specks)
 
 
 def telling_specks(survey: Survey, specks: Ints, significance: float) -> int:

@@ -9,7 +9,7 @@ from engine.recipe import Scaling
 # Squares of scaled values must still fit float32 when thousands of them are added.
 _LARGEST = 1e15
 # Robust scaling compresses whatever lies beyond this many spreads from the middle.
-_FENCE = 3.0
+_FENCE = 5.0
 _FIT_ROWS = 200_000
 _SKEWED = 1.5
 _FAR_OUT = 8.0

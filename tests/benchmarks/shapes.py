@@ -1,6 +1,7 @@
 """Generated tables whose groups are known because they were drawn group by group.
 
-TUNING was looked at while the automatic method was designed. CHECK was kept aside. FORMLESS has no groups.
+TUNING was looked at while the automatic method was designed. CHECK was only measured.
+FORMLESS has no groups.
 Each entry takes a random generator and returns a list of groups, each an array of rows.
 """
 
@@ -159,8 +160,13 @@ TUNING = {
     "parallel bars": lambda r: [blob(r, 200, (0, 2.2 * k), (4, 0.25), 0.5) for k in range(3)],
     "stripes": lambda r: [box(r, 250, (0, 1.5 * k), (8, 1.5 * k + 1)) for k in range(4)],
     "sheared blobs": lambda r: [g @ [[0.6, -0.6], [-0.4, 0.8]] for g in blobs(r, [500] * 3, 2, 6)],
-    "unequal spreads": lambda r: [blob(r, 500, c, s) for c, s in [((-9, -5), 1), ((-4, 0), 2.5), ((2, 1), 0.5)]],
-    "head and ears": lambda r: [blob(r, 300, (0, 0), 1.2), *(blob(r, 100, (x, 2.8), 0.45) for x in (-2.6, 2.6))],
+    "unequal spreads": lambda r: [
+        blob(r, 500, c, s) for c, s in [((-9, -5), 1), ((-4, 0), 2.5), ((2, 1), 0.5)]
+    ],
+    "head and ears": lambda r: [
+        blob(r, 300, (0, 0), 1.2),
+        *(blob(r, 100, (x, 2.8), 0.45) for x in (-2.6, 2.6)),
+    ],
     "core in a shell": lambda r: [blob(r, 300, (0, 0, 0), 0.4), shell(r, 500, (0, 0, 0), 3, 4)],
     "31 blobs": lambda r: blobs(r, [100] * 31, 2, 4.6),
     "50 blobs": lambda r: blobs(r, [150] * 50, 2, 5),
@@ -187,7 +193,10 @@ TUNING = {
     "idle categories": lambda r: mixed(r, blobs(r, [300] * 4, 5, 9), 0, 3, 0),
     "100,000 rows": lambda r: blobs(r, [12_500] * 8, 12, 9),
     "a group of 0.1%": lambda r: [*blobs(r, [20_000] * 3, 5, 9), blob(r, 60, (14,) * 5)],
-    "long and round": lambda r: [blob(r, 1500, (0, 0), (6, 0.6)), *(blob(r, 100, (x, 4), 0.5) for x in (-2, 2))],
+    "long and round": lambda r: [
+        blob(r, 1500, (0, 0), (6, 0.6)),
+        *(blob(r, 100, (x, 4), 0.5) for x in (-2, 2)),
+    ],
 }
 
 CHECK = {

@@ -1,0 +1,180 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.analysis import analyse
+from engine.errors import UserError
+from engine.paths import RESOURCES
+from engine.recipe import Clustering, MapSize, Network, Split
+from engine.tables.read import read_table
+from tests.benchmarks import shapes
+from tests.samples import IRISES, adjusted_rand, analysis_of, blobs, recipe_with, same_partition, saved
+
+GROUPED = shapes.TUNING | shapes.CHECK
+METHODS = ("auto", "ward", "kmeans")
+
+
+def shares_of(analysis):
+    return np.bincount(analysis.groups.labels) / analysis.table.n_rows
+
+
+def numbers(values):
+    return pd.DataFrame(values).add_prefix("x")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("moons", "three rings", "three links", "core in a shell", "stripes", "sheared blobs", "31 blobs"),
+        *("long and round", "one column", "30 rows", "60 rows, 300 columns", "noise columns"),
+        *("idle categories", "mixed, 15% gaps", "nine to one"),
+    ],
+)
+def test_groups_of_any_shape_are_found_and_counted(name):
+    frame = shapes.draw(GROUPED[name], 1)
+    analysis = analysis_of(frame, "label")
+    count = frame.label.nunique()
+    assert analysis.verdict.summary == f"The rows fall into {count} natural groups."
+    assert adjusted_rand(frame.label, analysis.groups.labels) > 0.93
+    assert max(analysis.verdict.support, key=lambda pair: pair[1])[0] == count
+
+
+@pytest.mark.parametrize(
+    "name", ["Gaussian, 2 columns", "Gaussian, 100 columns", "cube", "ring", "unrelated categories"]
+)
+def test_rows_without_groups_are_segmented_and_said_to_have_none(name):
+    analysis = analysis_of(shapes.draw(shapes.FORMLESS[name], 1), "label")
+    for method in METHODS:
+        found = analysis.reclustered(Clustering(method))
+        assert not found.verdict.natural
+        assert (
+            "No natural groups" in found.verdict.summary and "compact segmentation" in found.verdict.summary
+        )
+        assert 3 <= len(shares_of(found)) <= 10 and shares_of(found).max() <= 0.6
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_three_clusters_of_irises_are_the_species(seed):
+    recipe = recipe_with("Species", clustering=Clustering(count=3), seed=seed)
+    analysis = analyse(read_table(IRISES), recipe)
+    counts = pd.crosstab(analysis.target.categories.codes, analysis.groups.labels).to_numpy()
+    setosa = counts[analysis.target.categories.codes[0]]
+    assert setosa.max() == counts[:, setosa.argmax()].sum() == 50
+    assert counts.max(axis=0).sum() >= 0.9 * 150
+
+
+@pytest.mark.parametrize(("method", "apart"), [("auto", 4.8), ("ward", 4.8), ("kmeans", 3.8)])
+def test_a_stricter_level_gives_fewer_clusters(method, apart):
+    rng = np.random.default_rng(0)
+    groups = [shapes.blob(rng, 70, (x, y)) for x, y in [(0, 0), (apart, 0), (40, 0), (0, 40)]]
+    analysis = analysis_of(numbers(np.vstack(groups)))
+    levels = (0.1, 0.01, 1e-4, 1e-6)
+    counts = [len(analysis.reclustered(Clustering(method, None, level)).model.segments) for level in levels]
+    assert counts == sorted(counts, reverse=True)
+    assert counts[0] > counts[-1] >= 3
+
+
+def test_a_dominant_group_of_customers_is_divided_into_usable_segments():
+    rng = np.random.default_rng(0)
+    online = rng.random(2000) < 0.8
+    services = {
+        f"service {n}": np.where(online, rng.choice(["yes", "no"], 2000), "offline") for n in range(6)
+    }
+    analysis = analysis_of(pd.DataFrame({"spent": np.exp(rng.normal(3, 1.2, 2000)), **services}))
+    shares = shares_of(analysis)
+    assert 3 <= len(shares) <= 10 and shares.max() <= 0.6 and shares.min() >= 0.01
+    assert not set(analysis.groups.labels[online]) & set(analysis.groups.labels[~online])
+    assert "The largest is divided" in analysis.verdict.summary
+
+
+@pytest.mark.parametrize("extreme", [40, 1e9])
+def test_one_extreme_row_is_flagged_and_takes_no_cluster(extreme):
+    frame = blobs()
+    frame.loc[0, ["x0", "x1", "x2"]] = extreme
+    analysis = analysis_of(frame, "group", split=Split(0))
+    assert analysis.placement.take(np.array([0])).flag_counts()["unusual"] == 1
+    for method in METHODS:
+        assert same_partition(frame.group[1:], analysis.reclustered(Clustering(method, 3)).groups.labels[1:])
+        assert np.bincount(analysis.reclustered(Clustering(method, 4)).groups.labels).min() > 1
+
+
+def test_a_few_remote_rows_are_presented_as_outliers_unless_the_groups_need_the_clusters():
+    frame = blobs((300, 300, 4))
+    frame.loc[600:, ["x0", "x1"]] += 25
+    analysis = analysis_of(frame, "group", split=Split(0))
+    assert same_partition(frame.group, analysis.groups.labels)
+    assert [item.name.startswith("Outliers") for item in analysis.model.segments.items] == [
+        False,
+        False,
+        True,
+    ]
+    assert "outliers" in analysis.verdict.summary
+    assert same_partition(frame.group[:600], analysis.reclustered(Clustering(count=2)).groups.labels[:600])
+
+
+@pytest.mark.parametrize("size", [MapSize(), MapSize(1, 30), MapSize(30, 1), MapSize(40, 40, "rect")])
+def test_every_method_makes_the_count_that_is_asked_for_on_any_map(size):
+    frame = blobs()
+    analysis = analysis_of(frame, "group", map=size)
+    for method in METHODS:
+        for count in (1, 2, 3, 7):
+            found = analysis.reclustered(Clustering(method, count))
+            held = np.bincount(found.model.segments.of_cell, found.model.hits)
+            assert len(held) == count and held.all()
+            assert count != 3 or same_partition(frame.group, found.groups.labels)
+
+
+def test_a_map_with_more_occupied_cells_than_are_surveyed_singly():
+    frame = blobs((3000, 2000, 1000))
+    analysis = analysis_of(frame, "group", map=MapSize(40, 40))
+    assert np.count_nonzero(analysis.hits) > 1000
+    assert same_partition(frame.group, analysis.groups.labels)
+
+
+def test_repeated_rows_are_a_cluster_each_and_cannot_be_split():
+    kinds = np.repeat(np.arange(4), 25)
+    analysis = analysis_of(numbers(np.random.default_rng(0).random((4, 3))[kinds]))
+    assert same_partition(kinds, analysis.groups.labels)
+    assert "only 4 different rows" in analysis.verdict.summary
+    with pytest.raises(UserError, match="only 4 cells, and equal rows share a cell"):
+        analysis.reclustered(Clustering(count=5))
+
+
+@pytest.mark.parametrize(("rows", "cause"), [(1, "one row"), (30, "the same value throughout")])
+def test_rows_that_do_not_differ_are_refused_with_the_cause(rows, cause):
+    with pytest.raises(UserError, match=cause):
+        analysis_of(numbers(np.full((rows, 2), 1.5)))
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (3, 1), (5, 20), (6, 90)])
+def test_a_handful_of_rows_is_clustered(shape):
+    analysis = analysis_of(numbers(np.random.default_rng(0).random(shape)))
+    for method in (*METHODS, "threshold"):
+        assert 2 <= len(set(analysis.reclustered(Clustering(method)).groups.labels)) <= shape[0]
+
+
+def test_the_neurons_of_a_layer_can_be_grouped_too():
+    frame = blobs()
+    analysis = analysis_of(frame, "group", network=Network("layer", 12))
+    assert same_partition(frame.group, analysis.reclustered(Clustering(count=3)).groups.labels)
+
+
+def test_many_gaps_make_no_false_groups():
+    frame = blobs((450, 450), inputs=4).drop(columns="group")
+    gaps = np.random.default_rng(0).random(frame.shape) < 0.3
+    assert analysis_of(frame.mask(gaps)).verdict.summary == "The rows fall into 2 natural groups."
+
+
+def test_the_export_is_the_same_with_any_number_of_threads(tmp_path):
+    source = saved(shapes.draw(lambda rng: shapes.blobs(rng, [4000] * 4, 6, 4), 1), tmp_path / "rows.csv")
+    exports = []
+    for threads in (1, 5):
+        output = tmp_path / f"{threads}.csv"
+        arguments = ["cluster", str(source), "-o", str(output), "--target", "label"]
+        script = f"import os; os.cpu_count = lambda: {threads}\nfrom engine.cli.commands import run\nrun({arguments})"
+        subprocess.run([sys.executable, "-c", script], cwd=RESOURCES.parent, check=True, capture_output=True)
+        exports.append(output.read_bytes())
+    assert exports[0] == exports[1]

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import cut_tree, ward
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from engine.clusters.kmeans import kmeans
+from engine.clusters.significance import count_at, support_of
+from engine.clusters.ward import labels_after, ward_merges
+from engine.recipe import Clustering
+from tests.benchmarks import shapes
+from tests.samples import adjusted_rand, analysis_of, same_partition
+
+
+def test_ward_with_every_pair_linked_is_plain_ward_on_repeated_points():
+    rng = np.random.default_rng(0)
+    points, masses = rng.normal(size=(40, 3)), rng.integers(1, 6, 40)
+    merges = ward_merges(points, masses, np.column_stack(np.triu_indices(40, 1)))
+    tree = ward(np.repeat(points, masses, axis=0))
+    for count in (2, 5, 17):
+        ours = np.repeat(labels_after(merges[: 40 - count], 40), masses)
+        assert same_partition(ours, cut_tree(tree, count)[:, 0])
+
+
+def test_an_empty_point_is_never_a_cluster_however_far_it_lies():
+    points, masses = np.array([[0.0], [1e-6], [1e6]]), np.array([1, 1, 0])
+    assert same_partition(
+        labels_after(ward_merges(points, masses, np.array([[0, 1], [1, 2]]), 2), 3), [0, 1, 1]
+    )
+
+
+def test_each_of_wards_clusters_is_one_area_of_the_map():
+    analysis = analysis_of(shapes.draw(shapes.FORMLESS["cube, 10 columns"], 1), "label")
+    labels = analysis.reclustered(Clustering("ward", 9)).model.segments.of_cell
+    edges = analysis.evidence.lattice.edges
+    inner = edges[labels[edges[:, 0]] == labels[edges[:, 1]]]
+    graph = coo_array((np.ones(len(inner)), inner.T), shape=(len(labels),) * 2)
+    assert connected_components(graph, directed=False)[0] == 9
+
+
+@pytest.mark.parametrize(("masses", "expected"), [((1, 1, 1), (0, 0, 1)), ((100, 100, 1), (0, 1, 1))])
+def test_kmeans_heeds_the_masses(masses, expected):
+    labels = kmeans(np.array([[0.0], [1.0], [3.0]]), np.array(masses, float), 2, np.random.default_rng(0))
+    assert same_partition(labels, expected)
+
+
+def test_kmeans_fills_every_cluster_even_from_equal_points():
+    assert set(kmeans(np.zeros((6, 2)), np.ones(6), 4, np.random.default_rng(0))) == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("method", ["ward", "kmeans"])
+def test_ward_and_kmeans_count_round_groups(method):
+    frame = shapes.draw(lambda rng: shapes.blobs(rng, [150] * 6, 4, 9), 1)
+    analysis = analysis_of(frame, "label", clustering=Clustering(method))
+    assert len(analysis.model.segments) == 6
+    assert adjusted_rand(frame.label, analysis.groups.labels) > 0.97
+
+
+def test_the_level_picks_the_count_and_the_chart_peaks_there():
+    strengths = {2: 9.0, 3: 1.0, 4: 3.5, 5: 0.0}
+    for level, count in ((0.01, 4), (1e-6, 2)):
+        support = dict(support_of(strengths, level))
+        assert count_at(strengths, level) == max(support, key=support.get) == count
+        assert support[3] == 0 and all(0 <= each <= 1 for each in support.values())
