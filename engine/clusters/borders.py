@@ -1,5 +1,6 @@
 """How strong the border between two clusters is, in standard deviations of chance."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,7 @@ _SHALLOW = 0.85
 _SHALLOW_IN_A_BEND = 0.55
 # Between two hills there is one place to cut. A plateau or a strand has many, and one is thin by luck.
 _PLATEAU_LUCK = 1.3
-_STRAND_LUCK = 1.6
+_STRAND_LUCK = 1.1
 # A clump of this many rows turns up anywhere, so its border loses a whole standard deviation.
 _CHANCE_CLUMP = 8
 
@@ -43,23 +44,42 @@ class Borders:
         return weakest
 
     def strength(self, first: Region, second: Region) -> float:
-        """The two must be linked. Of a curved region only the part near the strongest link is looked at."""
+        """The two must be linked."""
         links = self.links.strengths[first.sites[:, None], second.sites]
-        ours, theirs = self.survey.centres[first.sites], self.survey.centres[second.sites]
-        if first.is_curved or second.is_curved:
-            here, there = np.unravel_index(links.argmax(), links.shape)
-            contact = (ours[here] + theirs[there]) / 2
-            valley = valley_between(first.straight_near(contact), second.straight_near(contact))
-            return max(0.0, valley.depth(_SHALLOW_IN_A_BEND) - _STRAND_LUCK)
+        measure = self._between_curved if first.is_curved or second.is_curved else self._between_straight
+        return max(0.0, measure(first, second, links))
+
+    def _between_straight(self, first: Region, second: Region, links: Floats) -> float:
         valley = valley_between(first, second)
         if (depth := valley.depth(_SHALLOW)) <= 0:
             return 0.0
+        ours, theirs = self.survey.centres[first.sites], self.survey.centres[second.sites]
         if _is_bend(
             first, second, (links.sum(axis=1) @ ours + links.sum(axis=0) @ theirs) / (2 * links.sum())
         ):
             depth = valley.depth(_SHALLOW_IN_A_BEND)
         depth -= (_CHANCE_CLUMP / min(len(first.members), len(second.members))) ** 2
-        return max(0.0, depth - _PLATEAU_LUCK * min(1, max(0, (first.flatness + second.flatness) / 2)))
+        return depth - _PLATEAU_LUCK * _flatness(first, second)
+
+    def _between_curved(self, first: Region, second: Region, links: Floats) -> float:
+        """A valley between the straight parts about the strongest link, or a neck of few links."""
+        here, there = np.unravel_index(links.argmax(), links.shape)
+        contact = self.survey.centres[[first.sites[here], second.sites[there]]].mean(axis=0)
+        arms = first.straight_near(contact), second.straight_near(contact)
+        depth = valley_between(*arms).depth(_SHALLOW_IN_A_BEND) - _PLATEAU_LUCK * _flatness(*arms)
+        # Counted in rows, whose square root has a standard deviation of a half.
+        waist = min(self._waist(first, contact), self._waist(second, contact))
+        neck = 2 * (math.sqrt(waist) - math.sqrt(links.sum())) / math.sqrt(self.links.of_a_row)
+        return max(depth, neck) - _STRAND_LUCK
+
+    def _waist(self, region: Region, contact: Floats) -> float:
+        """The links that an ordinary cut through the region severs."""
+        half = region.near(contact, 0.5).sites
+        return float(self.links.strengths[half[:, None], np.setdiff1d(region.sites, half, True)].sum())
+
+
+def _flatness(first: Region, second: Region) -> float:
+    return min(1, max(0, (first.flatness + second.flatness) / 2))
 
 
 def _is_bend(first: Region, second: Region, contact: Floats) -> bool:

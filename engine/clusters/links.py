@@ -24,10 +24,10 @@ _FAINT = 1e-3
 
 @dataclass(frozen=True)
 class Links:
-    """`strengths` is symmetric, sites by sites."""
+    """`strengths` is symmetric, sites by sites. `of_a_row` is what an average row adds to it."""
 
     strengths: Floats
-    n_rows: int
+    of_a_row: float
 
     @property
     def edges(self) -> Ints:
@@ -44,7 +44,7 @@ class Links:
         The links of `doubt` more rows are taken to leave each, as a small cluster is often loose by chance.
         """
         between = self.between(labels)
-        totals = between.sum(axis=1) + doubt * between.sum() / self.n_rows + 1e-300
+        totals = between.sum(axis=1) + doubt * self.of_a_row + 1e-300
         return float(1 - np.mean(between.diagonal() / totals))
 
     @cached_property
@@ -85,7 +85,7 @@ def links_of(survey: Survey) -> Links:
         np.bincount(pairs, weights.ravel(), n_sites**2).astype(float, copy=False).reshape(n_sites, n_sites)
     )
     _tie_small_islands(strengths, survey)
-    return Links(strengths + strengths.T, len(rows))
+    return Links(strengths + strengths.T, 2 * float(strengths.sum()) / len(rows))
 
 
 def _tie_small_islands(strengths: Floats, survey: Survey) -> None:

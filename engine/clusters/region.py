@@ -16,6 +16,7 @@ _PROBES = 24
 _HOLLOW = 1.2
 _STRAIGHT = 1.0
 _KEPT_SHARE = 0.6
+_FEWEST_ROWS = 40
 _FLATNESS_AXES = 3
 _UNIFORM_KURTOSIS = -1.2
 
@@ -69,14 +70,18 @@ class Region:
 
     def straight_near(self, place: Floats) -> "Region":
         """The region, or as much of it about that place as is not curved."""
-        region, survey = self, self.survey
-        while region._hollowness > _STRAIGHT and len(region.sites) > 2:
-            nearest = np.square(survey.centres[region.sites] - place).sum(axis=1).argsort(kind="stable")
-            sites = region.sites[nearest[: round(_KEPT_SHARE * len(nearest))]]
-            kept = np.zeros(len(survey), bool)
-            kept[sites] = True
-            region = Region(survey, sites, region.members[kept[survey.of_row[region.members]]])
+        region = self
+        while region._hollowness > _STRAIGHT and len(region.sites) > 2 and len(region.members) > _FEWEST_ROWS:
+            region = region.near(place, _KEPT_SHARE)
         return region
+
+    def near(self, place: Floats, share: float) -> "Region":
+        """The share of its sites that is nearest to the place."""
+        nearest = np.square(self.survey.centres[self.sites] - place).sum(axis=1).argsort(kind="stable")
+        sites = self.sites[nearest[: max(1, round(share * len(nearest)))]]
+        kept = np.zeros(len(self.survey), bool)
+        kept[sites] = True
+        return Region(self.survey, sites, self.members[kept[self.survey.of_row[self.members]]])
 
     @cached_property
     def _offsets(self) -> Floats:

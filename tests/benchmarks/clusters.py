@@ -21,6 +21,8 @@ from tests.benchmarks.made_up import clustered_table
 from tests.samples import adjusted_rand, recipe_with, table_of
 
 SEEDS = (1, 2, 3)
+# The method was designed on draw 1.
+DRAW = 2
 BUSINESS_TABLES = ("wholesale_customers", "CC GENERAL", "Telco-Customer-Churn", "Mall_Customers", "diamonds")
 METHODS = ("auto", "ward", "kmeans")
 
@@ -93,7 +95,7 @@ def labelled(folder):
 
 def generated(_):
     def runs_of(family):
-        return {name: analyses(table_of(shapes.draw(shape, 1)), "label") for name, shape in family.items()}
+        return {name: analyses(table_of(shapes.draw(shape, DRAW)), "label") for name, shape in family.items()}
 
     show_scores(runs_of(shapes.TUNING), [])
     show_scores(runs_of(shapes.CHECK), [])

@@ -1,6 +1,6 @@
 """Generated tables whose groups are known because they were drawn group by group.
 
-TUNING was looked at while the automatic method was designed. CHECK was only measured.
+TUNING was looked at while the automatic method was designed. CHECK came after, and prompted one change.
 FORMLESS has no groups.
 Each entry takes a random generator and returns a list of groups, each an array of rows.
 """

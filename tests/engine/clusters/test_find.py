@@ -28,7 +28,7 @@ def numbers(values):
 @pytest.mark.parametrize(
     "name",
     [
-        *("moons", "three rings", "three links", "core in a shell", "stripes", "sheared blobs", "31 blobs"),
+        *("moons", "three rings", "ring and core", "core in a shell", "stripes", "sheared blobs", "31 blobs"),
         *("long and round", "one column", "30 rows", "60 rows, 300 columns", "noise columns"),
         *("idle categories", "mixed, 15% gaps", "nine to one"),
     ],
@@ -174,7 +174,8 @@ def test_the_export_is_the_same_with_any_number_of_threads(tmp_path):
     for threads in (1, 5):
         output = tmp_path / f"{threads}.csv"
         arguments = ["cluster", str(source), "-o", str(output), "--target", "label"]
-        script = f"import os; os.cpu_count = lambda: {threads}\nfrom engine.cli.commands import run\nrun({arguments})"
+        script = f"import os; os.cpu_count = lambda: {threads}; from engine.cli.commands import run; "
+        script += f"run({arguments})"
         subprocess.run([sys.executable, "-c", script], cwd=RESOURCES.parent, check=True, capture_output=True)
         exports.append(output.read_bytes())
     assert exports[0] == exports[1]
