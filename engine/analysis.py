@@ -88,6 +88,14 @@ class Analysis:
         columns = (self.table.column(plan.name) for plan in self.plans if plan.role in roles)
         return [profile for column in columns if (profile := profile_of(column, self.groups))]
 
+    def for_others(self) -> "Analysis":
+        """Without a target that names the rows one by one, for a report or a model that is handed on."""
+        if self.target is None or self.target.kind != "text":
+            return self
+        plans = tuple(replace(plan, role="info") if plan.role == "target" else plan for plan in self.plans)
+        recipe = msgspec.structs.replace(self.recipe.with_role(self.target.name, "info"), lvq=None)
+        return replace(self, recipe=recipe, plans=plans, model=replace(self.model, predictor=None))
+
     def with_edit(self, segments: Segments) -> "Analysis":
         edited = replace(self, model=replace(self.model, segments=segments), edited=True)
         only_renamed = edited.groups_like(self) and all(item.name for item in segments.items)

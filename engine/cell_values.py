@@ -23,6 +23,16 @@ def mean_by_cell(cells: Ints, numbers: Floats, n_cells: int) -> Floats:
     return means
 
 
+def pooled_means(cells: Ints, numbers: Floats, weights: Floats, fewest: int) -> Floats:
+    """Each cell's mean, joined by the most similar cells' rows until there are at least `fewest`."""
+    counts, means = count_by_cell(cells, len(weights)), mean_by_cell(cells, numbers, len(weights))
+    known = np.flatnonzero(counts)
+    nearest = known[nearest_cells(Rows.of(weights), weights[known], fewest)]
+    joined = counts[nearest] * (counts[nearest].cumsum(axis=1) - counts[nearest] < fewest)
+    pooled = (means[nearest] * (joined / joined.sum(axis=1, keepdims=True))).sum(axis=1)
+    return np.where(counts >= fewest, means, pooled)
+
+
 def majority_by_cell(cells: Ints, codes: Ints, n_cells: int) -> Ints:
     """-1 for a cell without a value. A draw goes to the code that is more common overall."""
     known = (cells >= 0) & (codes >= 0)

@@ -1,6 +1,6 @@
 """The tables that are handed out: the clustered rows, the cells, and the workbook's further sheets."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,6 +28,11 @@ class Labelled:
     table: Table
     first_result: int
 
+    @property
+    def notes(self) -> list[str]:
+        name = self.table.columns[self.first_result].name
+        return [] if name == "cluster" else [f"The table has a column “cluster”, so the new one is “{name}”."]
+
     def renamed(self, segments: Segments) -> "Labelled":
         """For the same clusters under new names."""
         columns, place = list(self.table.columns), self.first_result + 1
@@ -39,11 +44,11 @@ def label_rows(
     table: Table,
     model: Model,
     placement: Placement,
-    unused: Collection[str],
+    kept: Sequence[Column],
     samples: Ints | None = None,
     progress: Progress = unwatched,
 ) -> Labelled:
-    """`samples` is 0 for a training row, 1 for a test row and -1 for neither."""
+    """The `kept` columns, then the results. `samples` is 0 for training, 1 for test and -1 for neither."""
     cells, lattice = placement.cells, model.network.lattice
     clusters, unplaced = model.segments.of_rows(cells), cells < 0
     results = [
@@ -61,7 +66,6 @@ def label_rows(
     if model.predictor is not None and placement.predicted is not None:
         target = model.predictor.target
         results.append(target.as_column(PREDICTED + target.name, placement.predicted))
-    kept = [column for column in table.columns if column.name not in unused]
     return Labelled(
         table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept)
     )
@@ -69,8 +73,12 @@ def label_rows(
 
 def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labelled:
     samples = analysis.is_train + 2 * analysis.is_test.astype(np.int32) - 1
-    unused = {plan.name for plan in analysis.plans if plan.role == "unused"}
-    return label_rows(analysis.table, analysis.model, analysis.placement, unused, samples, progress)
+    kept = [
+        each
+        for each, plan in zip(analysis.table.columns, analysis.plans, strict=True)
+        if plan.role != "unused"
+    ]
+    return label_rows(analysis.table, analysis.model, analysis.placement, kept, samples, progress)
 
 
 def cell_table(analysis: Analysis) -> Table:

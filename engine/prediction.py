@@ -6,24 +6,32 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.cell_values import fill_from_nearest, majority_by_cell, mean_by_cell
+from engine.cell_values import fill_from_nearest, majority_by_cell, pooled_means
 from engine.errors import require
 from engine.network import TrainedNetwork
 from engine.progress import Progress, unwatched
+from engine.tables.cells import all_whole
 from engine.tables.table import Column, Table, category_column, number_column
 
-_MOST_NUMBERED_CLASSES = 50
+_FEW_CLASSES, _MOST_NUMBERED_CLASSES = 10, 50
 _ROWS_PER_CLASS = 5
+_ROWS_PER_AMOUNT = 5
 
 
 def holds_classes(column: Column) -> bool:
-    """A few whole numbers close together, such as 1, 2 and 3, are classes; other numbers are amounts."""
+    """A few whole numbers close together are classes, and so are well-used codes from 0 or 1 up."""
     if column.kind != "number":
         return True
-    numbers = column.numbers[~np.isnan(column.numbers)]
-    if not len(numbers) or numbers.max() > numbers.min() + 2 * _MOST_NUMBERED_CLASSES or (numbers % 1).any():
+    numbers = column.numbers[~column.gaps]
+    if (
+        not len(numbers)
+        or numbers.max() > numbers.min() + 2 * _MOST_NUMBERED_CLASSES
+        or not all_whole(numbers)
+    ):
         return False
-    return len(np.unique(numbers)) <= min(_MOST_NUMBERED_CLASSES, max(3, len(numbers) // _ROWS_PER_CLASS))
+    uses = np.bincount((numbers - numbers.min()).astype(np.intp))
+    codes = numbers.min() in (0, 1) and len(uses) <= _MOST_NUMBERED_CLASSES and uses.min() >= _ROWS_PER_CLASS
+    return bool(codes or np.count_nonzero(uses) <= np.clip(len(numbers) // _ROWS_PER_CLASS, 3, _FEW_CLASSES))
 
 
 class Target(msgspec.Struct, frozen=True):
@@ -83,13 +91,13 @@ class Predictor:
 def name_cells(column: Column, cells: Ints, train_rows: Ints, weights: Floats) -> Predictor:
     """Only the training rows have a say."""
     target = Target.of(column)
-    if target.classes:
-        majority = majority_by_cell(cells[train_rows], column.categories.codes[train_rows], len(weights))
-        values: Floats = np.where(majority >= 0, majority, np.nan)
-    else:
-        values = mean_by_cell(cells[train_rows], column.numbers[train_rows], len(weights))
-    require(not np.isnan(values).all(), f"The target “{column.name}” has no value in the training rows.")
-    return Predictor(target, fill_from_nearest(values, weights))
+    cells = np.where(column.gaps, -1, cells)[train_rows]
+    require((cells >= 0).any(), f"The target “{column.name}” has no value in the training rows.")
+    if not target.classes:
+        # One row's amount would predict badly, and would give that row away.
+        return Predictor(target, pooled_means(cells, column.numbers[train_rows], weights, _ROWS_PER_AMOUNT))
+    majority = majority_by_cell(cells, column.categories.codes[train_rows], len(weights))
+    return Predictor(target, fill_from_nearest(np.where(majority >= 0, majority, np.nan), weights))
 
 
 def fit_on(target: Target, truth: Floats, predicted: Floats, rows: Bools) -> float | None:

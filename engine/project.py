@@ -77,6 +77,7 @@ def is_project(path: Path) -> bool:
 def save_project(
     analysis: Analysis, path: Path, with_rows: bool = True, progress: Progress = unwatched
 ) -> None:
+    analysis = analysis if with_rows else analysis.for_others()
     model, network, predictor = analysis.model, analysis.model.network, analysis.model.predictor
     manifest = _Manifest(
         FORMAT,

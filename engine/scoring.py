@@ -1,27 +1,38 @@
 """A saved model applied to a new table."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from engine.arrays import Floats
 from engine.cell_values import count_by_cell
+from engine.errors import UserError
 from engine.export import Labelled, label_rows
-from engine.features.encoding import CategoryInput, NumberInput, input_columns
+from engine.features.comparing import comparable, differences, misfit
+from engine.features.encoding import CategoryInput, NumberInput
 from engine.features.roles import matching_name
 from engine.model import Model
-from engine.network import Flag, Placement
+from engine.network import Placement
 from engine.progress import Progress, part, unwatched
 from engine.recipe import Recipe
 from engine.summary import flag_notes
-from engine.tables.read import sheet_names
+from engine.tables.read import read_table, sheet_names
 from engine.tables.reading import Kind, Reading
 from engine.tables.table import Table
-from engine.wording import counted, listed, shortened
 
-_SHOWN_LEVELS = 3
+_TRIAL_ROWS = 500
+# Another reading must fit better by more than a few odd rows.
+_CLEARLY = 0.1
+_PLAIN_READINGS = (
+    Reading(header_row=1, header_depth=1),
+    Reading(header_row="none"),
+    Reading(decimal="."),
+    Reading(decimal=","),
+)
 
 
 @dataclass(frozen=True)
@@ -36,52 +47,44 @@ class Scoring:
     notes: tuple[str, ...]
 
 
-def model_kinds(model: Model) -> dict[str, Kind]:
-    """A few new rows may look like another kind than the column had in training."""
-    inputs = model.network.encoding.inputs
+def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Reading:
+    """How to read a new file, where `given` leaves it open.
+
+    Its dialect may be another than the training file's, so it is guessed afresh. If the model's inputs do not
+    come out as it knows them, the training file's settings are tried, and then the plainest ones.
+    """
+    inputs, saved = model.network.encoding.inputs, recipe.reading
+    # A few new rows may look like another kind than the column had in training.
     kinds: dict[str, Kind] = {each.name: "number" for each in inputs if isinstance(each, NumberInput)}
-    return kinds | {each.name: "category" for each in inputs if isinstance(each, CategoryInput)}
-
-
-def reading_for(model: Model, recipe: Recipe, path: Path) -> Reading:
-    """The new file's dialect is guessed afresh. The sheet is the one trained on, if the file has it."""
-    sheet = recipe.reading.sheet
-    reading = Reading(kinds=recipe.reading.kinds | model_kinds(model))
-    return replace(reading, sheet=sheet) if sheet is not None and sheet in sheet_names(path) else reading
+    kinds |= {each.name: "category" for each in inputs if isinstance(each, CategoryInput)}
+    sheet = saved.sheet if saved.sheet is not None and saved.sheet in sheet_names(path) else None
+    settled = {"sheet": sheet, **msgspec.to_builtins(given), "kinds": saved.kinds | given.kinds | kinds}
+    settled["skip_rows"] = ()
+    best, least = Reading(**settled), math.inf
+    for base in [Reading(), saved, *_PLAIN_READINGS]:
+        reading = replace(base, **settled)
+        try:
+            found = misfit(read_table(path, reading, max_rows=_TRIAL_ROWS), inputs)
+        except UserError:
+            continue
+        if found < least - _CLEARLY:
+            best, least = reading, found
+        if least <= _CLEARLY:
+            break
+    return best
 
 
 def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwatched) -> Scoring:
-    placement = model.place(table, part(progress, 0, 0.6))
-    names = [column.name for column in table.columns]
+    inputs, names = model.network.encoding.inputs, [column.name for column in table.columns]
+    mended = comparable(table, inputs)
+    placement = model.place(mended, part(progress, 0, 0.6))
     unused = {
-        matching_name(name, names) or "" for name, choice in recipe.columns.items() if choice.role == "unused"
+        matching_name(name, names) for name, choice in recipe.columns.items() if choice.role == "unused"
     }
-    labelled = label_rows(table, model, placement, unused, None, part(progress, 0.6, 1))
+    kept = [column for column in table.columns if column.name not in unused]
+    labelled = label_rows(mended, model, placement, kept, None, part(progress, 0.6, 1))
     old = np.array([item.rows for item in model.segments.items])
     new = count_by_cell(model.segments.of_rows(placement.cells), len(old))
-    unseen, notes = {}, []
-    inputs = model.network.encoding.inputs
-    for each, column in zip(inputs, input_columns(inputs, table), strict=True):
-        if column.missing == len(column):
-            notes.append(f"“{column.name}” has no usable value; rows were matched by their other inputs.")
-        if isinstance(each, NumberInput):
-            continue
-        codes, levels = column.categories
-        strangers = codes[each.gaps(column) & (codes >= 0) & (placement.flags != Flag.TOTAL)]
-        if len(strangers):
-            unseen[column.name] = len(strangers)
-            examples = listed(
-                [f"“{shortened(levels[code], 30)}”" for code in np.unique(strangers)[:_SHOWN_LEVELS]]
-            )
-            notes.append(
-                f"“{column.name}” has unseen categories in {counted(len(strangers), 'row')}, "
-                f"such as {examples}. They were treated as gaps."
-            )
-    return Scoring(
-        labelled,
-        placement,
-        old / old.sum(),
-        new / max(new.sum(), 1),
-        unseen,
-        (*notes, *flag_notes(placement)),
-    )
+    unseen, notes = differences(mended, inputs)
+    notes += [*labelled.notes, *flag_notes(placement)]
+    return Scoring(labelled, placement, old / old.sum(), new / max(new.sum(), 1), unseen, tuple(notes))

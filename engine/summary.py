@@ -1,5 +1,7 @@
 """An analysis's settings and quality as named facts, for the window, the workbook and the report."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from engine import labels
@@ -52,15 +54,15 @@ def quality_facts(analysis: Analysis, assessment: Assessment | None = None) -> F
     return facts
 
 
-def setting_facts(analysis: Analysis) -> Facts:
+def setting_facts(analysis: Analysis, roles: Iterable[str] = labels.ROLES) -> Facts:
     recipe, table, network = analysis.recipe, analysis.table, analysis.model.network
     lattice, sheet = network.lattice, table.source.reading.sheet
     facts = [("Table", f"{table.name}{f', sheet {sheet}' if sheet else ''}: {counted(table.n_rows, 'row')}")]
-    for role, title in labels.ROLES.items():
+    for role in roles:
         if names := [
             _column_text(analysis, index) for index, plan in enumerate(analysis.plans) if plan.role == role
         ]:
-            facts.append((title, ", ".join(names)[:30_000]))
+            facts.append((labels.ROLES[role], ", ".join(names)[:30_000]))
     if recipe.unit_rows:
         facts.append(("Rows", "Scaled to unit length"))
     held_out = f"{counted(int(analysis.is_test.sum()), 'row')}, {labels.SPLITS[recipe.split.method].lower()}"

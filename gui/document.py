@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.analysis import Analysis
 from engine.clusters.segments import Segments
 from engine.export import Labelled, clustered_rows
-from engine.features.roles import ColumnPlan, suggest_columns
+from engine.features.roles import ColumnPlan, pinned, plan_columns, suggest_columns
 from engine.findings import Findings, findings_of
 from engine.model import Model
 from engine.progress import Progress
@@ -23,14 +23,18 @@ _UNDO_STEPS = 50
 
 @dataclass(frozen=True)
 class Loaded:
-    """A table with the roles suggested for it."""
+    """A table with the roles suggested for it. `source` is the file or the pasted text, to read it again."""
 
     table: Table
     suggested: tuple[ColumnPlan, ...]
+    source: Path | str | None
 
     @classmethod
-    def of(cls, table: Table, progress: Progress) -> "Loaded":
-        return cls(table, suggest_columns(table, progress))
+    def of(cls, table: Table, source: Path | str | None, progress: Progress) -> "Loaded":
+        return cls(table, suggest_columns(table, progress), source)
+
+    def pinned(self, recipe: Recipe) -> Recipe:
+        return pinned(recipe, self.table, plan_columns(self.table, self.suggested, recipe))
 
 
 class Document(QObject):
@@ -135,7 +139,8 @@ class Document(QObject):
         self.analysis, self.model = analysis, analysis.model if analysis else model
         self.labelled = self.findings = None
         if analysis is not None:
-            self.recipe = analysis.recipe
+            if former is None or former.recipe != analysis.recipe:
+                self.recipe = analysis.recipe
             if former and labelled and findings and analysis.groups_like(former):
                 self.findings, segments = findings, analysis.model.segments
                 self._labelling.start(lambda _: labelled.renamed(segments), self._labelled, self.failed.emit)

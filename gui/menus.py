@@ -47,8 +47,10 @@ class Menus:
                 self._toolbar.addSeparator()
 
     def refresh(self) -> None:
+        # While clusters are changing, a save or an export would write the old ones.
+        busy = self._window.tasks.busy or self._window.document.editing
         for action, condition in self._conditions.items():
-            action.setEnabled(not self._window.tasks.busy and bool(condition()))
+            action.setEnabled(not busy and bool(condition()))
 
     def _add(
         self,
@@ -83,6 +85,12 @@ class Menus:
         for example in EXAMPLES:
             self._add(examples, example.title, partial(opening.open_example, example))
         self._add(menu, "&Paste cells as a table", opening.paste, Key.Paste)
+        self._add(
+            menu,
+            "Rea&d the table again…",
+            opening.read_again,
+            when=lambda: document.loaded and document.loaded.source,
+        )
         menu.addSeparator()
         self._add(menu, "&Save project", saving.save, Key.Save, lambda: document.analysis, "Save")
         self._add(menu, "Save project &as…", saving.save_as, "Ctrl+Shift+S", lambda: document.analysis)
@@ -93,7 +101,7 @@ class Menus:
             "&Export…",
             window.export,
             "Ctrl+E",
-            lambda: document.labelled and not document.editing,
+            lambda: document.labelled,
             "Export",
         )
         self._add(menu, "Save a repor&t…", saving.report, "Ctrl+Shift+R", lambda: document.analysis, "Report")

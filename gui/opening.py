@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from engine.analysis import Analysis
+from engine.errors import UserError
 from engine.features.roles import plan_columns
 from engine.progress import Progress, part
 from engine.project import SUFFIX, Project, is_project, open_project
 from engine.recipe import Recipe, load_recipe
-from engine.tables.read import read_table
+from engine.tables.read import is_read_so, read_table
 from engine.tables.reading import Reading
-from gui.dialogs import TABLE_PATTERNS, ask, choose_to_open, present, warn
+from gui.dialogs import TABLE_PATTERNS, ask, choose_to_open, inform, present, warn
 from gui.document import Document, Loaded
 from gui.preferences import add_recent
 from gui.recovery import Recovery, discard_copy, orphaned_copy
@@ -41,11 +42,13 @@ class Opening:
         choose_to_open(self._window, "Open a table or a project", filters, self.open_path)
 
     def open_path(self, path: Path) -> None:
-        self._replacing_work(partial(self._open_project if is_project(path) else self._import, path))
+        self._replacing_work(
+            partial(self._open_project, path) if is_project(path) else partial(self._import, path, Recipe())
+        )
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text():
-            self._replacing_work(partial(self._import, text))
+            self._replacing_work(partial(self._import, text, Recipe()))
         else:
             warn(self._window, "The clipboard holds no cells. Copy a table from your spreadsheet first.")
 
@@ -83,38 +86,60 @@ class Opening:
     def choose_recipe(self) -> None:
         choose_to_open(self._window, "Apply a recipe", ["Recipes (*.json)"], self.apply_recipe)
 
+    def read_again(self, recipe: Recipe | None = None) -> None:
+        """Back to the import wizard, with the roles and other settings kept."""
+        if (loaded := self._document.loaded) is not None and loaded.source is not None:
+            self._replacing_work(partial(self._import, loaded.source, recipe or self._document.recipe))
+
     def apply_recipe(self, path: Path) -> None:
-        """The table is already read, so the recipe's own way of reading is not used."""
+        self._tasks.run("Reading the recipe", lambda _: load_recipe(path), self._apply)
+
+    def _apply(self, recipe: Recipe) -> None:
         if (loaded := self._document.loaded) is None:
             return
-        reading = self._document.recipe.reading
+        if is_read_so(loaded.table, recipe.reading):
+            if self._suits(loaded, recipe):
+                self.cluster(recipe)
+        elif loaded.source is not None:
+            self.read_again(recipe)
+        else:
+            warn(self._window, "This recipe reads its table in another way. Open the table's own file first.")
 
-        def checked(_: Progress) -> Recipe:
-            recipe = replace(load_recipe(path), reading=reading)
+    def _suits(self, loaded: Loaded, recipe: Recipe) -> bool:
+        try:
             plan_columns(loaded.table, loaded.suggested, recipe)
-            return recipe
-
-        self._tasks.run("Reading the recipe", checked, self.cluster)
+        except UserError as error:
+            warn(self._window, str(error))
+            return False
+        return True
 
     def _replacing_work(self, then: Callable[[], object]) -> None:
+        if self._tasks.busy:
+            inform(self._window, "Wait for the work in the status bar to end, or cancel it.")
+            return
         for dialog in self._window.findChildren(QDialog):
             if dialog.isVisible() and dialog.isModal():
                 dialog.reject()
-        self._tasks.lane.cancel()
         self._saving.once_saved(then)
 
-    def _import(self, source: Path | str) -> None:
+    def _import(self, source: Path | str, recipe: Recipe) -> None:
         def imported(loaded: Loaded, reading: Reading) -> None:
             if isinstance(source, Path):
                 add_recent(source)
-            self._begin(loaded, Recipe(reading))
+            wanted = replace(recipe, reading=reading)
+            if self._suits(loaded, wanted):
+                self._begin(loaded, wanted)
+            else:
+                names = {column.name for column in loaded.table.columns}
+                kinds = {name: kind for name, kind in reading.kinds.items() if name in names}
+                self._document.begin(loaded, Recipe(replace(reading, kinds=kinds)))
 
-        present(self._wizards.importing(self._window, source, Reading(), imported))
+        present(self._wizards.importing(self._window, source, recipe.reading, imported))
 
     def _read(self, path: Path, recipe: Recipe) -> None:
         self._tasks.run(
             "Reading",
-            lambda progress: Loaded.of(read_table(path), progress),
+            lambda progress: Loaded.of(read_table(path), path, progress),
             lambda loaded: self._begin(loaded, recipe),
         )
 
@@ -133,9 +158,9 @@ class Opening:
     def _open_project(self, path: Path, recovery: Recovery | None = None) -> None:
         def work(progress: Progress) -> tuple[Project, Loaded | None]:
             project = open_project(path, progress=part(progress, 0, 0.8))
-            return project, Loaded.of(
-                project.analysis.table, part(progress, 0.8, 1)
-            ) if project.analysis else None
+            if project.analysis is None:
+                return project, None
+            return project, Loaded.of(project.analysis.table, None, part(progress, 0.8, 1))
 
         def opened(result: tuple[Project, Loaded | None]) -> None:
             project, loaded = result

@@ -10,9 +10,10 @@ from engine.arrays import Ints
 from engine.export import cell_table, cluster_table, write_clustered
 from engine.paths import same_file
 from engine.project import SUFFIX, save_project
-from engine.recipe import save_recipe
+from engine.recipe import Recipe, save_recipe
 from engine.report.html import write_report
 from engine.scoring import Scoring, reading_for, score
+from engine.tables.reading import Reading
 from engine.tables.write import write_table
 from gui.dialogs import TABLE_PATTERNS, ask, choose_to_open, choose_to_save, present, warn
 from gui.document import Document, Loaded
@@ -28,6 +29,10 @@ _MESSAGE_MS = 15_000
 class Saving:
     def __init__(self, window: QMainWindow, document: Document, tasks: TaskBar, wizards: Wizards) -> None:
         self._window, self._document, self._tasks, self._wizards = window, document, tasks, wizards
+
+    @property
+    def _recipe(self) -> Recipe:
+        return self._document.analysis.recipe if self._document.analysis else self._document.recipe
 
     def once_saved(self, then: Callable[[], object]) -> None:
         """Go on at once, or after asking what to do with the unsaved analysis."""
@@ -79,7 +84,7 @@ class Saving:
         self._tasks.run("Saving", lambda progress: save_project(analysis, path, with_rows, progress), saved)
 
     def save_recipe(self) -> None:
-        recipe = self._document.analysis.recipe if self._document.analysis else self._document.recipe
+        recipe = self._recipe if (loaded := self._document.loaded) is None else loaded.pinned(self._recipe)
         self._choose(
             "Save the recipe",
             " recipe",
@@ -126,7 +131,7 @@ class Saving:
         ]
         if shown is not None:
             offer = Offer(
-                "The rows now shown", len(shown), f"{stem} selection", partial(table.take, shown), write
+                "The rows now shown", len(shown), f"{stem} selection", partial(table.take, shown), write_table
             )
             offers.insert(0 if shown_first else 1, offer)
         present(self._wizards.exporting(self._window, offers, analysis.table.source.path, self._say))
@@ -139,7 +144,7 @@ class Saving:
     def score_file(self, path: Path) -> None:
         if (model := self._document.model) is None:
             return
-        recipe = self._document.analysis.recipe if self._document.analysis else self._document.recipe
+        recipe = self._recipe
 
         def export(scoring: Scoring, parent: QWidget) -> None:
             table = scoring.labelled.table
@@ -157,7 +162,7 @@ class Saving:
 
         self._tasks.run(
             "Reading",
-            lambda _: reading_for(model, recipe, path),
+            lambda _: reading_for(model, recipe, path, Reading()),
             lambda reading: present(self._wizards.importing(self._window, path, reading, imported)),
         )
 

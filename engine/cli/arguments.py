@@ -98,7 +98,8 @@ def recipe_from(options: argparse.Namespace) -> Recipe:
         recipe = recipe.with_role(options.target, "target")
     if options.command == "inspect":
         return recipe
-    if options.epochs is not None:
+    # Where a run was ended by hand says nothing about one that trains otherwise.
+    if any(each is not None for each in (options.epochs, options.mode, options.map, options.shape)):
         recipe = recipe.ending_at(None)
     width, height = options.map or (None, None)
     if options.clusters is not None:

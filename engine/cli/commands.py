@@ -15,16 +15,17 @@ from engine.atomic import check_place
 from engine.cli.arguments import build_parser, reading_from, recipe_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.errors import OUT_OF_MEMORY, UserError, require
-from engine.features.roles import plan_columns, suggest_columns
+from engine.features.roles import find_name, plan_columns, suggest_columns
 from engine.features.scaling import fit_scale
 from engine.labels import SEPARATORS
 from engine.paths import same_file
 from engine.progress import part
-from engine.recipe import load_recipe
+from engine.recipe import Recipe, load_recipe
 from engine.result_names import RESULT_NAMES
 from engine.tables.read import read_table
+from engine.tables.reading import Reading
 from engine.tables.table import Column, Table
-from engine.tables.write import check_writable, write_table
+from engine.tables.write import EXTENSIONS, check_writable, write_table
 from engine.wording import counted, number_text, share_text, shortened
 
 
@@ -45,8 +46,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def _inspect(options: argparse.Namespace) -> None:
     recipe = recipe_from(options)
-    with Steps().step("read", "Reading") as progress:
-        table = read_table(options.table, recipe.reading, progress)
+    table = _read(options, recipe, Steps())
     source, plans = table.source, plan_columns(table, suggest_columns(table), recipe)
     means = [_mean(column, table.totals) for column in table.columns]
     described = list(zip(table.columns, plans, means, strict=True))
@@ -107,8 +107,12 @@ def _cluster(options: argparse.Namespace) -> None:
     )
     for path in filter(None, [options.output, options.cells]):
         check_writable(path, 0, 0)
-    with steps.step("read", "Reading") as progress:
-        table = read_table(options.table, recipe.reading, progress)
+    for path in filter(None, [options.save, options.report]):
+        require(
+            path.suffix.lower() not in EXTENSIONS,
+            f"{path.name} is a name for a table, not a project or a report.",
+        )
+    table = _read(options, recipe, steps)
     _check_fits(options.output, table)
     with steps.step("cluster", "Training") as progress:
         analysis = analyse(table, recipe, progress, on_placed=lambda: steps.lap("train"))
@@ -127,7 +131,7 @@ def _cluster(options: argparse.Namespace) -> None:
             write_report(analysis, options.report, progress)
 
     outcome, items, lattice = analysis.outcome, analysis.model.segments.items, analysis.model.network.lattice
-    notes = [*table.source.notes, *written]
+    notes = [*table.source.notes, *labelled.notes, *written]
     result = {
         "rows": table.n_rows,
         "clusters": len(items),
@@ -164,12 +168,11 @@ def _score(options: argparse.Namespace) -> None:
     _check_paths([options.table, options.project, options.recipe], [options.output])
     check_writable(options.output, 0, 0)
     project, steps = open_project(options.project, with_rows=False), Steps()
-    reading = reading_for(project.model, project.recipe, options.table)
-    if options.recipe:
-        given = load_recipe(options.recipe).reading
-        reading = msgspec.structs.replace(given, kinds=given.kinds | reading.kinds)
+    given = reading_from(options, load_recipe(options.recipe).reading if options.recipe else Reading())
     with steps.step("read", "Reading") as progress:
-        table = read_table(options.table, reading_from(options, reading), progress)
+        table = read_table(
+            options.table, reading_for(project.model, project.recipe, options.table, given), progress
+        )
     _check_fits(options.output, table)
     with steps.step("score", "Scoring") as progress:
         scoring = score(project.model, project.recipe, table, progress)
@@ -196,6 +199,15 @@ def _score(options: argparse.Namespace) -> None:
     show_result(
         options.json, result, [*lines, *aligned([("cluster", "before", "now", "name"), *rows]), *notes]
     )
+
+
+def _read(options: argparse.Namespace, recipe: Recipe, steps: Steps) -> Table:
+    with steps.step("read", "Reading") as progress:
+        table = read_table(options.table, recipe.reading, progress)
+    # A recipe may name information that this table lacks; an option may not.
+    for name in options.info:
+        find_name(name, [column.name for column in table.columns], table.name)
+    return table
 
 
 def _mean(column: Column, totals: Bools) -> float | None:

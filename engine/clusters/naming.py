@@ -70,7 +70,8 @@ class _Trait:
         if isinstance(self.profile, NumberProfile):
             return f"{self.level} {name}"
         share = self.profile.distributions[self.cluster, self.profile.marked_levels[self.cluster]]
-        return f"{name}: {'' if share >= 0.5 else 'often '}{shortened(self.level, _LONGEST_WORDS)}"
+        level = self.level if len(self.level) <= _LONGEST_WORDS else self.level.split(" (")[0]
+        return f"{name}: {'' if share >= 0.5 else 'often '}{shortened(level, _LONGEST_WORDS)}"
 
     @property
     def phrase(self) -> str:

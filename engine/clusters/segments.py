@@ -77,6 +77,8 @@ class Segments:
     def renamed(self, cluster: int, name: str) -> "Segments":
         """An empty name brings the suggested one back."""
         name = " ".join(name.split())
+        if name == self.items[cluster].name:
+            return self
         others = (item.name for index, item in enumerate(self.items) if index != cluster)
         require(
             name not in others,

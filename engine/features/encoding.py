@@ -11,11 +11,12 @@ from engine.arrays import Bools, Floats, Ints
 from engine.errors import UserError, require
 from engine.features.roles import ColumnPlan, matching_name
 from engine.features.scaling import Scale, fit_scale
-from engine.features.yes_no import YesNoInput
+from engine.features.yes_no import ANSWERS, YesNoInput
 from engine.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
 from engine.parallel import in_threads
 from engine.progress import Progress, unwatched
 from engine.som.rows import Rows
+from engine.tables.numbers import plain_number
 from engine.tables.table import Column, Table, category_column, category_key, number_column
 
 # Unit variance would put a very rare category many spreads away from all other rows.
@@ -27,13 +28,14 @@ Coder = Callable[[Ints], Floats]
 
 
 class NumberInput(msgspec.Struct, frozen=True, tag="number"):
-    """`low` and `high` are the range of the training rows."""
+    """`low` and `high` are the range of the training rows, and `percent` is whether they had that sign."""
 
     name: str
     weight: float
     scale: Scale
     low: float
     high: float
+    percent: bool
 
     @property
     def width(self) -> int:
@@ -65,8 +67,13 @@ class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
 
     def codes(self, column: Column) -> Ints:
         """A category that training never saw counts as a gap."""
-        known = {category_key(level): code for code, level in enumerate(self.levels)}
-        recoding = [known.get(category_key(level), -1) for level in column.categories.levels]
+        known = {
+            key(level): code for key in (_meaning, category_key) for code, level in enumerate(self.levels)
+        }
+        recoding = [
+            known.get(category_key(level), known.get(_meaning(level), -1))
+            for level in column.categories.levels
+        ]
         return np.array([*recoding, -1], np.int32)[column.categories.codes]
 
     def gaps(self, column: Column) -> Bools:
@@ -195,6 +202,7 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
             fit_scale(numbers, plan.scaling),
             float(numbers.min()),
             float(numbers.max()),
+            column.has_percent_signs,
         )
     codes, levels = column.categories
     counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
@@ -203,6 +211,13 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
     variance = max(1 - float(((counts / counts.sum()) ** 2).sum()), _LEAST_CATEGORY_VARIANCE)
     seen = tuple(level for level, count in zip(levels, counts, strict=True) if count)
     return CategoryInput(plan.name, plan.weight, seen, math.sqrt(plan.weight / variance))
+
+
+def _meaning(level: str) -> float | str:
+    """Programs respell codes and answers: 01 as 1 or 1.0, and TRUE as 1 or ИСТИНА."""
+    key = category_key(level)
+    number = ANSWERS.get(key, plain_number(key))
+    return key if number is None else number
 
 
 def _lengths(features: Floats) -> Floats:

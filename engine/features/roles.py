@@ -1,15 +1,15 @@
 """Each column's role, scaling and weight: suggested from the data, unless the recipe says otherwise."""
 
 import difflib
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.errors import UserError, require
+from engine.features.identifiers import why_identifier
 from engine.features.scaling import suggest_scaling
 from engine.parallel import in_threads
 from engine.progress import Progress, unwatched
@@ -21,15 +21,7 @@ from engine.tables.table import Column, Table, category_key
 _SAMPLE_ROWS = 20_000
 _MOST_LEVELS = 50
 _MOSTLY_GAPS = 0.8
-_IDENTIFIER_WORDS = frozenset(
-    (
-        *("id", "uid", "uuid", "guid", "key", "code", "zip", "postcode", "phone"),
-        *("psč", "psc", "kód", "kod", "číslo", "cislo", "ičo", "ico"),
-        *("код", "ид", "инн", "inn", "номер", "телефон", "№"),
-    )
-)
-# "Customer number" names a thing; "number of visits" counts things.
-_IDENTIFIER_ENDINGS = frozenset({"number", "no", "nr", "num", "#"})
+_MISSPELT = 0.8
 _REASONS_BY_KIND = {"empty": "empty column", "date": "dates", "text": "free text or identifiers"}
 
 
@@ -59,14 +51,34 @@ def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[Colum
 
 
 def with_own_names(recipe: Recipe, table: Table) -> Recipe:
-    """The recipe with its columns spelt as the table spells them."""
+    """The recipe with its columns spelt as the table spells them.
+
+    A column that is not trained on may be absent, unless it looks misspelt.
+    """
     names = [column.name for column in table.columns]
-    known = set(names)
-    columns = {
-        name if name in known else find_name(name, names, table.name): choice
-        for name, choice in recipe.columns.items()
-    }
+    known, columns = set(names), {}
+    unnamed = sorted(known - set(recipe.columns) - set(recipe.reading.kinds))
+    for name in {**recipe.reading.kinds, **recipe.columns}:
+        choice = recipe.columns.get(name)
+        own = name if name in known else matching_name(name, names)
+        needed = choice is not None and choice.role not in ("info", "unused")
+        if own is None and (needed or difflib.get_close_matches(name, unnamed, 1, _MISSPELT)):
+            own = find_name(name, names, table.name)
+        if own is not None and choice is not None:
+            columns[own] = choice
     return msgspec.structs.replace(recipe, columns=columns)
+
+
+def pinned(recipe: Recipe, table: Table, plans: tuple[ColumnPlan, ...]) -> Recipe:
+    """With nothing about the columns left to suggestion, so that next month's table is treated alike."""
+    columns, kinds = {}, dict(recipe.reading.kinds)
+    for column, plan in zip(table.columns, plans, strict=True):
+        scaled = plan.role == "input" and column.kind == "number"
+        columns[plan.name] = ColumnChoice(plan.role, plan.scaling if scaled else None, plan.weight)
+        if plan.role == "input":
+            kinds[plan.name] = column.kind
+    reading = msgspec.structs.replace(recipe.reading, kinds=kinds)
+    return msgspec.structs.replace(recipe, reading=reading, columns=columns)
 
 
 def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe) -> tuple[ColumnPlan, ...]:
@@ -80,8 +92,8 @@ def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe
             f"The column “{plan.name}” is empty, so it cannot be an input or the target.",
         )
         require(
-            role != "input" or column.kind != "date",
-            f"The column “{plan.name}” holds dates, which cannot be inputs.",
+            role not in ("input", "target") or column.kind != "date",
+            f"The column “{plan.name}” holds dates, which cannot be an input or the target.",
         )
         plans.append(replace(plan, role=role, scaling=choice.scaling or plan.scaling, weight=choice.weight))
     return tuple(plans)
@@ -132,34 +144,8 @@ def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> str:
     if column.missing > _MOSTLY_GAPS * len(column):
         return "mostly gaps"
     if column.kind == "number":
-        return _why_label(column, column.numbers[data_rows[:_SAMPLE_ROWS]], column.numbers[sample])
+        return why_identifier(column, column.numbers[data_rows[:_SAMPLE_ROWS]], column.numbers[sample])
     levels, filled = len(column.categories.levels), len(column) - column.missing
     if levels == filled > 2:
         return "identifier: every value differs"
     return f"too many categories ({levels:,})" if levels > _MOST_LEVELS else ""
-
-
-def _why_label(column: Column, first_rows: Floats, sample: Floats) -> str:
-    """Why the numbers name or count the rows instead of measuring them."""
-    sample = sample[~np.isnan(sample)]
-    if not len(sample) or (sample != np.round(sample)).any() or sample.min() < 0:
-        return ""
-    distinct = len(np.unique(sample))
-    if distinct <= 2:
-        return ""
-    steps = np.diff(first_rows[~np.isnan(first_rows)])
-    if len(steps) >= 4 and max((steps == 1).mean(), (steps == -1).mean()) >= 0.9:
-        return "row counter"
-    words = re.findall(r"[^\W\d_]+|[№#]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).lower())
-    mostly_distinct = distinct >= 0.9 * len(sample)
-    if _IDENTIFIER_WORDS.intersection(words) or (
-        words and words[-1] in _IDENTIFIER_ENDINGS and distinct > len(sample) / 3
-    ):
-        return "identifier or code, by its name"
-    if column.has_leading_zeros and distinct > 12:
-        return "codes with leading zeros"
-    # Measured amounts vary in size; assigned numbers share their length and first digits.
-    assigned = sample.min() >= 1e5 and sample.max() < 1.25 * sample.min() and len(sample) >= 30
-    if mostly_distinct and (assigned or sample.min() >= 1e14):
-        return "identifier: long numbers that all differ"
-    return ""

@@ -9,7 +9,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.errors import require
 from engine.tables.table import Column, category_key, number_column
 
-_ANSWERS = {
+ANSWERS = {
     **dict.fromkeys(("1", "yes", "y", "true", "t", "да", "д", "истина", "ano", "a", "pravda"), 1.0),
     **dict.fromkeys(("0", "no", "n", "false", "f", "нет", "н", "ложь", "ne", "nepravda"), 0.0),
 }
@@ -22,13 +22,13 @@ def is_yes_no(column: Column) -> bool:
             for part in (column.numbers[:100], column.numbers)
         )
     return column.kind == "category" and all(
-        category_key(level) in _ANSWERS for level in column.categories.levels
+        category_key(level) in ANSWERS for level in column.categories.levels
     )
 
 
 def _answers(column: Column) -> Floats:
     codes, levels = column.categories
-    return np.array([*(_ANSWERS.get(category_key(level), np.nan) for level in levels), np.nan], np.float32)[
+    return np.array([*(ANSWERS.get(category_key(level), np.nan) for level in levels), np.nan], np.float32)[
         codes
     ]
 

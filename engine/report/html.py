@@ -27,6 +27,7 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
     """Typical rows show only inputs: a report is sent on, and names or identifiers should not go with it."""
     import jinja2  # not at the top, where it would slow the window's start
 
+    analysis = analysis.for_others()
     findings = findings_of(analysis, part(progress, 0, 0.3))
     segments, offered = analysis.model.segments.items, layer_titles(analysis)
     lines = [line for line in findings.profiles if line.role != "info"]
@@ -53,7 +54,7 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         segments=segments,
         placed=sum(item.rows for item in segments),
         findings=findings,
-        settings=setting_facts(analysis),
+        settings=setting_facts(analysis, ("input", "target")),
         profiles=lines[:_MOST_PROFILES],
         profiles_left_out=max(0, len(lines) - _MOST_PROFILES),
         grids=[

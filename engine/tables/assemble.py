@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,7 +17,7 @@ from engine.tables.conventions import settle_day_first, settle_decimal
 from engine.tables.grid import Grid
 from engine.tables.kinds import chosen_kinds, draft, finish
 from engine.tables.layout import lay_out
-from engine.tables.notes import strays_note
+from engine.tables.notes import rows_named, strays_note
 from engine.tables.packed import unpacked
 from engine.tables.table import Source, Table, unique_name
 from engine.tables.totals import find_totals
@@ -55,6 +56,8 @@ def table_of_columns(
     decimal = settle_decimal(drafts, source.reading, partial(progress, 0.1))
     order = settle_day_first(drafts, source.reading, decimal.for_file, partial(progress, 0.1))
     columns, notes = [], [*source.notes, *decimal.notes, *order.notes]
+    if skipped := source.reading.skip_rows:
+        notes.append(f"Left out as the settings say: {rows_named(np.array(sorted(skipped)))}.")
     for index, each in enumerate(drafts):
         mark = decimal.by_column.get(each.name, decimal.for_file)
         day_first = order.by_column.get(each.name, order.for_file) is not False

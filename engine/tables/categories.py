@@ -29,6 +29,8 @@ def tidy(text: str) -> str:
 def category_key(text: str) -> str:
     """Two spellings with the same key are one category."""
     key = tidy(unicodedata.normalize("NFKC", text)).casefold()
+    # An export puts an apostrophe before what a spreadsheet would run.
+    key = key[1:] if key[:2] in ("'=", "'+", "'-", "'@") else key
     return key.removesuffix(".") or key
 
 

@@ -17,6 +17,7 @@ from engine.tables.cells import (
     is_numeric,
     matches,
     pieces,
+    raw_bytes,
     take,
     to_mask,
     to_numpy,
@@ -77,6 +78,12 @@ class Column:
         if is_numeric(self.cells) or (self.kind == "number" and not all_whole(self.numbers[:1000])):
             return False
         return any(matches(as_text(piece), r"^[\s']*0\d+\s*$").any() for _, piece in pieces(self.cells))
+
+    @cached_property
+    def has_percent_signs(self) -> bool:
+        return not is_numeric(self.cells) and any(
+            b"%" in raw_bytes(as_text(piece)) for _, piece in pieces(self.cells)
+        )
 
     def texts(self, rows: Rows) -> list[str]:
         """The cells as they came, for display."""

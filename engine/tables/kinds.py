@@ -22,7 +22,6 @@ from engine.tables.cells import (
     is_numeric,
     matches,
     pieces,
-    raw_bytes,
     sample,
     stored_as,
     take,
@@ -191,7 +190,7 @@ def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[str]]
     signs = sorted(set(re.findall(CURRENCY, " ".join(draft.glance))))
     if len(signs) > 1:
         notes.append(f"“{column.name}” mixes currencies ({', '.join(signs)}). The amounts are not converted.")
-    if not any(b"%" in raw_bytes(piece) for _, piece in pieces(draft.written)):
+    if not column.has_percent_signs:
         return column, notes
     signed = where(column.cells, lambda text: matches(text, "%")) & ~column.gaps
     bare = np.abs(column.numbers[~signed & ~column.gaps])

@@ -64,6 +64,22 @@ def sheet_names(path: Path) -> tuple[str, ...]:
         return tuple(visibility_of_sheets(path)) if _format_of(path) == "workbook" else ()
 
 
+def is_read_so(table: Table, reading: Reading) -> bool:
+    """Whether reading the table's source with these settings would change nothing."""
+    used, settings = table.source.reading, msgspec.to_builtins(reading)
+    kinds = {column.name: column.kind for column in table.columns}
+    return (
+        all(
+            getattr(used, name) == value
+            for name, value in settings.items()
+            if name not in ("kinds", "skip_rows")
+        )
+        and used.skip_rows == reading.skip_rows
+        and reading.kinds.items() <= kinds.items()
+        and used.kinds.items() <= reading.kinds.items()
+    )
+
+
 @contextmanager
 def _reported(path: Path) -> Iterator[None]:
     try:

@@ -15,6 +15,7 @@ from engine.errors import UserError
 from engine.progress import Cancelled
 from engine.project import open_project, save_project
 from engine.recipe import Clustering
+from engine.report.html import write_report
 from engine.scoring import score
 from tests.samples import analysis_of, customers, exported, frame_of, table_of
 
@@ -68,6 +69,17 @@ def test_a_project_without_rows_scores_and_holds_none(analysis, path):
     assert rows.cluster_name.equals(exported(analysis).cluster_name)
     with zipfile.ZipFile(path) as archive:
         assert not any(b"C0-00" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_model_and_a_report_give_no_rows_target_away(path):
+    frame = customers().assign(salary=np.random.default_rng(0).normal(5000, 900, 300))
+    assert not np.isin(analysis_of(frame, "salary").model.predictor.of_cell, frame.salary).any()
+    named = analysis_of(frame, "id")
+    save_project(named, path, with_rows=False)
+    write_report(named, path.with_suffix(".html"))
+    with zipfile.ZipFile(path) as archive:
+        assert b"C0-00" not in archive.read("project.json") + path.with_suffix(".html").read_bytes()
+    assert open_project(path).model.predictor is None
 
 
 def test_a_newer_project_asks_for_an_update(path):

@@ -8,9 +8,11 @@ from engine.errors import UserError
 from engine.evaluation import evaluate
 from engine.export import cell_table, cluster_table
 from engine.findings import findings_of
+from engine.prediction import holds_classes
 from engine.recipe import Clustering, Split
 from engine.row_lists import parse_row_list, row_list_text
 from engine.scoring import score
+from engine.tables.table import number_column
 from engine.what_if import try_rows, typed_number, values_of_row
 from tests.samples import analysis_of, customers, exported, frame_of, table_of
 
@@ -97,6 +99,14 @@ def test_a_number_as_target_gets_an_error_for_each_set():
     assert evaluation.contingency.sum() == len(rows)
 
 
+@pytest.mark.parametrize(
+    ("values", "classes"),
+    [(range(3), True), ((3, 4, 6, 8), True), (range(1, 31), True), (range(18, 66), False), ((0.5, 1), False)],
+)
+def test_codes_are_classes_and_ages_are_amounts(values, classes):
+    assert holds_classes(number_column("target", np.repeat(np.array(values, float), 10))) == classes
+
+
 def test_a_merge_keeps_the_users_name_and_renumbers_by_size(analysis):
     named = analysis.with_edit(analysis.model.segments.renamed(2, "Rich"))
     rows = exported(named.with_edit(named.model.segments.merged([1, 2])))
@@ -149,7 +159,8 @@ def test_unseen_categories_far_rows_and_shares_are_reported(analysis):
     assert rows.flag[5] == "unusual"
     assert scoring.new_shares.tolist() == [0, 0, 1]
     assert scoring.old_shares == pytest.approx([0.5, 0.3, 0.2], abs=0.07)
-    assert "“platinum”" in scoring.notes[0] and "unusual" in scoring.notes[1]
+    assert "“platinum”" in scoring.notes[1] and "unusual" in scoring.notes[2]
+    assert "“spending” runs from" in scoring.notes[0]
 
 
 def test_what_if_starts_at_the_rows_own_cell_and_follows_a_change():

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.project import open_project
+from engine.recipe import load_recipe
 from gui.faults import show_fault
 from gui.preferences import data_folder
 from gui.recovery import orphaned_copy
@@ -89,14 +90,55 @@ def test_a_report_and_a_recipe_are_saved_and_the_recipe_applied(trained, tmp_pat
     assert "Everyday" in (tmp_path / "report.html").read_text(encoding="utf-8")
     trained.act("Save the recipe")
     trained.choose(tmp_path / "recipe.json")
-    recipe = trained.analysis.recipe
     trained.act("Close")
     trained.answer("Discard")
     trained.load(saved(customers(seed=2), tmp_path / "other.csv"))
     trained.wizard.reject()
     trained.act("Apply a recipe")
     trained.choose(tmp_path / "recipe.json")
-    assert trained.run().recipe == recipe
+    assert trained.run().recipe == load_recipe(tmp_path / "recipe.json")
+    assert trained.analysis.target.name == "plan"
+
+
+def test_a_recipe_that_reads_the_table_otherwise_reads_it_again(app, somwizard, tmp_path):
+    source = saved(customers().assign(region=lambda rows: rows.index % 4), tmp_path / "in.csv")
+    (tmp_path / "r.json").write_text('{"reading": {"kinds": {"region": "category"}, "skip_rows": [3]}}')
+    app.load(source)
+    app.wizard.reject()
+    app.act("Apply a recipe")
+    app.choose(tmp_path / "r.json")
+    app.finish()
+    app.run()
+    app.export(tmp_path / "window.csv")
+    printed = somwizard("cluster", source, "--recipe", tmp_path / "r.json", "-o", tmp_path / "command.csv")[1]
+    assert (tmp_path / "command.csv").read_bytes() == (tmp_path / "window.csv").read_bytes()
+    assert "Left out as the settings say: row 3." in printed
+
+
+def test_a_kind_can_be_changed_later_and_the_roles_stay(trained):
+    trained.act("Read the table again")
+    trained.answer("Discard")
+    page = trained.go_to("Column kinds")
+    page.view.selectRow(1)
+    page.kind.set_value("text")
+    trained.finish()
+    draft = trained.wizard.draft
+    assert (draft.table.column("income").kind, draft.target.name) == ("text", "plan")
+
+
+def test_a_cancelled_wizards_settings_outlive_an_edit(trained):
+    trained.act("Wizard")
+    trained.go_to("Test rows").seed.set_value(9)
+    trained.wizard.reject()
+    trained.rename(0, "Mine")
+    assert trained.document.recipe.seed == 9
+
+
+def test_opening_a_file_does_not_call_a_save_off(trained, tmp_path):
+    trained.window.saving.write_project(tmp_path / "work.somw")
+    trained.window.opening.open_path(IRISES)
+    assert "Wait for" in trained.answer("OK")
+    assert open_project(tmp_path / "work.somw").analysis.table.n_rows == 300
 
 
 def test_a_dropped_file_and_each_example_open(app):

@@ -114,10 +114,12 @@ def test_the_epoch_limit_and_the_intervals_follow_each_other(app, source):
 def test_an_old_result_is_never_shown_for_new_settings(app, source):
     app.load(source)
     run = app.go_to("Run").run
-    wait_until(lambda: run.analysis)
+    analysis = wait_until(lambda: run.analysis)
+    app.back_to("Column roles")
+    assert app.go_to("Run").run.analysis is analysis
     page = app.back_to("Map")
-    assert run.analysis is None
     page.cells_x.set_value(3)
+    assert run.analysis is None
     page.cells_y.set_value(5)
     assert len(app.run().model.hits) == 15
 
@@ -143,7 +145,7 @@ def test_pause_resume_stop_and_train_further_give_a_recipe_that_repeats_them(
     app.choose(tmp_path / "recipe.json")
     app.finish()
     app.export(tmp_path / "window.csv")
-    assert load_recipe(tmp_path / "recipe.json") == app.analysis.recipe
+    assert load_recipe(tmp_path / "recipe.json").columns["id"].role == "info"
     somwizard("cluster", source, "--recipe", tmp_path / "recipe.json", "-o", tmp_path / "command.csv")
     assert (tmp_path / "command.csv").read_bytes() == (tmp_path / "window.csv").read_bytes()
 

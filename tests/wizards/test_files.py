@@ -86,6 +86,16 @@ def test_the_source_is_not_overwritten_unasked(app, clustered):
     assert clustered.read_bytes() == before and app.dialogs(QWizard)
 
 
+def test_a_typed_name_stays_when_another_table_is_chosen(app, clustered, tmp_path):
+    app.act("Export")
+    app.page.what.set_value(1)
+    assert app.page.path == tmp_path / "customers clusters.xlsx"
+    app.page.file.setText(str(tmp_path / "mine.csv"))
+    app.page.what.set_value(2)
+    app.finish()
+    assert "hits" in pd.read_csv(tmp_path / "mine.csv")
+
+
 def test_a_missing_folder_is_explained_before_writing(app, clustered, tmp_path):
     app.act("Export")
     app.page.file.setText(str(tmp_path / "nowhere" / "out.csv"))

@@ -27,7 +27,7 @@ class IntervalsModel(QAbstractTableModel):
         return [Interval(stage.epochs, stage.radius, stage.rate) for stage in self.stages]
 
     def show_stages(self, stages: tuple[Stage, ...]) -> None:
-        if len(stages) == len(self.stages):
+        if stages and len(stages) == len(self.stages):
             # A reset would take the keyboard's place in the table away.
             self.stages = stages
             self.dataChanged.emit(self.index(0, 0), self.index(len(stages) - 1, ROWS))

@@ -29,7 +29,7 @@ class RunPage(Page):
         self.status, self._bar, self.figures = label(look="heading", wrap=True), Bar(), RunFigures()
         self.pause_button = button("&Pause", self.run.toggle_pause, "pause")
         self.stop_button = button("&Stop and keep", self.run.stop_and_keep, "stop")
-        self.restart_button = button("R&estart", self.enter, "restart")
+        self.restart_button = button("R&estart", self._start, "restart")
         self.further_epochs = Whole(1, MAX_EPOCHS, "Epochs to train further", " epochs")
         self.further_button = button(
             "&Train further", lambda: self.run.train_further(self.further_epochs.value()), "further"
@@ -47,15 +47,21 @@ class RunPage(Page):
         self._refresh.timeout.connect(self._show_progress)
         self.run.changed.connect(self._show_state)
         self.run.failed.connect(self.show_problem)
+        # A result outlives Back, but must not pass for that of other settings.
+        draft.changed.connect(self.run.discard)
 
     def enter(self) -> None:
+        if self.run.analysis is None:
+            self._start()
+
+    def leave(self) -> None:
+        if self.run.analysis is None:
+            self.run.discard()
+
+    def _start(self) -> None:
         self.show_problem("")
         self.figures.u_matrix.setVisible(self._draft.recipe.network.kind == "map")
         self.run.start(self._draft.recipe)
-
-    def leave(self) -> None:
-        """The settings may change next, and this result must not pass for theirs."""
-        self.run.discard()
 
     def isComplete(self) -> bool:
         return self.run.analysis is not None

@@ -7,6 +7,7 @@ from engine.limits import MAX_EPOCHS
 from engine.recipe import ErrorGoals, Recipe, Stop
 from gui.widgets.fields import Form, Optional, Real, Share, Tick, Whole
 from gui.widgets.layouts import panel, row
+from gui.widgets.text import label
 from wizards.clustering.draft import Draft
 from wizards.clustering.settings_page import SettingsPage
 
@@ -64,7 +65,8 @@ class StopPage(SettingsPage):
             "&Movement at most", self.movement, "Stop when the cells move no further than this in an epoch."
         )
         self.train, self.test = GoalFields(form, "training"), GoalFields(form, "test")
-        self.arrange(form, None)
+        self.repeating = label(look="heading", wrap=True)
+        self.arrange(form, self.repeating, None)
         self.watch(self._limit_by_hand, self.epochs)
         self.watch(
             self.apply, self.automatic, self.threshold, self.movement, *self.train.fields, *self.test.fields
@@ -91,6 +93,9 @@ class StopPage(SettingsPage):
         )
 
     def show_effects(self) -> None:
+        end = self.draft.recipe.stop.at_epoch
+        note = f"This recipe repeats a run that was ended by hand at epoch {end}. Any change undoes that."
+        self.repeating.setText(note if end else "")
         if (layout := self.draft.layout) is not None:
             if self.automatic.value():
                 self.epochs.set_value(sum(stage.epochs for stage in self.draft.stages))

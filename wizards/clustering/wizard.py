@@ -51,6 +51,7 @@ class ClusteringWizard(Wizard):
             (roles, split, size, stop, training, clusters, run),
         )
         draft.setParent(self)
+        self._loaded = loaded
         self.draft, self._run, self._done, self._saver = draft, run.run, done, Lane(self)
         self.setOptions(self.options() | Option.HaveCustomButton1 | Option.HaveCustomButton2)
         self.setButtonText(_SKIP, "&Run with defaults")
@@ -73,8 +74,10 @@ class ClusteringWizard(Wizard):
             self.next()
 
     def save_recipe(self, path: Path) -> None:
-        recipe = self.recipe
-        self._saver.start(lambda _: save_recipe(recipe, path), lambda _: None, partial(warn, self))
+        recipe, loaded = self.recipe, self._loaded
+        self._saver.start(
+            lambda _: save_recipe(loaded.pinned(recipe), path), lambda _: None, partial(warn, self)
+        )
 
     def _choose_recipe_file(self) -> None:
         name = f"{Path(self.draft.table.name).stem} recipe"

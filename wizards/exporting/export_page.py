@@ -67,7 +67,10 @@ class ExportPage(Page):
         return super().isComplete() and not self.tasks.busy
 
     def _suggest_name(self) -> None:
-        self.file.setText(str(self._folder / f"{self.offer.file_stem}.xlsx"))
+        """A name that the user gave stays."""
+        if Path(self.file.text()).stem in ("", *(offer.file_stem for offer in self._offers)):
+            folder = self._folder / Path(self.file.text()).parent
+            self.file.setText(str(folder / self.offer.file_stem))
         self._follow_format()
 
     def _follow_format(self) -> None:

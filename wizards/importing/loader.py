@@ -46,7 +46,7 @@ class Loader(QObject):
                 if isinstance(source, Path)
                 else read_pasted(source, reading, within)
             )
-            return Loaded.of(table, part(progress, 0.9, 1))
+            return Loaded.of(table, source, part(progress, 0.9, 1))
 
         self.lane.start(load, self._loaded, self._failed)
         if glimpse is not None:

@@ -186,7 +186,7 @@ def test_rows_left_out_are_told_and_the_rest_keep_their_numbers():
     table = read_pasted("Prices\n\n" + CLEAN + "\nSource: an office\n", Reading(skip_rows=(5,)))
     assert table.row_numbers.tolist() == [4, 6, 7, 8]
     assert table.source.reading.header_row == 3
-    assert [note.split(": ")[1] for note in table.source.notes] == ["row 1.", "row 10."]
+    assert [note.split(": ")[1] for note in table.source.notes] == ["row 1.", "row 10.", "row 5."]
 
 
 def test_the_header_can_be_set():
