@@ -13,7 +13,7 @@ _ENDS = re.compile(
     r"u?id|uuid|guid|key|(zip|post|bar)?code|zip|postal|sku|(tele)?phone|inn"
     r"|(cust|customer|client|user|member|emp|account|order|item|product|store)id"
 )
-_STARTS = re.compile(r"id|psč|psc|kód|kod|číslo|cislo|ičo|ico|код|ид|инн|номер|телефон|табельный|артикул|№")
+_STARTS = re.compile(r"id|psč|psc|k[óo]d\w*|číslo|cislo|ičo|ico|код|ид|инн|номер|телефон|табельный|артикул|№")
 # "Customer number" names a thing, and "Floor number" does not; "Account" may be a balance.
 _ENDS_IF_VARIED = frozenset({"number", "no", "nr", "num", "#"})
 _ENDS_IF_ONE_LENGTH = frozenset({"account", "customer", "client", "invoice", "mobile", "индекс", "клиент"})

@@ -53,7 +53,10 @@ def test_a_project_reopens_with_its_edits(analysis, path):
 
 
 def test_a_project_of_format_1_opens_whole_and_scores_as_it_did():
-    opened, expected = open_project(STORED / "format-1.somw"), pd.read_csv(STORED / "format-1.csv").fillna("")
+    opened, expected = (
+        open_project(STORED / "format-1.somw"),
+        pd.read_csv(STORED / "format-1.csv", na_filter=False),
+    )
     scored = score(opened.model, opened.recipe, opened.analysis.table).labelled.table
     for rows in (exported(opened.analysis), frame_of(scored)):
         for name in ("id", "cluster", "cluster_name", "cell", "flag", "predicted_plan"):
