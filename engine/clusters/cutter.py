@@ -20,8 +20,9 @@ from engine.clusters.ward import labels_after, ward_merges
 from engine.progress import Progress, part
 from engine.recipe import Clustering
 
-# Groups with borders this strong are kept even if they are too few or too many for a campaign.
+# Groups with borders this strong are kept even if they are too many for a campaign, or only two.
 _PLAIN_BORDER = 6.0
+_PLAIN_PAIR = 9.0
 _MOST_GMEANS_COUNT = 40
 _MILD_LEVEL = 0.05
 
@@ -83,7 +84,7 @@ class Cutter:
         return self._of_sites(self._automatic.partition(count, formless=self._groups == 1))
 
     def _is_too_coarse(self, sites: Ints) -> bool:
-        if self._count < FEWEST_SEGMENTS and self._strengths[self._count] < _PLAIN_BORDER:
+        if self._count < FEWEST_SEGMENTS and self._strengths[self._count] < _PLAIN_PAIR:
             return True
         return bool(self._survey.shares(sites).max() > LARGEST_SHARE)
 

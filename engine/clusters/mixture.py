@@ -6,9 +6,9 @@ from engine.arrays import Ints
 from engine.clusters.survey import Survey
 from engine.som.batch import sum_by_group
 
-_MOST_AXES = 16
+_MOST_AXES = 12
 _ROWS_PER_AXIS = 8
-_MOST_STEPS = 30
+_MOST_STEPS = 25
 _SETTLED = 3e-4
 _LEAST_VARIANCE = 1e-4
 

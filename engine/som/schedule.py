@@ -13,7 +13,7 @@ _EPOCHS_PER_INTERVAL = 3
 _LAST_RADIUS = 0.85
 # A map that settles stiffly and then has one epoch to loosen is both better ordered and closer to the rows.
 _SETTLING_RADIUS = 1.1
-_LOOSENING_RADIUS = 0.65
+_LOOSENING_RADIUS = 0.7
 _ROWS_PER_NEIGHBOURHOOD = 30
 _FEWEST_SAMPLED_ROWS = 2000
 _ONLINE_STEPS_PER_CELL = 500
