@@ -23,7 +23,7 @@ _CUT_COST = 10.0
 _SMOOTH_ALLOWANCE = 3.0
 _COMPACT_ALLOWANCE = 1.7
 # The more clusters there are, the likelier that one of them has a chance dent.
-_LUCK = 0.3
+_LUCK = 0.45
 
 
 class Automatic:

@@ -18,8 +18,9 @@ _SHALLOW = 0.85
 # Seen along a straight line, an evenly filled bend has a dent of its own.
 _SHALLOW_IN_A_BEND = 0.55
 # Between two hills there is one place to cut. A plateau or a strand has many, and one is thin by luck.
-_PLATEAU_LUCK = 1.3
+_PLATEAU_LUCK = 2.0
 _STRAND_LUCK = 1.1
+_NECK_LUCK = 0.7
 # A clump of this many rows turns up anywhere, so its border loses a whole standard deviation.
 _CHANCE_CLUMP = 8
 
@@ -70,7 +71,7 @@ class Borders:
         # Counted in rows, whose square root has a standard deviation of a half.
         waist = min(self._waist(first, contact), self._waist(second, contact))
         neck = 2 * (math.sqrt(waist) - math.sqrt(links.sum())) / math.sqrt(self.links.of_a_row)
-        return max(depth, neck) - _STRAND_LUCK
+        return max(depth - _STRAND_LUCK, neck - _NECK_LUCK)
 
     def _waist(self, region: Region, contact: Floats) -> float:
         """The links that an ordinary cut through the region severs."""
