@@ -51,7 +51,7 @@ class Automatic:
         while count < min(reached + _NEARBY_COUNTS, len(self._survey) // 2):
             count += 1
             progress(1 - 1 / (count - found + 1))
-            strength = self._weakest_border(count) - _LUCK * math.log(count - 1)
+            strength = self._weakest_border(count) - _LUCK * math.log(max(count - 1, 2))
             strengths[count] = max(strengths.get(count, 0), strength)
             reached = count if strength >= _CLEAR else reached
         return strengths
