@@ -23,7 +23,7 @@ _CUT_COST = 10.0
 _SMOOTH_ALLOWANCE = 3.0
 _COMPACT_ALLOWANCE = 1.7
 # The more clusters there are, the likelier that one of them has a chance dent.
-_LUCK = 0.35
+_LUCK = 0.45
 
 
 class Automatic:
@@ -51,7 +51,7 @@ class Automatic:
         while count < min(reached + _NEARBY_COUNTS, len(self._survey) // 2):
             count += 1
             progress(1 - 1 / (count - found + 1))
-            strength = self._weakest_border(count) - _LUCK * math.log(count - 1)
+            strength = self._weakest_border(count) - _LUCK * math.log(max(count - 1, 2))
             strengths[count] = max(strengths.get(count, 0), strength)
             reached = count if strength >= _CLEAR else reached
         return strengths

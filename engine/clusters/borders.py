@@ -18,7 +18,7 @@ _SHALLOW = 0.85
 # Seen along a straight line, an evenly filled bend has a dent of its own.
 _SHALLOW_IN_A_BEND = 0.55
 # Between two hills there is one place to cut. A plateau or a strand has many, and one is thin by luck.
-_PLATEAU_LUCK = 1.7
+_PLATEAU_LUCK = 2.0
 _STRAND_LUCK = 1.1
 _NECK_LUCK = 0.2
 # A clump of this many rows turns up anywhere, so its border loses a whole standard deviation.

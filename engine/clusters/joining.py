@@ -16,7 +16,7 @@ _ROWS_PER_PIECE = 20
 _SITES_PER_PIECE = 7
 _PIECES_OF_A_SMALL_MAP = 50
 # The borders that last are the strongest of many, so some of their strength is luck.
-_LUCK = 0.7
+_LUCK = 0.9
 _PLAINLY_NONE = 1.3
 
 

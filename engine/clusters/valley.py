@@ -22,7 +22,7 @@ _WIDTHS, _STARTS = np.array(
 # Narrow windows are many, so one of them is often empty by luck.
 _HANDICAPS = np.maximum(0.6 * np.log(0.4 / _WIDTHS), 0)
 # Taking the lower of two peaks understates a valley. This offset was set on tables without groups.
-_LOWER_PEAK_BIAS = 0.6
+_LOWER_PEAK_BIAS = 0.8
 
 
 class Valley(NamedTuple):
