@@ -182,12 +182,17 @@ def conclude(
 
 
 def analyse(
-    table: Table, recipe: Recipe, progress: Progress = unwatched, on_placed: Callable[[], None] = lambda: None
+    table: Table,
+    recipe: Recipe,
+    progress: Progress = unwatched,
+    on_phase: Callable[[str], None] = lambda _: None,
 ) -> Analysis:
-    """The whole job in one call. `on_placed` marks the moment when training ends and clustering begins."""
-    trainer = Trainer(lay_out(table, recipe, None, part(progress, 0, 0.05)), part(progress, 0.05, 0.1))
+    """The whole job in one call. `on_phase` is told when "prepare" has ended, and then "train"."""
+    layout = lay_out(table, recipe, None, part(progress, 0, 0.05))
+    on_phase("prepare")
+    trainer = Trainer(layout, part(progress, 0.05, 0.1))
     last = deque(trainer.run(part(progress, 0.1, 0.7)), maxlen=1)[0]
-    return conclude(trainer, last, part(progress, 0.7, 1), on_placed)
+    return conclude(trainer, last, part(progress, 0.7, 1), lambda: on_phase("train"))
 
 
 def _predictor(

@@ -35,7 +35,7 @@ def in_threads(
     waiting = deque(blocks)
     total = len(waiting)
     # A thread of the pool must not wait for the pool.
-    if total == 1 or threading.current_thread().name.startswith(_THREAD_NAME):
+    if total <= 1 or threading.current_thread().name.startswith(_THREAD_NAME):
         for done, block in enumerate(waiting, 1):
             yield work(block)
             progress(done / total)

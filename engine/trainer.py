@@ -16,6 +16,7 @@ from engine.prediction import holds_classes
 from engine.progress import Progress, part, unwatched
 from engine.sampling import generator
 from engine.som.start import starting_weights, typical_rows
+from engine.som.tiles import tiled
 from engine.som.training import Rule, Snapshot, kohonen_rule, train
 
 
@@ -33,6 +34,8 @@ class Trainer:
         self.layout = layout
         encoder = Encoder(layout.encoding, layout.table)
         self.rows = encoder.encode(layout.train_rows, part(progress, 0, 0.9))
+        if layout.recipe.network.kind == "map" and layout.recipe.training.mode == "batch":
+            self.rows = tiled(self.rows, generator(0, "tiles"))
         self.test_rows = encoder.encode(layout.test_rows, part(progress, 0.9, 1))
         self.stages = stages_of(layout.recipe, layout.lattice, len(self.rows))
         self.start = (
@@ -45,7 +48,9 @@ class Trainer:
         trainer.layout = replace(self.layout, recipe=self.layout.recipe.ending_at(epoch))
         return trainer
 
-    def run(self, progress: Progress = unwatched, after: Snapshot | None = None) -> Iterator[Snapshot]:
+    def run(
+        self, progress: Progress = unwatched, after: Snapshot | None = None, watched: bool = False
+    ) -> Iterator[Snapshot]:
         """Going on `after` a snapshot gives the same weights as a run that was never interrupted."""
         recipe = self.layout.recipe
         epochs = [stage for stage in self.stages for _ in range(stage.epochs)]
@@ -53,7 +58,9 @@ class Trainer:
             epochs = (epochs + epochs[-1:] * end)[:end]
         weights, done = (after.weights, after.epoch) if after else (self.start.weights, 0)
         rule, matcher = self._rule(), matcher_for(recipe.network.kind)
-        return train(weights, self.rows, self.test_rows, rule, epochs[done:], recipe, progress, done, matcher)
+        return train(
+            weights, self.rows, self.test_rows, rule, epochs[done:], recipe, progress, done, matcher, watched
+        )
 
     def _rule(self) -> Rule:
         recipe = self.layout.recipe

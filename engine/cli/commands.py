@@ -115,7 +115,7 @@ def _cluster(options: argparse.Namespace) -> None:
     table = _read(options, recipe, steps)
     _check_fits(options.output, table)
     with steps.step("cluster", "Training") as progress:
-        analysis = analyse(table, recipe, progress, on_placed=lambda: steps.lap("train"))
+        analysis = analyse(table, recipe, progress, steps.lap)
     with steps.step("write", "Writing") as progress:
         labelled = clustered_rows(analysis, part(progress, 0, 0.1))
         written = write_clustered(analysis, labelled.table, options.output, part(progress, 0.1, 1))

@@ -10,13 +10,13 @@ from engine.clusters.evidence import Evidence
 from engine.clusters.ward import labels_after, renumbered, ward_merges
 from engine.sampling import generator
 from engine.som.batch import sum_by_group
+from engine.som.principal import leading_axes
 from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _MOST_SITES = 640
 _MOST_DIMENSIONS = 24
 _AXES_ROWS = 2000
-_AXES_STEPS = 4
 _LEVEL_ROWS = 500
 _MOST_LEVELS = 12
 # In steps between values. Two equal heaps blurred by half their distance just merge into one.
@@ -116,7 +116,7 @@ def survey_of(evidence: Evidence) -> Survey:
     rows, cells = np.vstack([rows, evidence.weights[missed]]), np.append(cells, missed)
     blur, places = _blur(evidence.rows), _places(evidence)[~occupied]
     if rows.shape[1] > _MOST_DIMENSIONS:
-        axes = _leading_axes(rows[:: -(-len(rows) // _AXES_ROWS)])
+        axes = leading_axes(rows[:: -(-len(rows) // _AXES_ROWS)], _MOST_DIMENSIONS)
         rows, places, blur = rows @ axes, places @ axes, np.linalg.qr(blur @ axes)[1]
     of_cell = np.empty(len(occupied), np.intp)
     of_cell[occupied] = _sites(evidence)
@@ -169,12 +169,3 @@ def _blur(rows: Rows) -> Floats:
     spreads = np.minimum(_BLUR * rises.sum(axis=0) / np.maximum(steps, 1), 2 * _BLUR * usual_spread)
     blur: Floats = np.diag(spreads)[stepped]
     return blur
-
-
-def _leading_axes(rows: Floats) -> Floats:
-    """By subspace iteration: a full decomposition of a thousand columns would take seconds."""
-    centred = rows - rows.mean(axis=0)
-    axes: Floats = centred[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DIMENSIONS)).astype(int)].T
-    for _ in range(_AXES_STEPS):
-        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
-    return axes

@@ -67,7 +67,8 @@ def suggest_scaling(numbers: Floats) -> tuple[Scaling, str]:
         return "zscore", ""
     bulk = _without_outliers(numbers)
     standard = fit_scale(bulk, "zscore")
-    if numbers.min() >= 0 and np.mean(standard.apply(bulk) ** 3) > _SKEWED:
+    scores = standard.apply(bulk)
+    if numbers.min() >= 0 and np.mean(scores**2 * scores) > _SKEWED:
         return "log", "long tail of large values"
     if np.abs(standard.apply(numbers)).max() > _FAR_OUT:
         return "robust", "a few extreme values"

@@ -29,11 +29,11 @@ def batch_epoch(
     kind: Neighbourhood,
     progress: Progress = unwatched,
 ) -> Floats:
-    search = Search(weights, rows.gappy)
+    search = Search(weights, rows)
 
     def sum_block(span: slice) -> Floats:
         block = rows.take(span)
-        return sum_by_group(block.packed, search.best(block)[0], len(weights))
+        return sum_by_group(block.packed, search.winners(block), len(weights))
 
     # Summing the packed rows also counts the hits and, for features with gaps, the values present.
     sums = np.zeros((len(weights), rows.packed.shape[1]))

@@ -1,16 +1,37 @@
 """Coded rows, packed so that one matrix product finds winners whether or not there are gaps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.parallel import run_in_threads, spans
 from engine.progress import Progress, unwatched
 from engine.sampling import sample_indices
 
 _VALUES_PER_BLOCK = 1 << 18
+# A block is coded a column at a time, and short columns would be all overhead.
+_FEWEST_BLOCK_ROWS = 5000
+
+
+class Tiles(NamedTuple):
+    """Each row lies within its tile's radius of that tile's centre."""
+
+    of_row: Ints
+    centres: Floats
+    radii: Floats
+
+    def contenders(self, weights: Floats) -> Bools:
+        """Tiles x cells. A cell is out if the whole ball is nearer to its centre's winner."""
+        weights = weights.astype(np.float64)
+        lengths = np.vecdot(weights, weights)
+        scores = lengths - 2 * self.centres @ weights.T
+        best = scores.argmin(axis=1)
+        apart = np.sqrt(np.maximum(lengths - 2 * weights[best] @ weights.T + lengths[best, None], 0))
+        contenders: Bools = scores - scores.min(axis=1, keepdims=True) <= 2 * apart * self.radii[:, None]
+        return contenders
 
 
 @dataclass(frozen=True)
@@ -23,6 +44,7 @@ class Rows:
     packed: Floats
     gappy: Ints
     shares: Floats
+    tiles: Tiles | None = None
 
     @classmethod
     def pack(
@@ -46,7 +68,9 @@ class Rows:
                 np.copyto(block[:, :n_features], 0, where=gaps)
                 block[:, n_features:-1] = ~gaps[:, gappy]
 
-        run_in_threads(fill, spans(length, max(1024, _VALUES_PER_BLOCK // n_features)), progress)
+        run_in_threads(
+            fill, spans(length, max(_FEWEST_BLOCK_ROWS, _VALUES_PER_BLOCK // n_features)), progress
+        )
         return cls(packed, gappy, shares)
 
     @classmethod
@@ -81,7 +105,8 @@ class Rows:
         taken = (
             self.packed[positions] if isinstance(positions, slice) else self.packed.take(positions, axis=0)
         )
-        return replace(self, packed=taken)
+        tiles = self.tiles and self.tiles._replace(of_row=self.tiles.of_row[positions])
+        return Rows(taken, self.gappy, self.shares, tiles)
 
     def sample(self, size: int, rng: np.random.Generator) -> "Rows":
         return self if size >= len(self) else self.take(sample_indices(len(self), size, rng))

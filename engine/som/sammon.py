@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.sampling import generator, sample_indices
-from engine.som.start import principal_plane
+from engine.som.principal import principal_plane
 
 _ITERATIONS = 60
 # On a larger map each cell is placed against this many others, which bounds time and memory.

@@ -13,6 +13,7 @@ from engine.som.rows import Rows
 SCORES_PER_CHUNK = 1 << 17
 _MIN_CHUNK_ROWS = 128
 _SCORES_PER_BLOCK = 1 << 22
+_WORTH_SKIPPING = 0.75
 
 
 class Match(NamedTuple):
@@ -26,13 +27,18 @@ class Match(NamedTuple):
 class Search:
     """Scores rows by |w|^2 - 2 x.w over the features present: the squared distance less the row's |x|^2."""
 
-    def __init__(self, weights: Floats, gappy: Ints) -> None:
+    def __init__(self, weights: Floats, rows: Rows) -> None:
+        """It then takes those `rows`, or any part of them."""
+        gappy = rows.gappy
         squares = np.square(weights, dtype=np.float64)
         always_present = np.delete(squares, gappy, axis=1).sum(axis=1)
         self._scorer = np.vstack([-2 * weights.T, squares.T[gappy], always_present]).astype(
             np.float32, order="C"
         )
         self._chunk_rows = max(_MIN_CHUNK_ROWS, SCORES_PER_CHUNK // len(weights))
+        self._by_tile: list[tuple[Ints, Floats]] = []
+        if rows.tiles and (contenders := rows.tiles.contenders(weights)).mean() < _WORTH_SKIPPING:
+            self._by_tile = [(np.flatnonzero(each), self._scorer[:, each]) for each in contenders]
 
     def blocks(self, n_rows: int) -> list[slice]:
         """Work for one thread at a time. The cuts depend on the sizes alone, so every machine sums alike."""
@@ -41,12 +47,24 @@ class Search:
         count = max(-(-chunks // most), 2 if chunks >= 4 else 1)
         return spans(n_rows, max(1, -(-n_rows // count)))
 
-    def best(self, rows: Rows, count: int = 1) -> Ints:
+    def winners(self, rows: Rows) -> Ints:
+        if not (self._by_tile and rows.tiles):
+            return self.best(rows, 1)[0, :]
+        winners = np.empty(len(rows), np.intp)
+        for tile, (cells, scorer) in enumerate(self._by_tile):
+            if len(members := np.flatnonzero(rows.tiles.of_row == tile)):
+                winners[members] = cells[self._least(rows.packed.take(members, axis=0), scorer, 1)[0]]
+        return winners
+
+    def best(self, rows: Rows, count: int) -> Ints:
         """The `count` nearest cells of each row, nearest first, as count x rows."""
-        cells = np.empty((count, len(rows)), np.intp)
-        buffer = np.empty((min(self._chunk_rows, len(rows)), self._scorer.shape[1]), np.float32)
-        for chunk in spans(len(rows), self._chunk_rows):
-            scores = np.matmul(rows.packed[chunk], self._scorer, out=buffer[: chunk.stop - chunk.start])
+        return self._least(rows.packed, self._scorer, count)
+
+    def _least(self, packed: Floats, scorer: Floats, count: int) -> Ints:
+        cells = np.empty((count, len(packed)), np.intp)
+        buffer = np.empty((min(self._chunk_rows, len(packed)), scorer.shape[1]), np.float32)
+        for chunk in spans(len(packed), self._chunk_rows):
+            scores = np.matmul(packed[chunk], scorer, out=buffer[: chunk.stop - chunk.start])
             scores.argmin(axis=1, out=cells[0, chunk])
             for rank in range(1, count):
                 scores[np.arange(len(scores)), cells[rank - 1, chunk]] = np.inf
@@ -56,13 +74,14 @@ class Search:
 
 def match(rows: Rows, weights: Floats, progress: Progress = unwatched) -> Match:
     """Distances come from the differences themselves: the scores would lose small ones to rounding."""
-    search = Search(weights, rows.gappy)
+    search = Search(weights, rows)
     found = Match(np.empty(len(rows), np.int32), np.empty(len(rows), np.float32))
 
     def match_block(span: slice) -> None:
-        block = rows.take(span)
-        found.cells[span] = winners = search.best(block)[0]
-        found.distances[span] = block.distances(weights.take(winners, axis=0))
+        block, distances = rows.take(span), found.distances[span]
+        found.cells[span] = winners = search.winners(block)
+        for chunk in spans(len(block), max(_MIN_CHUNK_ROWS, SCORES_PER_CHUNK // rows.n_features)):
+            distances[chunk] = block.take(chunk).distances(weights.take(winners[chunk], axis=0))
 
     run_in_threads(match_block, search.blocks(len(rows)), progress)
     return found
@@ -71,7 +90,7 @@ def match(rows: Rows, weights: Floats, progress: Progress = unwatched) -> Match:
 def nearest_cells(rows: Rows, weights: Floats, count: int) -> Ints:
     """The `count` nearest cells of each row, nearest first, as rows x count."""
     count = min(count, len(weights))
-    search = Search(weights, rows.gappy)
+    search = Search(weights, rows)
     cells = np.empty((len(rows), count), np.intp)
 
     def rank_block(span: slice) -> None:

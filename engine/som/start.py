@@ -5,29 +5,13 @@ import numpy as np
 from engine.arrays import Floats
 from engine.recipe import Start
 from engine.som.lattice import Lattice
+from engine.som.principal import principal_plane
 from engine.som.rows import Rows
 
 _SAMPLE_ROWS = 4000
 _RANDOM_SPREAD = 0.1
 _TYPICAL_SAMPLE = 2000
 _TYPICAL_DRAWS = 20
-
-
-def principal_plane(values: Floats) -> tuple[Floats, Floats]:
-    """The spreads along the two leading principal components, and those components as two rows."""
-    centred = (values - values.mean(axis=0)).astype(np.float64)
-    # With more features than rows, the small Gram matrix has the same leading eigenvalues.
-    wide = centred.shape[1] > len(centred)
-    variances, vectors = np.linalg.eigh((centred @ centred.T if wide else centred.T @ centred) / len(centred))
-    leading = vectors[:, :-3:-1]
-    if wide:
-        leading = centred.T @ leading
-        leading /= np.maximum(np.linalg.norm(leading, axis=0), 1e-300)
-    spreads, axes = np.zeros(2), np.zeros((2, centred.shape[1]))
-    spreads[: leading.shape[1]] = np.sqrt(np.maximum(variances[:-3:-1], 0))
-    axes[: leading.shape[1]] = leading.T
-    # An eigenvector's sign is arbitrary; fixing it keeps the map from mirroring between seeds.
-    return spreads, axes * np.where((axes**3).sum(axis=1) < 0, -1, 1)[:, None]
 
 
 def starting_weights(rows: Rows, lattice: Lattice, start: Start, rng: np.random.Generator) -> Floats:

@@ -20,7 +20,7 @@ from engine.som.stopping import stop_reason
 
 # Live errors are measured on a few rows, so that they cost a small part of an epoch.
 _PROBE_SHARE = 1 / 40
-_PROBE_ROWS = (200, 1000)
+_PROBE_ROWS = (200, 600)
 
 # Takes the weights, the epoch's rows, its stage and its number from 0; returns new weights.
 Rule = Callable[[Floats, Rows, Stage, int, Progress], Floats]
@@ -60,18 +60,31 @@ def train(
     progress: Progress = unwatched,
     epochs_done: int = 0,
     matcher: Callable[[Rows, Floats, Progress], Match] = match,
+    watched: bool = False,
 ) -> Iterator[Snapshot]:
-    """`epochs` holds the stage of each epoch that is still to be done."""
+    """`epochs` holds the stage of each epoch that is still to be done.
+
+    Errors are measured only where a stop condition needs them, or if they are `watched`.
+    """
     stop = recipe.stop
-    probes = _probe(rows, stop.train, recipe.seed), _probe(test_rows, stop.test, recipe.seed)
+    probes = [
+        _probe(each, goals, recipe.seed, watched)
+        for each, goals in ((rows, stop.train), (test_rows, stop.test))
+    ]
     work = np.cumsum([0] + [stage.rows for stage in epochs]) / sum(stage.rows for stage in epochs)
     last_epoch = epochs_done + len(epochs)
     for index, stage in enumerate(epochs):
         before, epoch, (start, end) = weights, epochs_done + index + 1, work[index : index + 2]
         shown = rows.sample(stage.rows, generator(recipe.seed, f"epoch {epoch}"))
         weights = rule(before, shown, stage, epoch - 1, part(progress, start, end))
-        distances = (matcher(probe, weights, part(progress, end, end)).distances for probe in probes)
-        train_errors, test_errors = (errors_of(each, rows.total_weight, stop.threshold) for each in distances)
+        train_errors, test_errors = (
+            errors_of(
+                matcher(probe, weights, part(progress, end, end)).distances, rows.total_weight, stop.threshold
+            )
+            if probe
+            else None
+            for probe in probes
+        )
         movement = float(np.linalg.norm(weights - before, axis=1).mean()) / math.sqrt(rows.total_weight)
         reason = stop_reason(stop, train_errors, test_errors, movement, epoch == last_epoch)
         yield Snapshot(epoch, last_epoch, weights, train_errors, test_errors, reason)
@@ -79,8 +92,9 @@ def train(
             return
 
 
-def _probe(rows: Rows, goals: ErrorGoals, seed: int) -> Rows:
+def _probe(rows: Rows, goals: ErrorGoals, seed: int, watched: bool) -> Rows | None:
     """A stop condition is judged on every row of its set."""
     if goals != ErrorGoals():
         return rows
-    return rows.sample(int(np.clip(len(rows) * _PROBE_SHARE, *_PROBE_ROWS)), generator(seed, "probe"))
+    size = int(np.clip(len(rows) * _PROBE_SHARE, *_PROBE_ROWS))
+    return rows.sample(size, generator(seed, "probe")) if watched else None

@@ -139,7 +139,7 @@ class Run(QObject):
 
 def _follow(trainer: Trainer, record: Record, progress: Progress) -> Record:
     layout, picture_due = trainer.layout, 0.0
-    for snapshot in trainer.run(progress, record.last):
+    for snapshot in trainer.run(progress, record.last, watched=True):
         if layout.recipe.network.kind == "map" and (snapshot.stop_reason or time.monotonic() >= picture_due):
             began = time.monotonic()
             record.heights = u_matrix(snapshot.weights, layout.lattice)

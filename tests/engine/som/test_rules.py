@@ -15,6 +15,7 @@ from engine.som.rows import Rows
 from engine.som.schedule import Stage
 from engine.som.search import SCORES_PER_CHUNK, match
 from engine.som.start import starting_weights
+from engine.som.tiles import tiled
 
 CASES = pytest.mark.parametrize(
     ("lattice", "kind", "radius", "gaps"),
@@ -81,6 +82,19 @@ def test_the_size_of_chunks_changes_no_winner(chunks, beyond):
     assert match(Rows.of(values), weights).cells.tolist() == [winner(row, weights) for row in values]
 
 
+@pytest.mark.parametrize("apart", [0, 1, 5])
+def test_skipping_far_cells_changes_no_winner(apart):
+    rng = np.random.default_rng(apart)
+    values = rng.normal(0, apart, (6, 60))[rng.integers(6, size=5000)] + rng.normal(size=(5000, 60))
+    values[:5] *= 30
+    plain, lattice = Rows.of(values), Lattice(10, 8, "hex")
+    rows, weights = tiled(plain, rng), starting_weights(plain, lattice, "pca", rng)
+    for radius in (4, 2, 1, 0.5):
+        weights = batch_epoch(weights, rows, lattice, radius, 1, "gaussian")
+        assert match(rows, weights).distances == pytest.approx(match(plain, weights).distances, rel=1e-5)
+    assert (rows.tiles.contenders(weights).mean() < 0.5) == (apart == 5)
+
+
 def test_a_row_with_gaps_does_not_look_closer_than_it_is():
     found = match(
         Rows.of(np.array([[1, 1, 1, 1], [1, np.nan, np.nan, np.nan]])), np.zeros((1, 4), np.float32)
@@ -102,9 +116,10 @@ def test_a_tiny_radius_leaves_empty_cells_finite():
     ).all()
 
 
-def test_the_principal_start_lies_in_the_plane_of_the_two_widest_spreads():
+@pytest.mark.parametrize("columns", [3, 200])
+def test_the_principal_start_lies_in_the_plane_of_the_two_widest_spreads(columns):
     rng = np.random.default_rng(0)
-    turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    turn = np.linalg.qr(rng.normal(size=(columns, 3)))[0].T
     rows = Rows.of(rng.normal(size=(2000, 3)) * [10, 3, 0.1] @ turn)
     spreads = (starting_weights(rows, Lattice(8, 6, "hex"), "pca", rng) @ turn.T).std(axis=0)
     assert spreads == pytest.approx([10, 3, 0], abs=0.5)
