@@ -10,12 +10,13 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.cell_values import count_by_cell
+from engine.clusters.assess import assess
 from engine.clusters.evidence import EVIDENCE_ROWS, HELD_OUT_ROWS, Evidence
 from engine.clusters.find import find_clusters
 from engine.clusters.naming import described
 from engine.clusters.profiles import Groups, Profile, profile_of
 from engine.clusters.segments import Segment, Segments
-from engine.clusters.verdict import Verdict
+from engine.clusters.verdict import Assessment, Verdict
 from engine.errors import require
 from engine.features.encoding import Encoder
 from engine.features.roles import ColumnPlan
@@ -87,6 +88,11 @@ class Analysis:
     def profiles(self, *roles: str) -> list[Profile]:
         columns = (self.table.column(plan.name) for plan in self.plans if plan.role in roles)
         return [profile for column in columns if (profile := profile_of(column, self.groups))]
+
+    def assessment(self, progress: Progress = unwatched) -> Assessment:
+        """Slow, since it clusters several resamples."""
+        clustering = self.recipe.clustering if self.model.network.is_map else None
+        return assess(self.evidence, clustering, self.model.segments.of_cell, progress)
 
     def for_others(self) -> "Analysis":
         """Without a target that names the rows one by one, for a report or a model that is handed on."""

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.analysis import Analysis
 from engine.clusters.segments import Segments
+from engine.clusters.verdict import Assessment
 from engine.export import Labelled, clustered_rows
 from engine.features.roles import ColumnPlan, pinned, plan_columns, suggest_columns
 from engine.findings import Findings, findings_of
@@ -40,12 +41,13 @@ class Loaded:
 class Document(QObject):
     """`recipe` is what the wizard opens with; the analysis keeps the recipe that it was made by.
 
-    `labelled` and `findings` are None while they are being worked out for the current analysis.
+    `labelled`, `findings` and `assessment` are None while they are worked out for the current analysis.
     """
 
     changed = Signal()
     labelled_changed = Signal()
     findings_changed = Signal()
+    assessed = Signal()
     state_changed = Signal()
     failed = Signal(str)
 
@@ -57,6 +59,7 @@ class Document(QObject):
         self.model: Model | None = None
         self.labelled: Labelled | None = None
         self.findings: Findings | None = None
+        self.assessment: Assessment | None = None
         self.path: Path | None = None
         self._saved: Analysis | None = None
         self._undo: list[Analysis] = []
@@ -135,15 +138,16 @@ class Document(QObject):
     def _show(self, analysis: Analysis | None, model: Model | None = None) -> None:
         for lane in (self._editing, self._labelling, self._finding):
             lane.cancel()
-        former, labelled, findings = self.analysis, self.labelled, self.findings
+        former, labelled, findings, assessment = self.analysis, self.labelled, self.findings, self.assessment
         self.analysis, self.model = analysis, analysis.model if analysis else model
-        self.labelled = self.findings = None
+        self.labelled = self.findings = self.assessment = None
         if analysis is not None:
             if former is None or former.recipe != analysis.recipe:
                 self.recipe = analysis.recipe
             if former and labelled and findings and analysis.groups_like(former):
-                self.findings, segments = findings, analysis.model.segments
+                self.findings, self.assessment, segments = findings, assessment, analysis.model.segments
                 self._labelling.start(lambda _: labelled.renamed(segments), self._labelled, self.failed.emit)
+                self._assess()
             else:
                 self._labelling.start(partial(clustered_rows, analysis), self._labelled, self.failed.emit)
                 self._finding.start(partial(findings_of, analysis), self._found, self.failed.emit)
@@ -158,3 +162,12 @@ class Document(QObject):
     def _found(self, findings: Findings) -> None:
         self.findings = findings
         self.findings_changed.emit()
+        self._assess()
+
+    def _assess(self) -> None:
+        if self.analysis is not None and self.assessment is None:
+            self._finding.start(self.analysis.assessment, self._keep_assessment, self.failed.emit)
+
+    def _keep_assessment(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+        self.assessed.emit()

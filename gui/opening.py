@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from engine.analysis import Analysis
@@ -23,6 +24,8 @@ from gui.saving import Saving
 from gui.views.start_view import Example
 from gui.widgets.task_bar import TaskBar
 from gui.wizard_port import Wizards
+
+_PAINT_MS = 100
 
 
 class Opening:
@@ -144,8 +147,13 @@ class Opening:
         )
 
     def _begin(self, loaded: Loaded, recipe: Recipe) -> None:
+        def open_wizard() -> None:
+            if self._document.loaded is loaded and not QApplication.activeModalWidget():
+                self.cluster()
+
         self._document.begin(loaded, recipe)
-        self.cluster()
+        # Painting the table and building the wizard in one go would freeze the window noticeably.
+        QTimer.singleShot(_PAINT_MS, self._window, open_wizard)
 
     def _clustered(self, recipe: Recipe, analysis: Analysis | None) -> None:
         self._document.recipe, former = recipe, self._document.analysis

@@ -108,9 +108,11 @@ class Driver:
         """Through the import wizard, to the clustering wizard's first page."""
         self.preview(path)
         self.finish()
+        return self.wizard
 
     def go_to(self, name):
         while self.page.name != name:
+            turn()
             click(self.wizard.button(Button.NextButton))
             if self.page.name != "Run":
                 settle()

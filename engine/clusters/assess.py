@@ -23,15 +23,18 @@ _MOST_RESAMPLED_ROWS = 5000
 
 
 def assess(
-    evidence: Evidence, clustering: Clustering, labels: Ints, progress: Progress = unwatched
+    evidence: Evidence, clustering: Clustering | None, labels: Ints, progress: Progress = unwatched
 ) -> Assessment:
-    """`labels` are the cells' clusters, which the user may have edited."""
+    """`labels` are the cells' clusters, which the user may have edited.
+
+    There is no `clustering` to repeat, and so no stability, where each neuron is a cluster.
+    """
     rows, cells = placed_rows(evidence)
     some = sample_indices(len(rows), _SILHOUETTE_ROWS, generator(evidence.seed, "silhouette"))
     return Assessment(
         silhouette(rows[some], labels[cells[some]]),
         explained_variance(rows, labels[cells]),
-        _stability(evidence, clustering, labels, cells, progress),
+        _stability(evidence, clustering, labels, cells, progress) if clustering else (),
     )
 
 

@@ -3,9 +3,7 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.clusters.compact import (
-    MOST_SEGMENTS,
-)
+from engine.clusters.compact import MOST_SEGMENTS
 from engine.clusters.cutter import Cut, Cutter
 from engine.clusters.evidence import Evidence
 from engine.clusters.significance import support_of

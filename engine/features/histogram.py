@@ -1,8 +1,10 @@
 """A glance at a column's values."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.sampling import generator, sample_indices
 from engine.tables.table import Column
 
@@ -10,9 +12,14 @@ _BARS = 12
 _SAMPLE_ROWS = 5000
 
 
+@lru_cache(maxsize=1)
+def _sampled_rows(length: int) -> Ints:
+    return sample_indices(length, _SAMPLE_ROWS, generator(0, "histogram"))
+
+
 def histogram(column: Column) -> Floats:
     """Counts over the range of numbers or dates, or of the commonest categories. Empty for other kinds."""
-    rows = sample_indices(len(column), _SAMPLE_ROWS, generator(0, "histogram"))
+    rows = _sampled_rows(len(column))
     if column.kind == "category":
         return np.sort(np.bincount(column.categories.codes[rows] + 1)[1:])[::-1][:_BARS].astype(float)
     if column.kind not in ("number", "date"):

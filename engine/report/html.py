@@ -13,7 +13,7 @@ from engine.report.canvas import Picture, encode
 from engine.report.charts import support_picture
 from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
 from engine.report.maps import map_picture
-from engine.summary import setting_facts
+from engine.summary import quality_facts, setting_facts
 from engine.wording import counted, share_text
 
 _MOST_PLANES = 24
@@ -28,7 +28,10 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
     import jinja2  # not at the top, where it would slow the window's start
 
     analysis = analysis.for_others()
-    findings = findings_of(analysis, part(progress, 0, 0.3))
+    findings, assessment = (
+        findings_of(analysis, part(progress, 0, 0.1)),
+        analysis.assessment(part(progress, 0.1, 0.3)),
+    )
     segments, offered = analysis.model.segments.items, layer_titles(analysis)
     lines = [line for line in findings.profiles if line.role != "info"]
     keys = []
@@ -54,6 +57,8 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         segments=segments,
         placed=sum(item.rows for item in segments),
         findings=findings,
+        assessment=assessment,
+        quality=quality_facts(analysis, assessment),
         settings=setting_facts(analysis, ("input", "target")),
         profiles=lines[:_MOST_PROFILES],
         profiles_left_out=max(0, len(lines) - _MOST_PROFILES),

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from engine.analysis import Analysis
 from engine.arrays import Ints
+from engine.clusters.verdict import Assessment
 from engine.evaluation import Evaluation
 from engine.findings import Findings
-from engine.summary import setting_facts
+from engine.summary import quality_facts, setting_facts
 from engine.wording import counted, share_text, shortened
 from gui.widgets.text import html_heading, html_paragraph, html_table
 
 _CLUSTERS_WITH_ROWS = 30
 
 
-def descriptions(analysis: Analysis, findings: Findings) -> Iterator[str]:
+def descriptions(analysis: Analysis, findings: Findings, assessment: Assessment | None) -> Iterator[str]:
     items, table = analysis.model.segments.items, analysis.table
     placed = sum(item.rows for item in items)
     naming = [
@@ -22,10 +23,11 @@ def descriptions(analysis: Analysis, findings: Findings) -> Iterator[str]:
         if plan.role == "info" and each.kind == "text"
     ]
     for cluster, (item, rows) in enumerate(zip(items, findings.typical_rows, strict=True)):
-        stability = share_text(findings.assessment.stability[cluster])
         yield html_heading(f"{cluster + 1}  {item.name}", item.colour)
         size = f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)} of the table"
-        yield html_paragraph(f"{size} · stability {stability}", faint=True)
+        if assessment and assessment.stability:
+            size += f" · stability {share_text(assessment.stability[cluster])}"
+        yield html_paragraph(size, faint=True)
         yield html_paragraph(item.description)
         if len(rows) and cluster < _CLUSTERS_WITH_ROWS:
             shown = [*naming[:1], *map(table.column, findings.telling_inputs(cluster))]
@@ -56,12 +58,12 @@ def target(analysis: Analysis, evaluation: Evaluation) -> Iterator[str]:
     yield _counts("True ↓   Predicted →", classes, classes, evaluation.confusion)
 
 
-def quality(analysis: Analysis, findings: Findings) -> Iterator[str]:
+def quality(analysis: Analysis, assessment: Assessment | None) -> Iterator[str]:
     yield html_heading("Quality")
     yield html_paragraph(
         "A silhouette above 0.5 means well separated clusters; one near 0, overlapping ones.", True
     )
-    yield html_table((), findings.quality)
+    yield html_table((), quality_facts(analysis, assessment))
     yield html_heading("Settings")
     yield html_table((), [(name, shortened(value, 1500)) for name, value in setting_facts(analysis)])
 

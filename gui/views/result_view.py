@@ -75,7 +75,8 @@ class ResultView(QSplitter):
         self.tabs.currentChanged.connect(self._show_tab)
         self.rows.row_picked.connect(lambda position: self.what_if.row.set_value(position + 1))
         document.labelled_changed.connect(self._show_rows)
-        document.findings_changed.connect(self._findings_changed)
+        document.findings_changed.connect(lambda: self._outdate(*TABS))
+        document.assessed.connect(lambda: self._outdate("Descriptions", "Quality"))
 
     @property
     def tab(self) -> str:
@@ -119,8 +120,8 @@ class ResultView(QSplitter):
         else:
             self.rows.show_rows(labelled, analysis.model, analysis.placement.cells)
 
-    def _findings_changed(self) -> None:
-        self._filled.clear()
+    def _outdate(self, *names: str) -> None:
+        self._filled -= set(names)
         self._show_tab()
 
     def _show_tab(self) -> None:
@@ -142,8 +143,10 @@ class ResultView(QSplitter):
         elif findings is None:
             self.sheets[name].show_parts([html_paragraph("Working…", faint=True)])
         elif name == "Descriptions":
-            self.sheets[name].show_parts(findings_text.descriptions(analysis, findings))
+            self.sheets[name].show_parts(
+                findings_text.descriptions(analysis, findings, self._document.assessment)
+            )
         elif name == "Quality":
-            self.sheets[name].show_parts(findings_text.quality(analysis, findings))
+            self.sheets[name].show_parts(findings_text.quality(analysis, self._document.assessment))
         elif findings.evaluation is not None:
             self.sheets[name].show_parts(findings_text.target(analysis, findings.evaluation))

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -43,8 +44,10 @@ class Session:
             app.window.opening.open_path(self.folder / "in.csv")
         with self.step("Read the rest and suggest roles"):
             app.finish()
+            app.dialog()
         with self.step("Walk the wizard"):
             app.set_role("target", "kind0")
+            settle()
             for axis in ("cells_x", "cells_y"):
                 getattr(app.go_to("Map"), axis).set_value(30)
             app.go_to("Stop conditions").epochs.set_value(5000)
@@ -60,8 +63,14 @@ class Session:
         app.back_to("Stop conditions").automatic.set_value(True)
         with self.step("Train, with LVQ, and cluster"):
             app.go_to("Run")
-        with self.step("Show the result"):
-            app.finish()
+        with self.step("Show the table and the profiles", self.profiled):
+            press(app.wizard, "Finish")
+        with self.step("Draw the maps, and measure stability"):
+            pass
+
+    def profiled(self, former=None):
+        document = self.app.document
+        wait_until(lambda: document.analysis is not former and document.labelled and document.findings)
 
     def look(self):
         results, maps = self.app.results, self.app.results.maps
@@ -90,8 +99,9 @@ class Session:
         for tab in TABS[1:]:
             with self.step(f"Open {tab}"):
                 results.open_tab(tab)
-        with self.step("Change the count, with new profiles", lambda: settle(0.16)):
+        with self.step("Change the count, with new profiles", partial(self.profiled, self.app.analysis)):
             results.clusters.count.set_value(12)
+        settle()
         with self.step("Rename"):
             self.app.rename(0, "First")
 

@@ -216,7 +216,8 @@ def test_a_winner_only_layer_with_each_aid(app, tmp_path, aid):
     rows = exported(app.run())
     assert same_partition(rows.cluster, rows.group)
     assert app.results.tab == "Descriptions" and not app.results.tabs.isTabVisible(0)
-    assert ("Dead neurons", "0 of 3") in app.document.findings.quality
+    app.results.open_tab("Quality")
+    assert "Dead neurons\n0 of 3" in app.results.sheets["Quality"].toPlainText()
 
 
 @pytest.mark.parametrize("kind", ["maxnet", "hamming"])

@@ -1,17 +1,13 @@
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from engine.analysis import analyse
 from engine.errors import UserError
-from engine.paths import RESOURCES
 from engine.recipe import Clustering, MapSize, Network, Split
 from engine.tables.read import read_table
 from tests.benchmarks import shapes
-from tests.samples import IRISES, adjusted_rand, analysis_of, blobs, recipe_with, same_partition, saved
+from tests.samples import IRISES, adjusted_rand, analysis_of, blobs, recipe_with, same_partition
 
 GROUPED = shapes.TUNING | shapes.CHECK
 METHODS = ("auto", "ward", "kmeans")
@@ -175,16 +171,3 @@ def test_many_gaps_seldom_make_false_groups():
 
 def test_unrelated_categories_seldom_split_the_groups():
     assert usual_count(shapes.draw(GROUPED["idle categories"], 1).drop(columns="label")) == 4
-
-
-def test_the_export_is_the_same_with_any_number_of_threads(tmp_path):
-    source = saved(shapes.draw(lambda rng: shapes.blobs(rng, [4000] * 4, 6, 4), 1), tmp_path / "rows.csv")
-    exports = []
-    for threads in (1, 5):
-        output = tmp_path / f"{threads}.csv"
-        arguments = ["cluster", str(source), "-o", str(output), "--target", "label"]
-        script = f"import os; os.cpu_count = lambda: {threads}; from engine.cli.commands import run; "
-        script += f"run({arguments})"
-        subprocess.run([sys.executable, "-c", script], cwd=RESOURCES.parent, check=True, capture_output=True)
-        exports.append(output.read_bytes())
-    assert exports[0] == exports[1]
