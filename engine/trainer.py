@@ -35,7 +35,7 @@ class Trainer:
         encoder = Encoder(layout.encoding, layout.table)
         self.rows = encoder.encode(layout.train_rows, part(progress, 0, 0.9))
         if layout.recipe.network.kind == "map" and layout.recipe.training.mode == "batch":
-            self.rows = tiled(self.rows, generator(0, "tiles"))
+            self.rows = tiled(self.rows, layout.lattice.n_cells, generator(0, "tiles"))
         self.test_rows = encoder.encode(layout.test_rows, part(progress, 0.9, 1))
         self.stages = stages_of(layout.recipe, layout.lattice, len(self.rows))
         self.start = (

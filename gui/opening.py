@@ -84,7 +84,8 @@ class Opening:
     def cluster(self, recipe: Recipe | None = None) -> None:
         if (loaded := self._document.loaded) is not None:
             recipe = recipe or self._document.recipe.ending_at(None)
-            present(self._wizards.clustering(self._window, loaded, recipe, self._clustered))
+            wizard = self._wizards.clustering(self._window, loaded, recipe, self._clustered)
+            QTimer.singleShot(0, wizard, partial(present, wizard))
 
     def choose_recipe(self) -> None:
         choose_to_open(self._window, "Apply a recipe", ["Recipes (*.json)"], self.apply_recipe)
@@ -152,7 +153,7 @@ class Opening:
                 self.cluster()
 
         self._document.begin(loaded, recipe)
-        # Painting the table and building the wizard in one go would freeze the window noticeably.
+        # The table is painted, the wizard built and the wizard shown in three turns, to keep each short.
         QTimer.singleShot(_PAINT_MS, self._window, open_wizard)
 
     def _clustered(self, recipe: Recipe, analysis: Analysis | None) -> None:

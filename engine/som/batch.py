@@ -1,7 +1,6 @@
 """The batch rule: each cell moves toward the neighbourhood-weighted mean of the rows."""
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from engine.arrays import Floats, Ints
 from engine.parallel import in_threads
@@ -14,6 +13,8 @@ from engine.som.search import Search
 
 
 def sum_by_group(values: Floats, groups: Ints, n_groups: int) -> Floats:
+    from scipy.sparse import csc_array  # not at the top, where it would slow the window's start
+
     ones = np.ones(len(groups), values.dtype)
     membership = csc_array((ones, groups, np.arange(len(groups) + 1)), shape=(n_groups, len(groups)))
     sums: Floats = membership @ values

@@ -37,13 +37,16 @@ class Search:
         )
         self._chunk_rows = max(_MIN_CHUNK_ROWS, SCORES_PER_CHUNK // len(weights))
         self._by_tile: list[tuple[Ints, Floats]] = []
+        self._scores_a_row = len(weights)
         if rows.tiles and (contenders := rows.tiles.contenders(weights)).mean() < _WORTH_SKIPPING:
+            # Each tile is a call of its own, so blocks are made longer still.
+            self._scores_a_row = int(contenders.sum()) // (2 * len(contenders)) + 1
             self._by_tile = [(np.flatnonzero(each), self._scorer[:, each]) for each in contenders]
 
     def blocks(self, n_rows: int) -> list[slice]:
         """Work for one thread at a time. The cuts depend on the sizes alone, so every machine sums alike."""
         chunks = -(-n_rows // self._chunk_rows)
-        most = max(1, _SCORES_PER_BLOCK // (self._chunk_rows * self._scorer.shape[1]))
+        most = max(1, _SCORES_PER_BLOCK // (self._chunk_rows * self._scores_a_row))
         count = max(-(-chunks // most), 2 if chunks >= 4 else 1)
         return spans(n_rows, max(1, -(-n_rows // count)))
 

@@ -1,4 +1,4 @@
-"""Wide rows sorted into a few balls, so that the search can skip the cells that cannot win in a ball."""
+"""Rows sorted into a few balls, so that the search can skip the cells that cannot win in a ball."""
 
 from dataclasses import replace
 
@@ -9,16 +9,16 @@ from engine.som.rows import Rows, Tiles
 from engine.som.search import match
 from engine.som.start import typical_rows
 
-_TILES = 16
+_TILES = 12
 _SAMPLE_ROWS = 600
-# On narrower or fewer rows, fetching a tile's rows costs about as much as is saved.
-_FEWEST_FEATURES, _FEWEST_ROWS = 48, 4000
+# With fewer weights to compare a row with, or fewer rows, sorting them costs about as much as is saved.
+_FEWEST_WEIGHTS, _FEWEST_ROWS = 12_000, 4000
 _INSIDE = 0.99
 
 
-def tiled(rows: Rows, rng: np.random.Generator) -> Rows:
+def tiled(rows: Rows, n_cells: int, rng: np.random.Generator) -> Rows:
     """The same rows, with the same winners. A row with gaps is not a point, so it lies in no ball."""
-    if rows.n_features < _FEWEST_FEATURES or len(rows) < _FEWEST_ROWS or len(rows.gappy):
+    if n_cells * rows.n_features < _FEWEST_WEIGHTS or len(rows) < _FEWEST_ROWS or len(rows.gappy):
         return rows
     some = rows.sample(_SAMPLE_ROWS, rng)
     sums = sum_by_group(some.packed, match(some, typical_rows(some, _TILES, rng)).cells, _TILES)

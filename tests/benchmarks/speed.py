@@ -89,7 +89,7 @@ class Bench:
         return json.loads(subprocess.check_output(list(map(str, command)), stderr=subprocess.DEVNULL))
 
     def versus_fastersom(self, task, table, size, **settings):
-        repeats = 2 if table.n_rows > 500_000 else 5
+        repeats = 2 if table.n_rows > 500_000 else 9
         ours = self.train(table, size, repeats, **settings)
         shape = f"{table.n_rows:,} × {len(table.columns)} on {size.width}×{size.height}"
         return report(f"{task}, {shape}", ours, "fastersom", self.peer("fastersom", size, repeats))
@@ -111,10 +111,14 @@ class Bench:
         )
         for path in self.tables:
             self.versus_fastersom(f"10 epochs, {path.name}", read_table(path), square, stop=TEN_EPOCHS)
-        gappy = self.train(clustered_table(100_000, 20, gaps=0.1), square, stop=TEN_EPOCHS)
-        report(
-            "10 epochs, 10% gaps, 100,000 × 20", gappy, "no gaps", self.train(plain, square, stop=TEN_EPOCHS)
-        )
+        for size in (square, MapSize(30, 30, "rect")):
+            gappy, whole = (
+                self.train(clustered_table(100_000, 20, gaps=gaps), size, stop=TEN_EPOCHS)
+                for gaps in (0.1, 0)
+            )
+            report(
+                f"10 epochs, 10% gaps, 100,000 × 20 on {size.width}×{size.height}", gappy, "no gaps", whole
+            )
 
     def default(self):
         for rows, inputs, *sides in SHAPES:
@@ -151,7 +155,7 @@ class Bench:
     def start(self):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["SOMWIZARD_HOME"] = str(self.folder)
-        ours, theirs = (best(5, sys.executable, "-c", script) for script in (START_WINDOW, IMPORT_LIBRARIES))
+        ours, theirs = (best(9, sys.executable, "-c", script) for script in (START_WINDOW, IMPORT_LIBRARIES))
         report("Start to a usable window", ours, "importing the libraries", theirs)
 
     def huge(self):

@@ -18,6 +18,7 @@ from PySide6.QtCore import Qt, QTimer
 from engine.report.layers import SAMMON
 from gui.jobs import jobs_running
 from gui.views.result_view import TABS
+from gui.widgets.task_bar import Bar
 from tests.driver import Driver, click, press, settle, turn, wait_until
 
 INPUTS, CATEGORIES, PLANES = 21, 2, 20
@@ -113,9 +114,12 @@ class Session:
             app.export(self.folder / "out.csv")
         app.act("Export")
         app.page.file.setText(str(self.folder / "out.parquet"))
+        page = app.page
         press(app.wizard, "Export")
+        wait_until(lambda: not jobs_running() or page.tasks.findChild(Bar).value() > 0)
         with self.step("Cancel answers", lambda: wait_until(lambda: not jobs_running())):
-            app.wizard.reject()
+            for wizard in app.dialogs():
+                wizard.reject()
         with self.step("Report"):
             saving.write_report(self.folder / "report.html")
         with self.step("Open the project"):

@@ -98,11 +98,8 @@ def test_every_row_comes_back_in_order_and_saving_changes_nothing(seed, tmp_path
     assert np.isfinite(rows.dropna(subset="cluster")[["distance_to_cell", "distance_to_cluster"]]).all(
         axis=None
     )
-    assert (
-        len(findings_of(analysis).typical_rows)
-        == len(analysis.assessment().stability)
-        == len(analysis.model.segments)
-    )
+    assert len(findings_of(analysis).typical_rows) == len(analysis.model.segments)
+    assert len(analysis.assessment().stability) == (len(analysis.model.segments) if kind == "map" else 0)
     if kind == "map":
         cells = analysis.model.network.lattice.n_cells
         assert {len(layer_of(analysis, key).values) for key in layer_titles(analysis)} == {cells}

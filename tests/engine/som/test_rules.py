@@ -87,8 +87,8 @@ def test_skipping_far_cells_changes_no_winner(apart):
     rng = np.random.default_rng(apart)
     values = rng.normal(0, apart, (6, 60))[rng.integers(6, size=5000)] + rng.normal(size=(5000, 60))
     values[:5] *= 30
-    plain, lattice = Rows.of(values), Lattice(10, 8, "hex")
-    rows, weights = tiled(plain, rng), starting_weights(plain, lattice, "pca", rng)
+    plain, lattice = Rows.of(values), Lattice(16, 14, "hex")
+    rows, weights = tiled(plain, lattice.n_cells, rng), starting_weights(plain, lattice, "pca", rng)
     for radius in (4, 2, 1, 0.5):
         weights = batch_epoch(weights, rows, lattice, radius, 1, "gaussian")
         assert match(rows, weights).distances == pytest.approx(match(plain, weights).distances, rel=1e-5)
