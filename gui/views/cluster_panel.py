@@ -1,5 +1,6 @@
 """The list of clusters, with the ways to change them: count, method, name, colour, merge and move."""
 
+import textwrap
 from functools import partial
 
 import numpy as np
@@ -30,6 +31,7 @@ from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.text import hint, label, menu_text, tip
 
 _SPIN_DELAY_MS = 150
+_LETTERS_A_LINE = 33
 
 
 class ClusterPanel(QWidget):
@@ -39,9 +41,7 @@ class ClusterPanel(QWidget):
         self.list, self.verdict = QListWidget(), hint()
         self.list.setAccessibleName("Clusters")
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.list.setWordWrap(True)
         self.list.setSpacing(3)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.method, self.count = (
@@ -104,10 +104,10 @@ class ClusterPanel(QWidget):
         placed = sum(item.rows for item in items)
         self.list.clear()
         for number, item in enumerate(items, 1):
-            entry = QListWidgetItem(
-                swatch(item.colour),
-                f"{number}  {item.name}\n{counted(item.rows, 'row')} · {share_text(item.rows / placed)}",
-            )
+            # Qt's own wrapping misjudges the height beside an icon, and cuts the last line off.
+            title = textwrap.fill(f"{number}  {item.name}", _LETTERS_A_LINE)
+            size = f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)}"
+            entry = QListWidgetItem(swatch(item.colour), f"{title}\n{size}")
             entry.setToolTip(tip(item.description))
             self.list.addItem(entry)
         self.method.set_value(clustering.method)

@@ -55,7 +55,10 @@ class ProfilesModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             line = self.lines[section]
             aside = "" if line.role == "input" else f"\n({labels.ROLES[line.role].lower()})"
-            return {DISPLAY: shortened(line.name, 32) + aside, TOOLTIP: tip(line.name)}.get(role)
+            name = textwrap.fill(
+                shortened(line.name, _HEADING_LETTERS * (1 if aside else 2)), _HEADING_LETTERS + 3
+            )
+            return {DISPLAY: name + aside, TOOLTIP: tip(line.name)}.get(role)
         if section < _FIRST_CLUSTER:
             whole = f"Whole table\n{counted(sum(item.rows for item in self._segments), 'row')}"
             return ("Importance", whole)[section] if role == DISPLAY else None
