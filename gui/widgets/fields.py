@@ -176,7 +176,7 @@ class Form(QGridLayout):
 
     def add(self, name: str, field: QWidget, help_text: str = "") -> None:
         title, explanation, line = label(name), hint(help_text), self.rowCount()
-        title.setBuddy(field)
+        title.setBuddy(field.focusProxy() or field)
         field.setAccessibleName(name.replace("&", ""))
         field.setAccessibleDescription(help_text)
         field.setFixedWidth(self._field_width)

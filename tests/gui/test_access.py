@@ -37,6 +37,7 @@ def unnamed(root):
 
 def shared_shortcuts(root):
     labels = [each for each in root.findChildren(QLabel) if each.buddy()]
+    assert all(each.buddy().focusPolicy() != Qt.FocusPolicy.NoFocus for each in labels)
     texts = [each.text() for each in (*labels, *root.findChildren(QAbstractButton)) if each.isVisible()]
     keys = Counter(QKeySequence.mnemonic(text).toString() for text in texts)
     return [key for key, uses in keys.items() if key and uses > 1]
