@@ -146,4 +146,6 @@ def _name(traits: list[_Trait], prefix: str, plain: str, taken: set[str]) -> str
             name = name[0].upper() + name[1:]
         if name not in taken:
             break
+    if name in taken and traits and isinstance(profile := traits[0].profile, NumberProfile):
+        name += f" (about {number_text(profile.moments[0][traits[0].cluster])})"
     return unique_name(name, taken)

@@ -1,4 +1,4 @@
-"""A whole session in the real window: python -m tests.benchmarks.window [ROWS]
+"""A whole analysis in the real window: python -m tests.benchmarks.window [ROWS]
 
 Prints how long each step takes, and the longest that the GUI thread was held up meanwhile.
 """
@@ -24,7 +24,7 @@ from tests.driver import Driver, click, press, settle, turn, wait_until
 INPUTS, CATEGORIES, PLANES = 21, 2, 20
 
 
-class Session:
+class Walk:
     def __init__(self, folder):
         self.folder, self.app, self.beats = folder, Driver(), []
         self.timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -135,8 +135,8 @@ def main(folder):
     sizes = (rows, str(INPUTS), str(CATEGORIES))
     subprocess.run([sys.executable, "-m", "tests.benchmarks.made_up", folder / "in.csv", *sizes], check=True)
     print("| Step | Seconds | Longest stall, ms |\n|---|---|---|")
-    session = Session(folder)
-    for part in (session.load, session.train, session.look, session.hand_on):
+    walk = Walk(folder)
+    for part in (walk.load, walk.train, walk.look, walk.hand_on):
         part()
 
 

@@ -69,6 +69,22 @@ def test_the_few_highest_are_told_from_the_merely_high():
     assert names == ("Low spending", "High spending", "Very high spending")
 
 
+def test_clusters_that_differ_only_in_degree_are_named_by_their_means():
+    spending = np.repeat([10, 50, 100, 200], [200, 160, 12, 8]) + np.random.default_rng(0).normal(0, 0.1, 380)
+    names = analysis_of(
+        pd.DataFrame({"spending": spending}), clustering=Clustering(count=4)
+    ).model.segments.names
+    assert names[2:] == ("Very high spending", "Very high spending (about 200)")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_largest_of_a_few_dozen_towns_is_no_segment_of_its_own(seed):
+    rng = np.random.default_rng(seed)
+    people = np.append(rng.lognormal(11.5, 0.45, 75), 1.3e6)
+    frame = pd.DataFrame({name: people * rng.normal(1, 0.02, 76) for name in "abcde"})
+    assert min(item.rows for item in analysis_of(frame).model.segments.items) > 1
+
+
 def test_profiles_agree_with_plain_statistics(analysis):
     rows = exported(analysis)
     income, _, plan = analysis.profiles("input")
