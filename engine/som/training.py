@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from engine.som.stopping import stop_reason
 
 # Live errors are measured on a few rows, so that they cost a small part of an epoch.
 _PROBE_SHARE = 1 / 40
-_PROBE_ROWS = (200, 600)
+_PROBE_ROWS = (120, 600)
 
 # Takes the weights, the epoch's rows, its stage and its number from 0; returns new weights.
 Rule = Callable[[Floats, Rows, Stage, int, Progress], Floats]
@@ -67,10 +67,9 @@ def train(
     Errors are measured only where a stop condition needs them, or if they are `watched`.
     """
     stop = recipe.stop
-    probes = [
-        _probe(each, goals, recipe.seed, watched)
-        for each, goals in ((rows, stop.train), (test_rows, stop.test))
-    ]
+    usual_rows = np.median([stage.rows for stage in epochs])
+    size = int(np.clip(usual_rows * _PROBE_SHARE, *_PROBE_ROWS)) if watched else 0
+    probes = _probe(rows, stop.train, recipe.seed, size), _probe(test_rows, stop.test, recipe.seed, size)
     work = np.cumsum([0] + [stage.rows for stage in epochs]) / sum(stage.rows for stage in epochs)
     last_epoch = epochs_done + len(epochs)
     for index, stage in enumerate(epochs):
@@ -92,9 +91,9 @@ def train(
             return
 
 
-def _probe(rows: Rows, goals: ErrorGoals, seed: int, watched: bool) -> Rows | None:
+def _probe(rows: Rows, goals: ErrorGoals, seed: int, size: int) -> Rows:
     """A stop condition is judged on every row of its set."""
     if goals != ErrorGoals():
         return rows
-    size = int(np.clip(len(rows) * _PROBE_SHARE, *_PROBE_ROWS))
-    return rows.sample(size, generator(seed, "probe")) if watched else None
+    # Skipping cells does not pay on so few rows.
+    return replace(rows.sample(size, generator(seed, "probe")), tiles=None)
