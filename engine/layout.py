@@ -59,16 +59,23 @@ def lay_out(
         encoding = yes_no_encoding(table, plans)
     else:
         encoding = fit_encoding(table, plans, train_rows, recipe.unit_rows)
-    size = recipe.map
-    if recipe.network.kind != "map":
-        lattice = Lattice(recipe.network.neurons, 1, "rect")
-    elif size.width is not None and size.height is not None:
-        lattice = Lattice(size.width, size.height, size.shape)
-    else:
+    if (lattice := given_lattice(recipe)) is None:
         some = train_rows[sample_indices(len(train_rows), _SIZING_ROWS, generator(0, "size"))]
-        lattice = suggest_lattice(Encoder(encoding, table).encode(some).values, len(train_rows), size.shape)
+        lattice = suggest_lattice(
+            Encoder(encoding, table).encode(some).values, len(train_rows), recipe.map.shape
+        )
     check_count(recipe, lattice)
     return Layout(table, recipe, plans, train_rows, test_rows, encoding, lattice)
+
+
+def given_lattice(recipe: Recipe) -> Lattice | None:
+    """None where the size is left to the data."""
+    size = recipe.map
+    if recipe.network.kind != "map":
+        return Lattice(recipe.network.neurons, 1, "rect")
+    if size.width is None or size.height is None:
+        return None
+    return Lattice(size.width, size.height, size.shape)
 
 
 def check_refinement(recipe: Recipe, target: Column | None) -> None:

@@ -61,8 +61,9 @@ def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Rea
     settled = {"sheet": sheet, **msgspec.to_builtins(given), "kinds": saved.kinds | given.kinds | kinds}
     settled["skip_rows"] = ()
     best, least = Reading(**settled), math.inf
-    for base in [Reading(), saved, *_PLAIN_READINGS]:
-        reading = replace(base, **settled)
+    readings = [replace(base, **settled) for base in (Reading(), saved, *_PLAIN_READINGS)]
+    # Several often come to the same, and each trial unpacks a workbook's whole sheet.
+    for reading in (each for index, each in enumerate(readings) if each not in readings[:index]):
         try:
             found = misfit(read_table(path, reading, max_rows=_TRIAL_ROWS), inputs)
         except UserError:

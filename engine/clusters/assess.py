@@ -8,9 +8,10 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.clusters.evidence import Evidence
 from engine.clusters.find import find_clusters
-from engine.clusters.kmeans import centres_of, squared_distances
+from engine.clusters.kmeans import centres_of
 from engine.clusters.survey import placed_rows
 from engine.clusters.verdict import Assessment
+from engine.distances import squared_distances
 from engine.progress import Progress, part, unwatched
 from engine.recipe import Clustering
 from engine.sampling import generator, sample_indices

@@ -6,9 +6,10 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.clusters.borders import GAP, Borders
-from engine.clusters.kmeans import centres_of, squared_distances
+from engine.clusters.kmeans import centres_of
 from engine.clusters.survey import Survey
 from engine.clusters.ward import labels_after, ward_merges
+from engine.distances import squared_distances
 from engine.progress import Progress
 
 _FEWEST_PIECES = 8

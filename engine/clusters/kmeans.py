@@ -3,18 +3,12 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.distances import squared_distances
 
 _MOST_STEPS = 50
 _MOST_RUNS = 6
 _CENTRES_IN_ALL_RUNS = 30
 _DRAWS = 8
-
-
-def squared_distances(first: Floats, second: Floats) -> Floats:
-    squares: Floats = first @ (-2 * second.T)
-    squares += np.einsum("ij,ij->i", first, first)[:, None]
-    squares += np.einsum("ij,ij->i", second, second)
-    return np.maximum(squares, 0, out=squares)
 
 
 def centres_of(points: Floats, masses: Floats, labels: Ints, count: int) -> Floats:

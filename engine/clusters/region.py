@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.clusters.kmeans import squared_distances
 from engine.clusters.survey import Survey
+from engine.distances import squared_distances
 from engine.sampling import thinned
 
 _SHAPE_ROWS = 240

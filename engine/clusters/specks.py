@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.clusters.kmeans import squared_distances
 from engine.clusters.significance import deviations
 from engine.clusters.survey import Survey
+from engine.distances import squared_distances
 
 OUTLIER_SHARE = 0.01
 _MOST_ROWS = 9

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.distances import squared_distances
 from engine.parallel import run_in_threads, spans
 from engine.progress import Progress, unwatched
 from engine.sampling import sample_indices
@@ -26,10 +27,8 @@ class Tiles(NamedTuple):
     def contenders(self, weights: Floats) -> Bools:
         """Tiles x cells. A cell is out if the whole ball is nearer to its centre's winner."""
         weights = weights.astype(np.float64)
-        lengths = np.vecdot(weights, weights)
-        scores = lengths - 2 * self.centres @ weights.T
-        best = scores.argmin(axis=1)
-        apart = np.sqrt(np.maximum(lengths - 2 * weights[best] @ weights.T + lengths[best, None], 0))
+        scores = squared_distances(self.centres.astype(np.float64), weights)
+        apart = np.sqrt(squared_distances(weights[scores.argmin(axis=1)], weights))
         contenders: Bools = scores - scores.min(axis=1, keepdims=True) <= 2 * apart * self.radii[:, None]
         return contenders
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.distances import squared_distances
 from engine.sampling import generator, sample_indices
 from engine.som.principal import principal_plane
 
@@ -31,6 +32,5 @@ def sammon(weights: Floats) -> Floats:
 
 
 def _distances(points: Floats, others: Floats) -> Floats:
-    squares = (points**2).sum(axis=1, keepdims=True) - 2 * points @ others.T + (others**2).sum(axis=1)
-    distances: Floats = np.sqrt(np.maximum(squares, 0))
+    distances: Floats = np.sqrt(squared_distances(points, others))
     return distances

@@ -5,10 +5,9 @@ from PySide6.QtWidgets import QStackedWidget
 
 from engine import labels
 from engine.features.yes_no import YesNoInput, is_yes_no
-from engine.layout import check_patterns
+from engine.layout import check_patterns, given_lattice
 from engine.limits import MAX_CLUSTERS, MAX_MAP_SIDE
 from engine.recipe import MapSize, Network, Recipe
-from engine.som.lattice import Lattice
 from engine.wording import counted, number_text
 from gui.widgets.fields import Choice, Form, RowList, Tick, Whole
 from gui.widgets.rows import RowsView
@@ -86,22 +85,18 @@ class MapPage(SettingsPage):
 
     def show_effects(self) -> None:
         recipe, layout = self.draft.recipe, self.draft.layout
-        kind, size = recipe.network.kind, recipe.map
+        kind = recipe.network.kind
         self._show_fields(kind)
         if kind in ("maxnet", "hamming"):
             for column in self.draft.inputs:
                 YesNoInput.of(column)
         check_patterns(recipe, self.draft.table, self.draft.target)
-        if kind != "map":
-            lattice = Lattice(recipe.network.neurons, 1, "rect")
-        elif size.width is not None and size.height is not None:
-            lattice = Lattice(size.width, size.height, size.shape)
-        elif layout is not None:
+        if (lattice := given_lattice(recipe)) is None:
+            if layout is None:
+                return
             lattice = layout.lattice
             self.cells_x.set_value(lattice.width)
             self.cells_y.set_value(lattice.height)
-        else:
-            return
         title = counted(lattice.n_cells, "cell" if kind == "map" else "neuron")
         each = (
             f", about {number_text(len(layout.train_rows) / lattice.n_cells)} training rows each"

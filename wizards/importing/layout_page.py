@@ -69,14 +69,11 @@ class LayoutPage(ReadingPage):
             own = {} if chosen is None or chosen in options else {chosen: str(chosen)}
             self.choices[name].offer({None: guess, **own, **options})
             self.choices[name].set_value(chosen)
-            applies = {
-                "sheet": bool(loader.sheets),
-                "encoding": not loader.sheets,
-                "separator": not loader.sheets,
-            }.get(name, True)
-            self._form.show_line(
-                self.choices[name], applies and (source is None or used is not None or name not in _OF_TEXT)
-            )
+            if name == "sheet":
+                self._form.show_line(self.choices[name], bool(loader.sheets))
+            elif name in _OF_TEXT:
+                is_text = not loader.sheets and (source is None or used is not None)
+                self._form.show_line(self.choices[name], is_text)
         decoded = source.sample_words if source and source.reading.encoding else ()
         words = ", ".join(shortened(word, 24) for word in decoded)
         self.words.setText(f"If these words look wrong, choose another encoding: {words}" if words else "")
