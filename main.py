@@ -15,13 +15,13 @@ def main() -> int:
 
         return run(arguments)
 
-    from gui.system_check import why_no_window
+    from gui.window.system_check import why_no_window
 
     if problem := why_no_window():
         print(problem, file=sys.stderr)
         return 2
 
-    from gui.application import run_window
+    from gui.window.application import run_window
     from wizards.launcher import QtWizards
 
     return run_window(QtWizards(), Path(arguments[0]) if arguments else None)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from gui.system_check import missing_libraries
+from gui.window.system_check import missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform.startswith("linux") and (advice := missing_libraries()):
@@ -21,7 +21,7 @@ def app(qtbot):
     """The real window on the real engine. qtbot fails the test on an exception in any slot or job."""
     from PySide6.QtWidgets import QApplication
 
-    from gui.jobs import jobs_running
+    from gui.work.jobs import jobs_running
     from tests.driver import Driver
 
     driver = Driver()

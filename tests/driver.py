@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox, QWizard
 
-from gui.application import make_window
-from gui.jobs import jobs_running
+from gui.window.application import make_window
+from gui.work.jobs import jobs_running
 from wizards.launcher import QtWizards
 
 Button = QWizard.WizardButton

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from engine.analysis import analyse
-from engine.export import clustered_rows
-from engine.paths import RESOURCES
-from engine.recipe import ColumnChoice, Recipe
+from engine.core.paths import RESOURCES
+from engine.features.settings import ColumnChoice
+from engine.output.export import clustered_rows
+from engine.pipeline.analysis import analyse
+from engine.pipeline.recipe import Recipe
 from engine.tables.read import read_pasted
 
 IRISES, PENGUINS, BASKETS = (

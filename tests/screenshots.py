@@ -3,7 +3,7 @@
 import os
 import tempfile
 
-from engine.paths import MANUAL
+from engine.core.paths import MANUAL
 from tests.driver import Driver, settle
 
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget, QWizard
 
-from gui.help import show_help
-from gui.jobs import Lane
 from gui.widgets.layouts import column, panel
 from gui.widgets.text import label, set_look
+from gui.window.help import show_help
+from gui.work.jobs import Lane
 from wizards.page import Page
 
 Button, Option = QWizard.WizardButton, QWizard.WizardOption

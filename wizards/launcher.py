@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.analysis import Analysis
-from engine.recipe import Recipe
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.recipe import Recipe
 from engine.tables.reading import Reading
-from gui.document import Loaded
-from gui.wizard_port import Offer
+from gui.window.wizard_port import Offer
+from gui.work.document import Loaded
 
 
 class QtWizards:

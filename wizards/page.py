@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from PySide6.QtWidgets import QWizardPage
 
-from engine.errors import UserError
-from gui.theme import SPACING
+from engine.core.errors import UserError
 from gui.widgets.fields import Field
 from gui.widgets.layouts import Item, column
 from gui.widgets.text import hint, label
+from gui.widgets.theme import SPACING
 
 
 class Page(QWizardPage):

@@ -8,7 +8,8 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.recipe import Recipe, Split, load_recipe
+from engine.features.settings import Split
+from engine.pipeline.recipe import Recipe, load_recipe
 from engine.tables.reading import Reading
 
 _COMMANDS = ("inspect", "cluster", "score")

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from engine.progress import Progress
+from engine.core.progress import Progress
 
 # Quick steps print no bar at all.
 _BAR_DELAY = 0.3

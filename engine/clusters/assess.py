@@ -5,16 +5,16 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.clusters.evidence import Evidence
 from engine.clusters.find import find_clusters
 from engine.clusters.kmeans import centres_of
+from engine.clusters.settings import Clustering
 from engine.clusters.survey import placed_rows
 from engine.clusters.verdict import Assessment
-from engine.distances import squared_distances
-from engine.progress import Progress, part, unwatched
-from engine.recipe import Clustering
-from engine.sampling import generator, sample_indices
+from engine.core.arrays import Floats, Ints
+from engine.core.distances import squared_distances
+from engine.core.progress import Progress, part, unwatched
+from engine.core.sampling import generator, sample_indices
 from engine.som.batch import sum_by_group
 
 _SILHOUETTE_ROWS = 2000

@@ -3,15 +3,15 @@
 import math
 from functools import cached_property
 
-from engine.arrays import Ints
 from engine.clusters.borders import Borders
 from engine.clusters.compact import compact
 from engine.clusters.joining import grow_tree
 from engine.clusters.links import links_of
 from engine.clusters.mixture import Mixture
 from engine.clusters.survey import Survey
-from engine.progress import Progress, part, unwatched
-from engine.sampling import generator
+from engine.core.arrays import Ints
+from engine.core.progress import Progress, part, unwatched
+from engine.core.sampling import generator
 
 # A strength that is taken as real while searching. The user's level is applied only to the result.
 _CLEAR = 2.3

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.clusters.links import Links
 from engine.clusters.region import Region
 from engine.clusters.survey import Survey
 from engine.clusters.valley import valley_between
+from engine.core.arrays import Floats, Ints
 
 # The strength of a border that no link crosses.
 GAP = 10.0

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.clusters.kmeans import centres_of, kmeans
 from engine.clusters.specks import OUTLIER_SHARE
 from engine.clusters.survey import Survey, nearest_kept
-from engine.distances import squared_distances
-from engine.sampling import generator
+from engine.core.arrays import Ints
+from engine.core.distances import squared_distances
+from engine.core.sampling import generator
 
 FEWEST_SEGMENTS, MOST_SEGMENTS = 3, 10
 LARGEST_SHARE = 0.6

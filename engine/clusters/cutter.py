@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from engine.arrays import Ints
 from engine.clusters.automatic import Automatic
 from engine.clusters.compact import (
     FEWEST_SEGMENTS,
@@ -14,11 +13,12 @@ from engine.clusters.compact import (
 )
 from engine.clusters.evidence import Evidence
 from engine.clusters.gmeans import gmeans_strengths
+from engine.clusters.settings import Clustering
 from engine.clusters.significance import count_at
 from engine.clusters.survey import Survey
 from engine.clusters.ward import labels_after, ward_merges
-from engine.progress import Progress, part
-from engine.recipe import Clustering
+from engine.core.arrays import Ints
+from engine.core.progress import Progress, part
 
 # Groups with borders this strong are kept even if they are too many for a campaign, or only two.
 _PLAIN_BORDER = 6.0

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from engine.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints
+from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
-from engine.som.rows import Rows
 
 EVIDENCE_ROWS = 20_000
 HELD_OUT_ROWS = 2000

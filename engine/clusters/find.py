@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.clusters.compact import MOST_SEGMENTS
 from engine.clusters.cutter import Cut, Cutter
 from engine.clusters.evidence import Evidence
+from engine.clusters.settings import Clustering
 from engine.clusters.significance import support_of
 from engine.clusters.specks import OUTLIER_SHARE, find_specks, telling_specks
 from engine.clusters.survey import survey_of
 from engine.clusters.verdict import Verdict, summary_of
-from engine.errors import require
-from engine.limits import MAX_CLUSTERS
-from engine.progress import Progress, part, unwatched
-from engine.recipe import Clustering
-from engine.wording import counted
+from engine.core.arrays import Ints
+from engine.core.errors import require
+from engine.core.formatting import counted
+from engine.core.limits import MAX_CLUSTERS
+from engine.core.progress import Progress, part, unwatched
 
 
 def find_clusters(

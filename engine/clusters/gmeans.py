@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.clusters.kmeans import centres_of, settle
 from engine.clusters.significance import deviations
 from engine.clusters.survey import Survey
-from engine.sampling import thinned
+from engine.core.arrays import Floats, Ints
+from engine.core.sampling import thinned
 
 _FEWEST_ROWS = 16
 # No real group is exactly Gaussian, and a test of every row would split them all.

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.clusters.borders import GAP, Borders
 from engine.clusters.kmeans import centres_of
 from engine.clusters.survey import Survey
 from engine.clusters.ward import labels_after, ward_merges
-from engine.distances import squared_distances
-from engine.progress import Progress
+from engine.core.arrays import Floats, Ints
+from engine.core.distances import squared_distances
+from engine.core.progress import Progress
 
 _FEWEST_PIECES = 8
 _ROWS_PER_PIECE = 20

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.distances import squared_distances
+from engine.core.arrays import Floats, Ints
+from engine.core.distances import squared_distances
 
 _MOST_STEPS = 50
 _MOST_RUNS = 6

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.clusters.kmeans import kmeans
 from engine.clusters.survey import Survey, nearest_kept
 from engine.clusters.ward import renumbered
-from engine.limits import MAX_CLUSTERS
+from engine.core.arrays import Floats, Ints
+from engine.core.limits import MAX_CLUSTERS
+from engine.features.coded_rows import Rows
 from engine.som.batch import sum_by_group
-from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _NEIGHBOUR_ROWS = 9

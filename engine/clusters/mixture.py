@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.clusters.survey import Survey
+from engine.core.arrays import Ints
 from engine.som.batch import sum_by_group
 
 _MOST_AXES = 12

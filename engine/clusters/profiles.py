@@ -9,9 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.prediction import cross_counts
-from engine.sampling import generator
+from engine.core.arrays import Floats, Ints, cross_counts
+from engine.core.sampling import generator
 from engine.tables.table import Column
 
 _SAMPLED_ROWS = 30_000
@@ -22,7 +21,7 @@ MOST_PROFILED_LEVELS = 200
 
 
 @dataclass(frozen=True)
-class Groups:
+class Membership:
     """`labels` is each row's cluster, or -1."""
 
     labels: Ints
@@ -67,18 +66,18 @@ def _against_rest(counts: Floats) -> tuple[Floats, Floats]:
 @dataclass(frozen=True)
 class NumberProfile:
     column: Column
-    groups: Groups
+    membership: Membership
 
     @cached_property
     def _sampled(self) -> Floats:
-        return self.column.numbers[self.groups.sample[0]]
+        return self.column.numbers[self.membership.sample[0]]
 
     def _quantiles(self, levels: Floats) -> Floats:
         known = ~np.isnan(self._sampled)
         if not known.any():
             return np.zeros(len(levels))
         order = np.argsort(self._sampled[known])
-        passed = np.cumsum(self.groups.sample[1][known][order])
+        passed = np.cumsum(self.membership.sample[1][known][order])
         places: Ints = np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
         return self._sampled[known][order][places]
 
@@ -97,7 +96,7 @@ class NumberProfile:
 
     @cached_property
     def _by_rank(self) -> Floats:
-        return self.groups.tally(self.ranks, _RANK_BINS)
+        return self.membership.tally(self.ranks, _RANK_BINS)
 
     @cached_property
     def effects(self) -> Floats:
@@ -110,7 +109,7 @@ class NumberProfile:
     @cached_property
     def separations(self) -> Floats:
         """Also high for a cluster packed in the middle of the range, whose effect is near 0."""
-        own, rest = _against_rest(self._by_rank.reshape(self.groups.count, _BANDS, -1).sum(axis=2))
+        own, rest = _against_rest(self._by_rank.reshape(self.membership.count, _BANDS, -1).sum(axis=2))
         middle = (own - rest)[:, 1:-1]
         separations: Floats = np.maximum(np.abs(self.effects), middle.sum(axis=1))
         return separations
@@ -120,20 +119,20 @@ class NumberProfile:
         low, high = self._quantiles(np.array([0.01, 0.99]))
         steps = np.arange(1, _HISTOGRAM_BINS) / _HISTOGRAM_BINS
         bins = self._bins(low * (1 - steps) + high * steps)
-        return _shares(_with_whole(self.groups.tally(bins, _HISTOGRAM_BINS)))
+        return _shares(_with_whole(self.membership.tally(bins, _HISTOGRAM_BINS)))
 
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:
         """The means and the standard deviations."""
-        known = (self.groups.labels >= 0) & ~np.isnan(self.column.numbers)
-        labels, numbers = self.groups.labels[known], self.column.numbers[known]
+        known = (self.membership.labels >= 0) & ~np.isnan(self.column.numbers)
+        labels, numbers = self.membership.labels[known], self.column.numbers[known]
         # Measured from the median, in a unit that keeps the squares finite.
         middle = self._quantiles(np.array([0.5]))[0]
         unit = float(max(numbers.max(initial=0), -numbers.min(initial=0))) or 1.0
         offsets = numbers / unit - middle / unit
         counts, sums, squares = _with_whole(
             np.column_stack(
-                [np.bincount(labels, power, self.groups.count) for power in (None, offsets, offsets**2)]
+                [np.bincount(labels, power, self.membership.count) for power in (None, offsets, offsets**2)]
             )
         ).T
         counts = np.where(counts > 0, counts, np.nan)
@@ -144,7 +143,7 @@ class NumberProfile:
 @dataclass(frozen=True)
 class CategoryProfile:
     column: Column
-    groups: Groups
+    membership: Membership
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -153,7 +152,7 @@ class CategoryProfile:
     @cached_property
     def _counts(self) -> Floats:
         return cross_counts(
-            self.groups.labels, self.column.categories.codes, self.groups.count, len(self.levels)
+            self.membership.labels, self.column.categories.codes, self.membership.count, len(self.levels)
         ).astype(float)
 
     @cached_property
@@ -190,15 +189,15 @@ class CategoryProfile:
 Profile = NumberProfile | CategoryProfile
 
 
-def profile_of(column: Column, groups: Groups) -> Profile | None:
+def profile_of(column: Column, membership: Membership) -> Profile | None:
     if column.kind == "number":
-        return NumberProfile(column, groups)
+        return NumberProfile(column, membership)
     if column.kind in ("category", "text") and 0 < len(column.categories.levels) <= MOST_PROFILED_LEVELS:
-        return CategoryProfile(column, groups)
+        return CategoryProfile(column, membership)
     return None
 
 
 def importance(profile: Profile) -> float:
     """How strongly the column sets the average row's cluster apart, from 0 to 1."""
-    sizes = profile.groups.sizes
+    sizes = profile.membership.sizes
     return float(profile.separations @ sizes / max(sizes.sum(), 1))

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.clusters.survey import Survey
-from engine.distances import squared_distances
-from engine.sampling import thinned
+from engine.core.arrays import Floats, Ints
+from engine.core.distances import squared_distances
+from engine.core.sampling import thinned
 
 _SHAPE_ROWS = 240
 _PROBES = 24

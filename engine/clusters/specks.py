@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.clusters.significance import deviations
 from engine.clusters.survey import Survey
-from engine.distances import squared_distances
+from engine.core.arrays import Ints
+from engine.core.distances import squared_distances
 
 OUTLIER_SHARE = 0.01
 _MOST_ROWS = 9

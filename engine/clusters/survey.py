@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
 from engine.clusters.evidence import Evidence
 from engine.clusters.ward import labels_after, renumbered, ward_merges
-from engine.sampling import generator
+from engine.core.arrays import Bools, Floats, Ints, every_nth
+from engine.core.sampling import generator
+from engine.features.coded_rows import Rows
 from engine.som.batch import sum_by_group
 from engine.som.principal import leading_axes
-from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _MOST_SITES = 640
@@ -116,7 +116,7 @@ def survey_of(evidence: Evidence) -> Survey:
     rows, cells = np.vstack([rows, evidence.weights[missed]]), np.append(cells, missed)
     blur, places = _blur(evidence.rows), _places(evidence)[~occupied]
     if rows.shape[1] > _MOST_DIMENSIONS:
-        axes = leading_axes(rows[:: -(-len(rows) // _AXES_ROWS)], _MOST_DIMENSIONS)
+        axes = leading_axes(rows[every_nth(len(rows), _AXES_ROWS)], _MOST_DIMENSIONS)
         rows, places, blur = rows @ axes, places @ axes, np.linalg.qr(blur @ axes)[1]
     of_cell = np.empty(len(occupied), np.intp)
     of_cell[occupied] = _sites(evidence)

@@ -3,16 +3,16 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine.arrays import Floats, Ints
 from engine.clusters.evidence import Evidence
+from engine.clusters.settings import Clustering
 from engine.clusters.verdict import Verdict
 from engine.competitive.backprop import train_perceptron
-from engine.limits import MAX_CLUSTERS
-from engine.parallel import spans
-from engine.progress import Progress, unwatched
-from engine.recipe import Clustering
-from engine.sampling import generator
-from engine.wording import counted, number_text
+from engine.core.arrays import Floats, Ints
+from engine.core.formatting import counted, number_text
+from engine.core.limits import MAX_CLUSTERS
+from engine.core.progress import Progress, unwatched
+from engine.core.sampling import generator
+from engine.core.threads import spans
 
 _MOST_NETWORK_INPUTS = 20
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.clusters.region import Region
+from engine.core.arrays import Floats
 
 _MOST_ROWS = 2000
 _FEWEST_THINNED_ROWS = 100

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from engine.recipe import Clustering
-from engine.wording import counted
+from engine.clusters.settings import Clustering
+from engine.core.formatting import counted
 
 
 class Verdict(msgspec.Struct, frozen=True):

@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints
 
 # Together these make any merge with an empty point cheaper than any merge of two full ones.
 _NEXT_TO_NOTHING = 1e-100

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from engine.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints
 
 _HIDDEN = 24
 _ITERATIONS = 80

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.competitive.maxnet import NO_WINNER, contest
-from engine.parallel import run_in_threads, spans
-from engine.progress import Progress, unwatched
+from engine.core.arrays import Floats, Ints
+from engine.core.progress import Progress, unwatched
+from engine.core.threads import run_in_threads, spans
+from engine.features.coded_rows import Rows
 from engine.som.batch import sum_by_group
-from engine.som.rows import Rows
 from engine.som.search import Match
 
 _ROWS_PER_BLOCK = 8192

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.parallel import spans
-from engine.progress import Progress, unwatched
-from engine.recipe import Lvq
-from engine.sampling import generator, sample_indices
+from engine.competitive.settings import Lvq
+from engine.core.arrays import Floats, Ints
+from engine.core.progress import Progress, unwatched
+from engine.core.sampling import generator, sample_indices
+from engine.core.threads import spans
+from engine.features.coded_rows import Rows
 from engine.som.kernels import compiled, least, measure_cells, unpack_row
-from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 _RULE_NUMBERS = {"lvq1": 1, "lvq2": 2, "lvq3": 3}

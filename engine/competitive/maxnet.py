@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.parallel import run_in_threads, spans
-from engine.progress import Progress, unwatched
-from engine.recipe import Recipe
+from engine.core.arrays import Floats, Ints
+from engine.core.progress import Progress, unwatched
+from engine.core.threads import run_in_threads, spans
+from engine.features.coded_rows import Rows
+from engine.som.epochs import Rule
 from engine.som.kernels import compiled
 from engine.som.online import row_order
-from engine.som.rows import Rows
 from engine.som.schedule import Stage
 from engine.som.search import Match
-from engine.som.training import Rule
 
 NO_WINNER = -1
 # Outputs this close are equal: 0.2 + 0.3 must tie with 0.3 + 0.2 however they were rounded.
@@ -77,10 +76,10 @@ def maxnet_start(patterns: Floats) -> Floats:
     return normalised
 
 
-def maxnet_rule(recipe: Recipe) -> Rule:
+def maxnet_rule(reshuffle_every: int, seed: int) -> Rule:
     def epoch_of(weights: Floats, rows: Rows, stage: Stage, epoch: int, progress: Progress) -> Floats:
         moving = weights.astype(np.float64)
-        order = row_order(len(rows), epoch, recipe.training.reshuffle_every, recipe.seed)
+        order = row_order(len(rows), epoch, reshuffle_every, seed)
         for span in spans(len(rows), max(1, _OPERATIONS_PER_CALL // weights.size)):
             learn(moving, rows.packed, order[span], stage.rate)
             progress(span.stop / len(rows))

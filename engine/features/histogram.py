@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.sampling import generator, sample_indices
+from engine.core.arrays import Floats, Ints
+from engine.core.sampling import generator, sample_indices
 from engine.tables.table import Column
 
 _BARS = 12

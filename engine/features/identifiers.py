@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.tables.table import Column
 
 # What a name is about: its last word in English ("Promo code"), its first in Russian or Czech ("Код товара").

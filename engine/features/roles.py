@@ -4,24 +4,22 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-import msgspec
 import numpy as np
 
-from engine.arrays import Ints
-from engine.errors import UserError, require
+from engine.core.arrays import Ints
+from engine.core.errors import UserError
+from engine.core.progress import Progress, unwatched
+from engine.core.sampling import generator, sample_indices
+from engine.core.threads import in_threads
 from engine.features.identifiers import why_identifier
+from engine.features.result_names import earlier_results
 from engine.features.scaling import suggest_scaling
-from engine.parallel import in_threads
-from engine.progress import Progress, unwatched
-from engine.recipe import ColumnChoice, Recipe, Role, Scaling
-from engine.result_names import earlier_results
-from engine.sampling import generator, sample_indices
+from engine.features.settings import Role, Scaling
 from engine.tables.table import Column, Table, category_key
 
 _SAMPLE_ROWS = 20_000
 _MOST_LEVELS = 50
 _MOSTLY_GAPS = 0.8
-_MISSPELT = 0.8
 _REASONS_BY_KIND = {"empty": "empty column", "date": "dates", "text": "free text or identifiers"}
 
 
@@ -48,55 +46,6 @@ def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[Colum
         )
 
     return tuple(in_threads(suggest, table.columns, progress))
-
-
-def with_own_names(recipe: Recipe, table: Table) -> Recipe:
-    """The recipe with its columns spelt as the table spells them.
-
-    A column that is not trained on may be absent, unless it looks misspelt.
-    """
-    names = [column.name for column in table.columns]
-    known, columns = set(names), {}
-    unnamed = sorted(known - set(recipe.columns) - set(recipe.reading.kinds))
-    for name in {**recipe.reading.kinds, **recipe.columns}:
-        choice = recipe.columns.get(name)
-        own = name if name in known else matching_name(name, names)
-        needed = choice is not None and choice.role not in ("info", "unused")
-        if own is None and (needed or difflib.get_close_matches(name, unnamed, 1, _MISSPELT)):
-            own = find_name(name, names, table.name)
-        if own is not None and choice is not None:
-            columns[own] = choice
-    return msgspec.structs.replace(recipe, columns=columns)
-
-
-def pinned(recipe: Recipe, table: Table, plans: tuple[ColumnPlan, ...]) -> Recipe:
-    """With nothing about the columns left to suggestion, so that next month's table is treated alike."""
-    columns, kinds = {}, dict(recipe.reading.kinds)
-    for column, plan in zip(table.columns, plans, strict=True):
-        scaled = plan.role == "input" and column.kind == "number"
-        columns[plan.name] = ColumnChoice(plan.role, plan.scaling if scaled else None, plan.weight)
-        if plan.role == "input":
-            kinds[plan.name] = column.kind
-    reading = msgspec.structs.replace(recipe.reading, kinds=kinds)
-    return msgspec.structs.replace(recipe, reading=reading, columns=columns)
-
-
-def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe) -> tuple[ColumnPlan, ...]:
-    choices = with_own_names(recipe, table).columns
-    plans = []
-    for column, plan in zip(table.columns, suggested, strict=True):
-        choice = choices.get(plan.name, ColumnChoice())
-        role = choice.role or plan.role
-        require(
-            role not in ("input", "target") or column.kind != "empty",
-            f"The column “{plan.name}” is empty, so it cannot be an input or the target.",
-        )
-        require(
-            role not in ("input", "target") or column.kind != "date",
-            f"The column “{plan.name}” holds dates, which cannot be an input or the target.",
-        )
-        plans.append(replace(plan, role=role, scaling=choice.scaling or plan.scaling, weight=choice.weight))
-    return tuple(plans)
 
 
 def matching_name(wanted: str, names: Iterable[str]) -> str | None:

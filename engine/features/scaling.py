@@ -3,8 +3,8 @@
 import msgspec
 import numpy as np
 
-from engine.arrays import Floats
-from engine.recipe import Scaling
+from engine.core.arrays import Floats, every_nth
+from engine.features.settings import Scaling
 
 # Squares of scaled values must still fit float32 when thousands of them are added.
 _LARGEST = 1e15
@@ -53,7 +53,7 @@ def fit_scale(numbers: Floats, kind: Scaling) -> Scale:
         return Scale(kind, low, min(high - low, np.finfo(float).max) or 1.0)
     if kind == "zscore":
         return Scale(kind, *_mean_and_spread(numbers))
-    sample = numbers[:: -(-len(numbers) // _FIT_ROWS)]
+    sample = numbers[every_nth(len(numbers), _FIT_ROWS)]
     if kind == "robust":
         return Scale(kind, *_mean_and_spread(_without_outliers(sample)))
     sizes = np.abs(sample[sample != 0])

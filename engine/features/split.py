@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
-from engine.errors import require
-from engine.recipe import Split
-from engine.sampling import generator, sample_indices
+from engine.core.arrays import Bools, Ints
+from engine.core.errors import require
+from engine.core.sampling import generator, sample_indices
+from engine.features.settings import Split
 
 
 def count_test_rows(n_rows: int, split: Split) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import msgspec
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.errors import require
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.errors import require
 from engine.tables.table import Column, category_key, number_column
 
 ANSWERS = {

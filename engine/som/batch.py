@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.parallel import in_threads
-from engine.progress import Progress, unwatched
-from engine.recipe import Neighbourhood
+from engine.core.arrays import Floats, Ints
+from engine.core.progress import Progress, unwatched
+from engine.core.threads import in_threads
+from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
 from engine.som.neighbourhood import spread
-from engine.som.rows import Rows
 from engine.som.search import Search
+from engine.som.settings import Neighbourhood
 
 
 def sum_by_group(values: Floats, groups: Ints, n_groups: int) -> Floats:

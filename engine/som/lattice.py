@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.recipe import Shape
+from engine.core.arrays import Floats, Ints
+from engine.som.settings import Shape
 
 # Lattice distances are irrational on a hexagonal grid; this absorbs their rounding.
 SLACK = 1e-6

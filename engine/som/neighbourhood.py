@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.parallel import spans
-from engine.recipe import Neighbourhood
+from engine.core.arrays import Floats
+from engine.core.threads import spans
 from engine.som.lattice import SLACK, Lattice
+from engine.som.settings import Neighbourhood
 
 # Cut off here so that products of two factors never become denormal, which is very slow.
 _WEAKEST_EXPONENT = 100.0

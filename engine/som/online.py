@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.parallel import spans
-from engine.progress import Progress
-from engine.recipe import Training
-from engine.sampling import generator
+from engine.core.arrays import Floats
+from engine.core.progress import Progress
+from engine.core.sampling import generator
+from engine.core.threads import spans
+from engine.features.coded_rows import Rows
 from engine.som.kernels import online_steps
 from engine.som.lattice import SLACK, Lattice
 from engine.som.neighbourhood import influence
-from engine.som.rows import Rows
 from engine.som.schedule import Stage
+from engine.som.settings import Training
 
 # A Gaussian pull is below 0.04% of the winner's this many radii away, and is left out.
 GAUSSIAN_REACH = 4

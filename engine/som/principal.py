@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 
 _STEPS = 4
 _WIDE, _AXES_OF_WIDE = 128, 16

@@ -5,9 +5,9 @@ import math
 import msgspec
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
-from engine.som.rows import Rows
 from engine.som.search import nearest_cells
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.distances import squared_distances
-from engine.sampling import generator, sample_indices
+from engine.core.arrays import Floats
+from engine.core.distances import squared_distances
+from engine.core.sampling import generator, sample_indices
 from engine.som.principal import principal_plane
 
 _ITERATIONS = 60

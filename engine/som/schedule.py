@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.recipe import Interval, Training
 from engine.som.lattice import Lattice
+from engine.som.settings import Interval, Training
 
 _INTERVALS = 8
 _EPOCHS_PER_INTERVAL = 3

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.parallel import run_in_threads, spans
-from engine.progress import Progress, unwatched
-from engine.som.rows import Rows
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.progress import Progress, unwatched
+from engine.core.threads import run_in_threads, spans
+from engine.features.coded_rows import Rows
 
 # A chunk's scores stay in the processor's cache between the product and the argmin.
 SCORES_PER_CHUNK = 1 << 17

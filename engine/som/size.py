@@ -2,10 +2,10 @@
 
 import math
 
-from engine.arrays import Floats
-from engine.recipe import Shape
+from engine.core.arrays import Floats
 from engine.som.lattice import Lattice
 from engine.som.principal import principal_plane
+from engine.som.settings import Shape
 
 # A row's cluster is its cell's, so cells must be fine enough to follow the border between two groups.
 _CELLS_PER_ROOT_ROW = 16

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.recipe import Start
+from engine.core.arrays import Floats
+from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
 from engine.som.principal import principal_plane
-from engine.som.rows import Rows
+from engine.som.settings import Start
 
 _SAMPLE_ROWS = 4000
 _RANDOM_SPREAD = 0.1

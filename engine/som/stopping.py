@@ -1,7 +1,7 @@
 """Which stop condition, if any, has been met."""
 
-from engine.recipe import ErrorGoals, Stop
 from engine.som.quality import Errors
+from engine.som.settings import ErrorGoals, Stop
 
 EPOCH_LIMIT = "The epoch limit was reached"
 BY_USER = "You chose when to stop"

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.features.coded_rows import Rows, Tiles
 from engine.som.batch import sum_by_group
-from engine.som.rows import Rows, Tiles
 from engine.som.search import match
 from engine.som.start import typical_rows
 

@@ -1,4 +1,4 @@
-"""Turn named cells into a Table: the steps that every format shares."""
+"""Turn named entries into a Table: the steps that every format shares."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,20 +8,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Ints
-from engine.progress import Progress, part
+from engine.core.arrays import Ints
+from engine.core.progress import Progress, part
 from engine.tables.categories import tidy
-from engine.tables.cells import Cells, pieces, raw_bytes
 from engine.tables.column import Column
-from engine.tables.conventions import settle_day_first, settle_decimal
+from engine.tables.detect.region import find_region
+from engine.tables.detect.totals import find_totals
+from engine.tables.entries import Entries, pieces, raw_bytes
+from engine.tables.formats.one_column_lines import unpacked
+from engine.tables.formats.workbooks import unmix
 from engine.tables.grid import Grid
-from engine.tables.kinds import chosen_kinds, draft, finish
-from engine.tables.layout import lay_out
 from engine.tables.notes import rows_named, strays_note
-from engine.tables.packed import unpacked
+from engine.tables.parse.conventions import settle_day_first, settle_decimal
+from engine.tables.parse.kinds import chosen_kinds, draft, finish
 from engine.tables.table import Source, Table, unique_name
-from engine.tables.totals import find_totals
-from engine.tables.workbooks import unmix
 
 
 def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> Table:
@@ -29,30 +29,30 @@ def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> 
     if split := unpacked(name, grid, tick):
         note = "Each row was in a single cell, and is split into columns."
         grid, source = split, replace(source, notes=(*source.notes, note))
-    layout = lay_out(name, grid, source.reading, tick)
+    region = find_region(name, grid, source.reading, tick)
     reading = msgspec.structs.replace(
-        source.reading, header_row=layout.header_row or "none", header_depth=layout.header_depth
+        source.reading, header_row=region.header_row or "none", header_depth=region.header_depth
     )
     columns = []
-    for position, cells in layout.columns.items():
+    for position, entries in region.columns.items():
         tick()
-        columns.append((layout.names[position], unmix(cells)))
-    layout.columns.clear()
-    source = replace(source, reading=reading, notes=(*source.notes, *layout.notes))
-    return table_of_columns(name, columns, layout.row_numbers, source, progress)
+        columns.append((region.names[position], unmix(entries)))
+    region.columns.clear()
+    source = replace(source, reading=reading, notes=(*source.notes, *region.notes))
+    return table_of_columns(name, columns, region.row_numbers, source, progress)
 
 
 def table_of_columns(
-    name: str, named_cells: list[tuple[str, Cells]], row_numbers: Ints, source: Source, progress: Progress
+    name: str, named_entries: list[tuple[str, Entries]], row_numbers: Ints, source: Source, progress: Progress
 ) -> Table:
-    given = [tidy(name) for name, _ in named_cells]
+    given = [tidy(name) for name, _ in named_entries]
     names = _unique_names(given)
     drafts = []
     for index, chosen in enumerate(chosen_kinds(names, source.reading.kinds)):
         progress(0.1 * index / len(names))
-        cells = named_cells[index][1]
-        side_notes = any(given) and not given[index] and 0.8 * len(cells) < cells.null_count
-        drafts.append(draft(names[index], cells, chosen or ("text" if side_notes else None)))
+        entries = named_entries[index][1]
+        side_notes = any(given) and not given[index] and 0.8 * len(entries) < entries.null_count
+        drafts.append(draft(names[index], entries, chosen or ("text" if side_notes else None)))
     decimal = settle_decimal(drafts, source.reading, partial(progress, 0.1))
     order = settle_day_first(drafts, source.reading, decimal.for_file, partial(progress, 0.1))
     columns, notes = [], [*source.notes, *decimal.notes, *order.notes]
@@ -92,9 +92,9 @@ def _unique_names(given: list[str]) -> list[str]:
 def _non_ascii_words(columns: list[Column], wanted: int = 8) -> tuple[str, ...]:
     texts = [" ".join(column.name for column in columns)]
     for column in columns:
-        if column.kind != "number" and column.cells.type == pa.string() and len(texts) < wanted:
+        if column.kind != "number" and column.entries.type == pa.string() and len(texts) < wanted:
             foreign = next(
-                (piece for _, piece in pieces(column.cells) if not raw_bytes(piece).isascii()), None
+                (piece for _, piece in pieces(column.entries) if not raw_bytes(piece).isascii()), None
             )
             if foreign is not None:
                 texts += foreign.filter(pc.invert(pc.string_is_ascii(foreign))).slice(0, 20).to_pylist()

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints
-from engine.tables.cells import Cells, as_text, pieces, to_numpy
+from engine.core.arrays import Bools, Floats, Ints
+from engine.tables.entries import Entries, as_text, pieces, to_numpy
 
 INVISIBLE = "\0\u00ad\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
@@ -34,9 +34,9 @@ def category_key(text: str) -> str:
     return key.removesuffix(".") or key
 
 
-def categories_of_text(cells: Cells, gaps: Bools) -> Categories:
+def categories_of_text(entries: Entries, gaps: Bools) -> Categories:
     """Levels in natural order, each in its commonest spelling."""
-    text = pa.chunked_array([as_text(piece) for _, piece in pieces(cells)], pa.string())
+    text = pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
     distinct = pc.unique(text)
     spelling_of_row = to_numpy(pc.index_in(text, distinct))
     counts = np.bincount(spelling_of_row[~gaps], minlength=len(distinct))

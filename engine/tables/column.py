@@ -1,4 +1,4 @@
-"""A column: its cells as they came, and what they mean."""
+"""A column: its entries as they came, and what they mean."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.tables.categories import Categories, categories_of_text, categories_of_values
-from engine.tables.cells import (
-    Cells,
+from engine.tables.entries import (
+    Entries,
     all_whole,
     as_text,
     is_numeric,
@@ -25,10 +25,10 @@ from engine.tables.cells import (
 )
 from engine.tables.reading import Kind
 
-Rows = Ints | Bools | Sequence[int]  # indices, or a mask
+RowChoice = Ints | Bools | Sequence[int]  # indices, or a mask
 
 
-def row_indices(rows: Rows) -> Ints:
+def row_indices(rows: RowChoice) -> Ints:
     chosen = np.asarray(rows)
     return np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.int64, copy=False)
 
@@ -37,14 +37,14 @@ def row_indices(rows: Rows) -> Ints:
 class Column:
     name: str
     kind: Kind
-    cells: Cells = field(repr=False)
+    entries: Entries = field(repr=False)
     gaps: Bools = field(repr=False)
-    # Numbers, or dates as milliseconds since 1970. None where the cells are numbers already, or words.
+    # Numbers, or dates as milliseconds since 1970. None where the entries are numbers already, or words.
     parsed: Floats | None = field(default=None, repr=False)
     strays: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64), repr=False)
 
     def __len__(self) -> int:
-        return len(self.cells)
+        return len(self.entries)
 
     @cached_property
     def missing(self) -> int:
@@ -55,8 +55,8 @@ class Column:
         """Read-only float64 values, NaN for gaps and infinities; all NaN in a column of words."""
         if self.parsed is not None:
             numbers = self.parsed.view()
-        elif is_numeric(self.cells):
-            numbers = np.asarray(to_numpy(self.cells), dtype=np.float64)
+        elif is_numeric(self.entries):
+            numbers = np.asarray(to_numpy(self.entries), dtype=np.float64)
             numbers = np.where(self.gaps, np.nan, numbers) if self.missing else numbers
         else:
             numbers = np.full(len(self), np.nan)
@@ -65,36 +65,36 @@ class Column:
 
     @cached_property
     def categories(self) -> Categories:
-        if pa.types.is_dictionary(self.cells.type):
-            coded = self.cells.combine_chunks()
+        if pa.types.is_dictionary(self.entries.type):
+            coded = self.entries.combine_chunks()
             return Categories(to_numpy(coded.indices.fill_null(-1)), tuple(coded.dictionary.to_pylist()))
         if self.kind in ("number", "date"):
             return categories_of_values(self.numbers, dates=self.kind == "date")
-        return categories_of_text(self.cells, self.gaps)
+        return categories_of_text(self.entries, self.gaps)
 
     @cached_property
     def has_leading_zeros(self) -> bool:
-        """Whether some cell is written like 0001, which marks a code rather than an amount."""
-        if is_numeric(self.cells) or (self.kind == "number" and not all_whole(self.numbers[:1000])):
+        """Whether some entry is written like 0001, which marks a code rather than an amount."""
+        if is_numeric(self.entries) or (self.kind == "number" and not all_whole(self.numbers[:1000])):
             return False
-        return any(matches(as_text(piece), r"^[\s']*0\d+\s*$").any() for _, piece in pieces(self.cells))
+        return any(matches(as_text(piece), r"^[\s']*0\d+\s*$").any() for _, piece in pieces(self.entries))
 
     @cached_property
     def has_percent_signs(self) -> bool:
-        return not is_numeric(self.cells) and any(
-            b"%" in raw_bytes(as_text(piece)) for _, piece in pieces(self.cells)
+        return not is_numeric(self.entries) and any(
+            b"%" in raw_bytes(as_text(piece)) for _, piece in pieces(self.entries)
         )
 
-    def texts(self, rows: Rows) -> list[str]:
-        """The cells as they came, for display."""
-        taken = take(self.cells, row_indices(rows))
+    def texts(self, rows: RowChoice) -> list[str]:
+        """The entries as they came, for display."""
+        taken = take(self.entries, row_indices(rows))
         return [text or "" for _, piece in pieces(taken) for text in as_text(piece).to_pylist()]
 
-    def take(self, rows: Rows) -> "Column":
+    def take(self, rows: RowChoice) -> "Column":
         rows = row_indices(rows)
         return replace(
             self,
-            cells=take(self.cells, rows),
+            entries=take(self.entries, rows),
             gaps=self.gaps[rows],
             parsed=None if self.parsed is None else self.parsed[rows],
             strays=np.flatnonzero(np.isin(rows, self.strays)),
@@ -109,15 +109,17 @@ class Column:
         else:
             folded = [
                 pc.if_else(self.gaps[rows], None, pc.utf8_lower(pc.utf8_trim_whitespace(as_text(piece))))
-                for rows, piece in pieces(self.cells)
+                for rows, piece in pieces(self.entries)
             ]
             keys = pa.chunked_array(folded, pa.string())
         order = pc.array_sort_indices(keys, order="descending" if descending else "ascending")
         return np.asarray(to_numpy(order), dtype=np.int64)
 
     def contains(self, text: str) -> Bools:
-        """Which cells hold this text, in any letter case."""
-        return where(self.cells, lambda cells: to_mask(pc.match_substring(cells, text, ignore_case=True)))
+        """Which entries hold this text, in any letter case."""
+        return where(
+            self.entries, lambda entries: to_mask(pc.match_substring(entries, text, ignore_case=True))
+        )
 
 
 def number_column(name: str, values: Floats | Ints, gaps: Bools | None = None) -> Column:

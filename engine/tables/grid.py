@@ -1,4 +1,4 @@
-"""A file's cells by row and column, before anything is known about them."""
+"""A file's entries by row and column, before anything is known about them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -6,21 +6,23 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Ints
-from engine.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_CELLS, check_limit
-from engine.tables.cells import Array, Cells, as_text, take
+from engine.core.arrays import Ints
+from engine.core.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_ENTRIES, check_limit
+from engine.tables.entries import Array, Entries, as_text, take
 
 
 @dataclass(frozen=True)
 class Grid:
-    columns: dict[int, Cells]  # by position from 0; a column with no cell at all may be absent
+    columns: dict[int, Entries]  # by position from 0; a column with no entry at all may be absent
     row_numbers: Ints
     cut_short: bool  # only the start of the file was read
-    widths: Ints | None = None  # in a text file, how many cells each row has
+    widths: Ints | None = None  # in a text file, how many entries each row has
 
     def texts(self, rows: Ints) -> list[list[str]]:
-        """These rows' cells without outer spaces."""
-        columns = [as_text(take(cells, rows).combine_chunks()).to_pylist() for cells in self.columns.values()]
+        """These rows' entries without outer spaces."""
+        columns = [
+            as_text(take(entries, rows).combine_chunks()).to_pylist() for entries in self.columns.values()
+        ]
         return [[(text or "").strip() for text in row] for row in zip(*columns, strict=True)]
 
 
@@ -38,7 +40,7 @@ class GridBuilder:
         self._blocks.append((row_numbers.astype(np.int32), columns))
 
     def build(self, cut_short: bool, widths: Ints | None = None) -> Grid:
-        types = {position: cells.type for _, block in self._blocks for position, cells in block.items()}
+        types = {position: entries.type for _, block in self._blocks for position, entries in block.items()}
         check_size(self._name, self.n_rows, len(types))
         blanks = cache(pa.nulls)  # shared, or one long row would cost memory in every block
         columns = {
@@ -59,4 +61,4 @@ def check_size(name: str, n_rows: int, n_columns: int) -> None:
     check_limit(n_rows, MAX_ROWS, name, "rows or more", "Split the file or take a sample of its rows.")
     check_limit(n_columns, MAX_COLUMNS, name, "columns", "Check the separator, or remove some columns.")
     advice = "Take a sample of its rows, or remove some columns."
-    check_limit(n_rows * n_columns, MAX_TABLE_CELLS, name, "cells or more", advice)
+    check_limit(n_rows * n_columns, MAX_TABLE_ENTRIES, name, "cells or more", advice)

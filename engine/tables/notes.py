@@ -1,8 +1,8 @@
 """Sentences that tell the user where something is in the file."""
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
+from engine.core.formatting import listed
 from engine.tables.column import Column
-from engine.wording import listed
 
 _SHOWN = 5
 

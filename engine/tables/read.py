@@ -1,4 +1,4 @@
-"""Read a table from a file of any supported format, or from pasted cells."""
+"""Read a table from a file of any supported format, or from pasted entries."""
 
 import io
 from collections.abc import Iterator
@@ -11,19 +11,19 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from engine.errors import UserError, require
-from engine.parallel import spans
-from engine.progress import Progress, part, unwatched
+from engine.core.errors import UserError, require
+from engine.core.progress import Progress, part, unwatched
+from engine.core.threads import spans
 from engine.tables.assemble import table_of_columns, table_of_grid
 from engine.tables.categories import category_key
-from engine.tables.cells import keep
-from engine.tables.delimited import check_length, read_delimited
-from engine.tables.encoding import guess_encoding
+from engine.tables.entries import keep
+from engine.tables.formats.delimited import check_length, read_delimited
+from engine.tables.formats.sheet_choice import first_table
+from engine.tables.formats.text_encoding import guess_encoding
+from engine.tables.formats.workbooks import read_sheet, visibility_of_sheets
 from engine.tables.grid import check_size
 from engine.tables.reading import Reading
-from engine.tables.sheet_choice import first_table
 from engine.tables.table import Source, Table
-from engine.tables.workbooks import read_sheet, visibility_of_sheets
 
 _GUESS_ALL = Reading()
 _PREVIEW_ROWS = 2_000  # a preview reads at least these, so that its guesses are those of the real load
@@ -124,7 +124,7 @@ def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Pro
 
 
 def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
-    from engine.tables.parquet import damage_reported, read_parquet
+    from engine.tables.formats.parquet import damage_reported, read_parquet
 
     with path.open("rb") as file, damage_reported(path.name):
         arrow = read_parquet(path.name, file, max_rows, part(progress, 0, 0.6))
@@ -135,7 +135,7 @@ def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: 
     row_numbers = np.arange(1, len(arrow) + 1, dtype=np.int32)
     kept = ~np.isin(row_numbers, reading.skip_rows)
     require(names and kept.any(), f"{path.name} has no rows.")
-    columns = [(name, keep(cells, kept)) for name, cells in zip(names, arrow.columns, strict=True)]
+    columns = [(name, keep(entries, kept)) for name, entries in zip(names, arrow.columns, strict=True)]
     used = msgspec.structs.replace(
         reading, sheet=None, encoding=None, separator=None, header_row=None, header_depth=None
     )

@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from engine.errors import UserError, require
+from engine.core.errors import UserError, require
 
 Kind = Literal["number", "category", "date", "text", "empty"]
 Mark = Literal[".", ","]

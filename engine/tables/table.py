@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
-from engine.errors import UserError
+from engine.core.arrays import Bools, Ints
+from engine.core.errors import UserError
 from engine.tables.categories import Categories, category_key
-from engine.tables.column import Column, Rows, category_column, number_column, row_indices
+from engine.tables.column import Column, RowChoice, category_column, number_column, row_indices
 from engine.tables.reading import Reading
 
 __all__ = [
@@ -33,6 +33,11 @@ class Source:
     sheets: tuple[str, ...] = ()
     sample_words: tuple[str, ...] = ()  # non-ASCII words, by which to judge the encoding
     notes: tuple[str, ...] = ()
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        """The notes, in the user's language."""
+        return tuple(map(str, self.notes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,7 @@ class Table:
                 return column
         raise UserError(f"{self.name} has no column “{name}”.")
 
-    def take(self, rows: Rows) -> "Table":
+    def take(self, rows: RowChoice) -> "Table":
         rows = row_indices(rows)
         columns = tuple(column.take(rows) for column in self.columns)
         return replace(self, columns=columns, totals=self.totals[rows], row_numbers=self.row_numbers[rows])

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from engine.atomic import check_place, replacing
-from engine.errors import require
-from engine.limits import EXCEL_COLUMNS, EXCEL_ROWS
-from engine.progress import Progress, unwatched
-from engine.tables.cells import MIXED
+from engine.core.atomic import check_place, replacing
+from engine.core.errors import require
+from engine.core.formatting import counted
+from engine.core.limits import EXCEL_COLUMNS, EXCEL_ROWS
+from engine.core.progress import Progress, unwatched
+from engine.tables.entries import MIXED
+from engine.tables.formats.typed_entries import typed_entries
+from engine.tables.formats.write_text import TextWriter, is_ascii
+from engine.tables.formats.write_xlsx import write_xlsx
 from engine.tables.reading import Mark
 from engine.tables.table import Table
-from engine.tables.typed import typed_cells
-from engine.tables.write_text import TextWriter, is_ascii
-from engine.tables.write_xlsx import write_xlsx
-from engine.wording import counted
 
 EXTENSIONS = (".xlsx", ".csv", ".tsv", ".txt", ".parquet")
 
@@ -72,7 +72,7 @@ def _decimal(table: Table) -> Mark:
 
 def _separator(table: Table) -> str:
     source = table.source
-    # Runs of spaces cannot hold a gap, and the tabs of pasted cells are not the user's choice.
+    # Runs of spaces cannot hold a gap, and the tabs of pasted entries are not the user's choice.
     if source.reading.separator in (None, " ") or (
         source.reading.separator == "\t" and not source.reading.encoding
     ):
@@ -93,13 +93,13 @@ def _write_text(table: Table, path: Path, separator: str, progress: Progress) ->
 
 
 def _write_parquet(table: Table, path: Path, progress: Progress) -> None:
-    from engine.tables.parquet import write_parquet
+    from engine.tables.formats.parquet import write_parquet
 
     columns = []
     for column in table.columns:
         progress(0)
-        untyped = table.source.reading.separator is not None or column.cells.type == MIXED
-        cells = typed_cells(column, allow_mixed=False) if untyped else column.cells
-        columns.append(cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells)
+        untyped = table.source.reading.separator is not None or column.entries.type == MIXED
+        entries = typed_entries(column, allow_mixed=False) if untyped else column.entries
+        columns.append(entries.cast(pa.string()) if pa.types.is_dictionary(entries.type) else entries)
     with path.open("wb") as file:
         write_parquet(pa.table(columns, names=[column.name for column in table.columns]), file, progress)

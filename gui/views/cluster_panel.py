@@ -19,16 +19,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine import labels
-from engine.limits import MAX_CLUSTERS
-from engine.wording import counted, share_text, shortened
-from gui.dialogs import ask, present
-from gui.document import Document
-from gui.selection import Selection
-from gui.theme import SPACING, swatch
+from engine.core.formatting import counted, share_text, shortened
+from engine.core.limits import MAX_CLUSTERS
+from engine.describe import labels
+from gui.widgets.dialogs import ask, present
 from gui.widgets.fields import Choice, Tick, Whole
 from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.text import hint, label, menu_text, tip
+from gui.widgets.theme import SPACING, swatch
+from gui.work.document import Document
+from gui.work.selection import Selection
 
 _SPIN_DELAY_MS = 150
 _LETTERS_A_LINE = 33
@@ -100,7 +100,7 @@ class ClusterPanel(QWidget):
         if (analysis := self._document.analysis) is None:
             return
         self._filling = True
-        items, clustering = analysis.model.segments.items, analysis.recipe.clustering
+        items, clustering = analysis.model.clusters, analysis.recipe.clustering
         placed = sum(item.rows for item in items)
         self.list.clear()
         for number, item in enumerate(items, 1):
@@ -124,7 +124,7 @@ class ClusterPanel(QWidget):
     def _select_cells(self) -> None:
         if not self._filling and self._document.model is not None:
             self._selection.select(
-                np.flatnonzero(np.isin(self._document.model.segments.of_cell, self._chosen())).tolist()
+                np.flatnonzero(np.isin(self._document.model.partition.of_cell, self._chosen())).tolist()
             )
 
     def _follow_selection(self) -> None:
@@ -132,7 +132,7 @@ class ClusterPanel(QWidget):
         if self._document.analysis is None:
             return
         self._filling = True
-        of_cell = self._document.analysis.model.segments.of_cell
+        of_cell = self._document.analysis.model.partition.of_cell
         incomplete = set(np.delete(of_cell, list(self._selection.cells)).tolist())
         flags = QItemSelectionModel.SelectionFlag
         for cluster in range(self.list.count()):
@@ -173,25 +173,25 @@ class ClusterPanel(QWidget):
         dialog = QInputDialog(self)
         dialog.setWindowTitle("Rename cluster")
         dialog.setLabelText(f"Name of cluster {cluster + 1} (leave it empty for the suggested name):")
-        dialog.setTextValue(self._document.model.segments.items[cluster].name)
+        dialog.setTextValue(self._document.model.clusters[cluster].name)
         dialog.textValueSelected.connect(
-            lambda name: self._document.edit(lambda segments: segments.renamed(cluster, name))
+            lambda name: self._document.edit(lambda partition: partition.renamed(cluster, name))
         )
         present(dialog)
 
     def _recolour(self) -> None:
         assert self._document.model is not None
         (cluster,) = self._chosen()
-        dialog = QColorDialog(QColor(self._document.model.segments.items[cluster].colour), self)
+        dialog = QColorDialog(QColor(self._document.model.clusters[cluster].colour), self)
         dialog.colorSelected.connect(lambda colour: self._paint_cluster(cluster, colour.name()))
         present(dialog)
 
     def _paint_cluster(self, cluster: int, colour: str) -> None:
-        self._document.edit(lambda segments: segments.recoloured(cluster, colour))
+        self._document.edit(lambda partition: partition.recoloured(cluster, colour))
 
     def _merge(self) -> None:
         clusters = self._chosen()
-        self._document.edit(lambda segments: segments.merged(clusters))
+        self._document.edit(lambda partition: partition.merged(clusters))
 
     def _offer_moves(self) -> None:
         assert self._document.model is not None
@@ -199,7 +199,7 @@ class ClusterPanel(QWidget):
         menu.clear()
         menu.addAction("A new cluster").triggered.connect(lambda: self._move(None))
         menu.addSeparator()
-        for cluster, item in enumerate(self._document.model.segments.items):
+        for cluster, item in enumerate(self._document.model.clusters):
             action = menu.addAction(
                 swatch(item.colour), menu_text(f"{cluster + 1}  {shortened(item.name, 60)}")
             )
@@ -207,4 +207,4 @@ class ClusterPanel(QWidget):
 
     def _move(self, cluster: int | None) -> None:
         cells = np.array(sorted(self._selection.cells))
-        self._document.edit(lambda segments: segments.moved(cells, cluster))
+        self._document.edit(lambda partition: partition.moved(cells, cluster))

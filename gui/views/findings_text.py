@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from engine.analysis import Analysis
-from engine.arrays import Ints
 from engine.clusters.verdict import Assessment
-from engine.evaluation import Evaluation
-from engine.findings import Findings
-from engine.summary import quality_facts, setting_facts
-from engine.wording import counted, share_text, shortened
+from engine.core.arrays import Ints
+from engine.core.formatting import counted, share_text, shortened
+from engine.describe.findings import Findings
+from engine.describe.summary import quality_facts, setting_facts
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.evaluation import Evaluation
 from gui.widgets.text import html_heading, html_paragraph, html_table
 
 _CLUSTERS_WITH_ROWS = 30
 
 
 def descriptions(analysis: Analysis, findings: Findings, assessment: Assessment | None) -> Iterator[str]:
-    items, table = analysis.model.segments.items, analysis.table
+    items, table = analysis.model.clusters, analysis.table
     placed = sum(item.rows for item in items)
     naming = [
         each
@@ -50,8 +50,7 @@ def target(analysis: Analysis, evaluation: Evaluation) -> Iterator[str]:
     yield html_table([evaluation.measure, "Training rows", "Test rows"], fits, 1)
     yield html_heading("Rows of each cluster, by target")
     names = [
-        f"{number}  {shortened(item.name, 50)}"
-        for number, item in enumerate(analysis.model.segments.items, 1)
+        f"{number}  {shortened(item.name, 50)}" for number, item in enumerate(analysis.model.clusters, 1)
     ]
     yield _counts("Cluster", names, classes, evaluation.contingency)
     yield html_heading(f"Confusion on the {evaluation.confusion_rows} rows")

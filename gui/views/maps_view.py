@@ -15,14 +15,14 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from engine.analysis import Analysis
-from engine.report.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
-from engine.wording import counted
-from gui.selection import Selection
-from gui.theme import SPACING, icon
+from engine.core.formatting import counted
+from engine.output.pictures.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
+from engine.pipeline.analysis import Analysis
 from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.map_tile import MapTile
 from gui.widgets.text import clipped_label, label
+from gui.widgets.theme import SPACING, icon
+from gui.work.selection import Selection
 
 _FIRST_PLANES = 9
 _TILE_WIDTHS = (170, 300, 900)
@@ -140,10 +140,10 @@ class MapsView(QWidget):
         if analysis is None or cell is None:
             self.readout.setText(_INVITATION)
             return
-        lattice, segments = analysis.model.network.lattice, analysis.model.segments
-        cluster = segments.of_cell[cell]
+        lattice, partition = analysis.model.network.lattice, analysis.model.partition
+        cluster = partition.of_cell[cell]
         self.readout.setText(
             f"Cell {cell} (x {lattice.x[cell]}, y {lattice.y[cell]})"
             f" · {counted(int(analysis.hits[cell]), 'row')}"
-            f" · cluster {cluster + 1}: {segments.items[cluster].name}"
+            f" · cluster {cluster + 1}: {partition.clusters[cluster].name}"
         )

@@ -7,15 +7,15 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine import labels
-from engine.clusters.profile_grid import ProfileCell, ProfileLine
-from engine.clusters.segments import Segment
-from engine.wording import counted, shortened
-from gui.theme import ink, swatch
+from engine.clusters.partition import Cluster
+from engine.core.formatting import counted, shortened
+from engine.describe import labels
+from engine.describe.profile_grid import ProfileCell, ProfileLine
 from gui.widgets.layouts import column
 from gui.widgets.rows import DECORATION, DISPLAY, ROOT, TOOLTIP, Index, plain_table
 from gui.widgets.sketches import paint_bars
 from gui.widgets.text import hint, tip
+from gui.widgets.theme import ink, swatch
 
 _IMPORTANCE, _WHOLE, _FIRST_CLUSTER = 0, 1, 2
 _ABOVE, _BELOW = "#d55e00", "#0072b2"
@@ -27,11 +27,11 @@ class ProfilesModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lines: list[ProfileLine] = []
-        self._segments: tuple[Segment, ...] = ()
+        self._segments: tuple[Cluster, ...] = ()
 
-    def show_lines(self, lines: list[ProfileLine], segments: tuple[Segment, ...]) -> None:
+    def show_lines(self, lines: list[ProfileLine], partition: tuple[Cluster, ...]) -> None:
         self.beginResetModel()
-        self.lines, self._segments = list(lines), segments
+        self.lines, self._segments = list(lines), partition
         self.endResetModel()
 
     def cell(self, index: Index) -> ProfileCell:
@@ -136,7 +136,7 @@ class ProfilesView(QWidget):
         )
         self.setLayout(column(explanation, (self.view, 1)))
 
-    def show_lines(self, lines: list[ProfileLine], segments: tuple[Segment, ...]) -> None:
-        self.model.show_lines(lines, segments)
+    def show_lines(self, lines: list[ProfileLine], partition: tuple[Cluster, ...]) -> None:
+        self.model.show_lines(lines, partition)
         self.view.setColumnWidth(_IMPORTANCE, 104)
         self.view.sortByColumn(_IMPORTANCE, Qt.SortOrder.AscendingOrder)

@@ -6,12 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
-from engine.analysis import Analysis
-from engine.findings import Findings
-from engine.report.charts import support_picture
-from gui.document import Document
-from gui.selection import Selection
-from gui.theme import SPACING
+from engine.describe.findings import Findings
+from engine.output.pictures.charts import support_picture
+from engine.pipeline.analysis import Analysis
 from gui.views import findings_text
 from gui.views.cluster_panel import ClusterPanel
 from gui.views.maps_view import MapsView
@@ -21,6 +18,9 @@ from gui.views.what_if_view import WhatIfView
 from gui.widgets.layouts import column, panel, row
 from gui.widgets.picture import PictureView
 from gui.widgets.text import Sheet, html_paragraph
+from gui.widgets.theme import SPACING
+from gui.work.document import Document
+from gui.work.selection import Selection
 
 TABS = ("Maps", "Table", "Descriptions", "Profiles", "Target", "What if", "Quality")
 _WITH_ROWS = ("Maps", "Table", "What if")
@@ -137,7 +137,7 @@ class ResultView(QSplitter):
 
     def _fill(self, name: str, analysis: Analysis, findings: Findings | None) -> None:
         if name == "Profiles":
-            self.profiles.show_lines(findings.profiles if findings else [], analysis.model.segments.items)
+            self.profiles.show_lines(findings.profiles if findings else [], analysis.model.clusters)
         elif name not in self.sheets:
             return
         elif findings is None:

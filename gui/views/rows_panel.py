@@ -8,20 +8,20 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.arrays import Bools, Ints
-from engine.export import Labelled
-from engine.model import Model
-from engine.parallel import in_threads
-from engine.progress import Progress
+from engine.core.arrays import Bools, Ints
+from engine.core.formatting import counted
+from engine.core.progress import Progress
+from engine.core.threads import in_threads
+from engine.output.export import Labelled
+from engine.pipeline.model import Model
 from engine.tables.table import Table
-from engine.wording import counted
-from gui.dialogs import warn
-from gui.jobs import Lane
-from gui.selection import Selection
-from gui.theme import icon, swatch
+from gui.widgets.dialogs import warn
 from gui.widgets.layouts import button, column, row
 from gui.widgets.rows import DECORATION, RowsView
 from gui.widgets.text import clipped_label
+from gui.widgets.theme import icon, swatch
+from gui.work.jobs import Lane
+from gui.work.selection import Selection
 
 _TYPING_DELAY_MS = 200
 
@@ -135,11 +135,11 @@ class RowsPanel(QWidget):
         assert self._shown is not None
         labelled, model, cells, _ = self._shown
         table, first = labelled.table, labelled.first_result
-        swatches = [swatch(item.colour) for item in model.segments.items]
+        swatches = [swatch(item.colour) for item in model.clusters]
 
         def decorate(position: int, index: int, role: int) -> Any:
             if role == DECORATION and index == first and cells[position] >= 0:
-                return swatches[model.segments.of_cell[cells[position]]]
+                return swatches[model.partition.of_cell[cells[position]]]
             return None
 
         # The cluster and its name come first on screen, where they need no scrolling.

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.model import Model
-from engine.scoring import Scoring
-from engine.wording import counted, share_text
-from gui.selection import Selection
-from gui.theme import SPACING
+from engine.core.formatting import counted, share_text
+from engine.pipeline.model import Model
+from engine.pipeline.scoring import Scoring
 from gui.views.rows_panel import RowsPanel
 from gui.widgets.layouts import button, column, row
 from gui.widgets.text import Sheet, html_paragraph, html_table
+from gui.widgets.theme import SPACING
+from gui.work.selection import Selection
 
 
 class ScoreDialog(QDialog):
@@ -22,12 +22,12 @@ class ScoreDialog(QDialog):
         table = scoring.labelled.table
         self.setWindowTitle(f"{table.name}: {counted(table.n_rows, 'row')} scored")
         self.summary, self.rows = Sheet("Shares of the clusters"), RowsPanel(Selection(self))
-        shares = zip(model.segments.items, scoring.old_shares, scoring.new_shares, strict=True)
+        shares = zip(model.clusters, scoring.old_shares, scoring.new_shares, strict=True)
         lines = [
             (f"{number}  {item.name}", share_text(old), share_text(new), f"{100 * (new - old):+.1f} points")
             for number, (item, old, new) in enumerate(shares, 1)
         ]
-        notes = map(html_paragraph, (*table.source.notes, *scoring.notes))
+        notes = map(html_paragraph, (*table.source.sentences, *scoring.notes))
         self.summary.show_parts(
             [html_table(("Cluster", "Trained on", "This table", "Change"), lines, 1), *notes]
         )

@@ -9,12 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from engine.paths import RESOURCES
-from engine.recipe import ColumnChoice, Recipe
-from gui.preferences import recent_files
-from gui.theme import SPACING, icon
+from engine.core.paths import RESOURCES
+from engine.features.settings import ColumnChoice
+from engine.pipeline.recipe import Recipe
 from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.text import hint, label, tip
+from gui.widgets.theme import SPACING, icon
+from gui.work.preferences import recent_files
 
 
 @dataclass(frozen=True)

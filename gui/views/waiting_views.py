@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.model import Model
-from engine.report.maps import cluster_picture
+from engine.core.formatting import counted, listed
+from engine.output.pictures.maps import cluster_picture
+from engine.pipeline.model import Model
 from engine.tables.table import Table
-from engine.wording import counted, listed
-from gui.theme import SPACING
 from gui.widgets.layouts import button, column, row
 from gui.widgets.picture import PictureView
 from gui.widgets.rows import RowsView
 from gui.widgets.text import Sheet, clipped_label, html_heading, html_paragraph
+from gui.widgets.theme import SPACING
 
 
 class TableView(QWidget):
@@ -50,13 +50,13 @@ class ModelView(QWidget):
         self.setLayout(column(top, (row((self.sheet, 1), (self._map, 1)), 1), margin=SPACING))
 
     def show_model(self, model: Model) -> None:
-        needed = listed([each.name for each in model.network.encoding.inputs])
+        needed = listed([each.name for each in model.network.coding.inputs])
         parts = [html_paragraph(f"The new table needs these columns: {needed}.", faint=True)]
-        for number, item in enumerate(model.segments.items, 1):
+        for number, item in enumerate(model.clusters, 1):
             parts += [
                 html_heading(f"{number}  {item.name}", item.colour),
                 html_paragraph(f"{counted(item.rows, 'row')}. {item.description}"),
             ]
         self.sheet.show_parts(parts)
         self._map.setVisible(model.network.is_map)
-        self._map.show_picture(partial(cluster_picture, model.network.lattice, model.segments))
+        self._map.show_picture(partial(cluster_picture, model.network.lattice, model.partition))

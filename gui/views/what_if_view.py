@@ -7,15 +7,13 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt, Sig
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
-from engine.analysis import Analysis
-from engine.errors import UserError
-from engine.features.encoding import Input
-from engine.report.charts import sweep_picture
-from engine.report.layers import CLUSTERS
-from engine.what_if import Trial, choices, try_rows, typed_number, values_of_row
-from engine.wording import number_text
-from gui.jobs import Lane
-from gui.selection import Selection
+from engine.core.errors import UserError
+from engine.core.formatting import number_text
+from engine.features.coding import Input
+from engine.output.pictures.charts import sweep_picture
+from engine.output.pictures.layers import CLUSTERS
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.what_if import Trial, choices, try_rows, typed_number, values_of_row
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, Whole
 from gui.widgets.layouts import column, panel, row
@@ -23,6 +21,8 @@ from gui.widgets.map_tile import MapTile
 from gui.widgets.picture import PictureView
 from gui.widgets.rows import DISPLAY, EDIT, ROOT, TOOLTIP, Index, plain_table
 from gui.widgets.text import hint, label, tip
+from gui.work.jobs import Lane
+from gui.work.selection import Selection
 
 _GAP = -1
 
@@ -126,8 +126,8 @@ class WhatIfView(QWidget):
         if not retrained:
             self._try()
             return
-        self.swept.offer({index: each.name for index, each in enumerate(network.encoding.inputs)})
-        numbers = (index for index, each in enumerate(network.encoding.inputs) if not choices(each))
+        self.swept.offer({index: each.name for index, each in enumerate(network.coding.inputs)})
+        numbers = (index for index, each in enumerate(network.coding.inputs) if not choices(each))
         with QSignalBlocker(self.swept), QSignalBlocker(self.row):
             self.swept.set_value(next(numbers, 0))
             self.row.setMaximum(analysis.table.n_rows)
@@ -140,7 +140,7 @@ class WhatIfView(QWidget):
     def _load_row(self) -> None:
         if self._analysis is not None:
             self.model.show_values(
-                self._analysis.model.network.encoding.inputs,
+                self._analysis.model.network.coding.inputs,
                 values_of_row(self._analysis, self.row.value() - 1),
             )
             self._try()
@@ -165,7 +165,7 @@ class WhatIfView(QWidget):
             self.answer.setText("This row would be unassigned: it has no usable input, or no winner.")
             return
         parts = [
-            f"Cluster {cluster + 1}: {model.segments.items[cluster].name}",
+            f"Cluster {cluster + 1}: {model.clusters[cluster].name}",
             f"{model.network.unit} {cell}",
         ]
         if model.predictor is not None and trial.predicted is not None:

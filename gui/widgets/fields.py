@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.row_lists import parse_row_list, row_list_text
-from gui.theme import SPACING
+from engine.tables.row_lists import parse_row_list, row_list_text
 from gui.widgets.layouts import row
 from gui.widgets.text import hint, label
+from gui.widgets.theme import SPACING
 
 
 class Choice(QComboBox):

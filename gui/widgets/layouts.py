@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.theme import SPACING, icon
+from gui.widgets.theme import SPACING, icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
 # A pair gives an item its share of the spare room, and None is empty space that takes the spare room.

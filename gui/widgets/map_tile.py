@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen, QPixmap, QTransform
 
-from engine.analysis import Analysis
-from engine.report.canvas import Picture, Rendering
-from engine.report.layers import SAMMON, Layer
-from engine.report.maps import map_picture
+from engine.output.pictures.canvas import Picture, Rendering
+from engine.output.pictures.layers import SAMMON, Layer
+from engine.output.pictures.maps import map_picture
+from engine.pipeline.analysis import Analysis
 from engine.som.lattice import Lattice
-from gui.selection import Selection
-from gui.theme import ink
 from gui.widgets.picture import PictureView
 from gui.widgets.sketches import polygon
+from gui.widgets.theme import ink
+from gui.work.selection import Selection
 
 _DOT_RADIUS = 6.0
 _VEIL_ALPHA = 185

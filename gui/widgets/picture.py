@@ -17,13 +17,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QScrollArea, QSlider, QWidget
 
-from engine.report.canvas import Picture, Rendering, encode, render, save_picture
-from gui.dialogs import choose_to_save, present, warn
-from gui.jobs import Lane
-from gui.theme import SPACING, ink
+from engine.output.pictures.canvas import Picture, Rendering, encode, render, save_picture
+from gui.widgets.dialogs import choose_to_save, present, warn
 from gui.widgets.layouts import button, column, row
 from gui.widgets.sketches import image_of
 from gui.widgets.text import label
+from gui.widgets.theme import SPACING, ink
+from gui.work.jobs import Lane
 
 _RESIZE_DELAY_MS = 120
 _ZOOM_PERCENT = (100, 400)

@@ -9,12 +9,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
 from engine.tables.table import Table
 from engine.tables.write import clipboard_text
-from gui.dialogs import warn
-from gui.jobs import Lane
+from gui.widgets.dialogs import warn
 from gui.widgets.text import tip
+from gui.work.jobs import Lane
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

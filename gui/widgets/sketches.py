@@ -9,10 +9,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints
+from engine.core.formatting import number_text
 from engine.som.lattice import Lattice
-from engine.wording import number_text
-from gui.theme import ink
+from gui.widgets.theme import ink
 
 _TITLE = 26
 _MARGIN = 10

@@ -6,11 +6,11 @@ from typing import TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from engine.progress import Progress
-from gui.dialogs import warn
-from gui.jobs import Lane
+from engine.core.progress import Progress
+from gui.widgets.dialogs import warn
 from gui.widgets.layouts import button, row
 from gui.widgets.text import label
+from gui.work.jobs import Lane
 
 Result = TypeVar("Result")
 _STEPS = 1000

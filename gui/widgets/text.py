@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QWidget
 
-from gui.theme import ink
+from gui.widgets.theme import ink
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:

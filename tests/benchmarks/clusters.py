@@ -12,9 +12,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.analysis import analyse
 from engine.clusters.find import find_clusters
-from engine.recipe import Clustering, MapSize
+from engine.clusters.settings import Clustering
+from engine.pipeline.analysis import analyse
+from engine.som.settings import MapSize
 from engine.tables.read import read_table
 from tests.benchmarks import shapes
 from tests.benchmarks.made_up import clustered_table
@@ -43,7 +44,9 @@ def analyses(table, target=None):
 
 def agreement(runs):
     pairs = itertools.combinations(runs, 2)
-    return np.mean([adjusted_rand(first.groups.labels, second.groups.labels) for first, second in pairs])
+    return np.mean(
+        [adjusted_rand(first.membership.labels, second.membership.labels) for first, second in pairs]
+    )
 
 
 def scores(runs, method="auto"):
@@ -51,10 +54,10 @@ def scores(runs, method="auto"):
     truth, classes = runs[0].table.column("label").categories
     told = [run.reclustered(Clustering(method, len(classes))) for run in runs]
     free = [run.reclustered(Clustering(method)) for run in runs]
-    counts = [len(run.model.segments) for run in free]
+    counts = [len(run.model.partition) for run in free]
     figures = {
-        "ARI, told": np.mean([adjusted_rand(truth, run.groups.labels) for run in told]),
-        "ARI, automatic": np.mean([adjusted_rand(truth, run.groups.labels) for run in free]),
+        "ARI, told": np.mean([adjusted_rand(truth, run.membership.labels) for run in told]),
+        "ARI, automatic": np.mean([adjusted_rand(truth, run.membership.labels) for run in free]),
         "Count right": np.mean(np.equal(counts, len(classes))),
         "Seeds agree": agreement(free),
     }
@@ -73,7 +76,7 @@ def show_scores(runs_by_name, peers):
 def show_formless(runs_by_name):
     show_head("Table without groups", "Runs that say so", "Segments")
     for name, runs in runs_by_name.items():
-        counts = ", ".join(str(len(run.model.segments)) for run in runs)
+        counts = ", ".join(str(len(run.model.partition)) for run in runs)
         show(name, f"{sum(not run.verdict.natural for run in runs)} of {len(runs)}", counts)
 
 
@@ -106,7 +109,7 @@ def business(folder):
     show_head("Table", "Segments", "Largest", "Smallest", "Seeds agree")
     for name in BUSINESS_TABLES:
         runs = analyses(read_table(folder / "tables" / f"{name}.csv"))
-        shares = [np.bincount(run.model.segments.of_cell, run.hits) / run.hits.sum() for run in runs]
+        shares = [np.bincount(run.model.partition.of_cell, run.hits) / run.hits.sum() for run in runs]
         counts, every = ", ".join(str(len(each)) for each in shares), np.concatenate(shares)
         show(name, counts, f"{every.max():.0%}", f"{every.min():.1%}", agreement(runs))
 

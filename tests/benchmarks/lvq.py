@@ -14,13 +14,16 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from engine.analysis import conclude
-from engine.evaluation import evaluate
-from engine.labels import LVQ_RULES
-from engine.layout import lay_out
-from engine.recipe import Clustering, ColumnChoice, Lvq, Recipe, Split
+from engine.clusters.settings import Clustering
+from engine.competitive.settings import Lvq
+from engine.describe.labels import LVQ_RULES
+from engine.features.settings import ColumnChoice, Split
+from engine.pipeline.analysis import conclude
+from engine.pipeline.evaluation import evaluate
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.trainer import Trainer
+from engine.pipeline.training_plan import plan_training
 from engine.tables.read import read_table
-from engine.trainer import Trainer
 
 SPLITS = 20
 
@@ -28,7 +31,7 @@ SPLITS = 20
 def accuracies(table, seed):
     """On one split, which every classifier shares."""
     target, split = {"label": ColumnChoice("target")}, Split(0.3, method="stratified")
-    layout = lay_out(
+    layout = plan_training(
         table, Recipe(columns=target, split=split, clustering=Clustering("kmeans", 2), seed=seed)
     )
     trainer = Trainer(layout)

@@ -15,12 +15,14 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.layout import lay_out
-from engine.recipe import MapSize, Recipe, Split, Stop, Training
+from engine.features.settings import Split
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.trainer import Trainer
+from engine.pipeline.training_plan import plan_training
 from engine.som.quality import topographic_error
 from engine.som.search import match
+from engine.som.settings import MapSize, Stop, Training
 from engine.tables.read import read_table
-from engine.trainer import Trainer
 from tests.benchmarks.made_up import clustered_table
 
 ROOT = Path(__file__).parents[2]
@@ -73,15 +75,15 @@ class Bench:
 
     def train(self, table, size, repeats=5, **settings):
         """From the table's columns to every row's winner. Leaves the coded rows for a peer."""
-        layout, times = lay_out(table, Recipe(split=Split(0), map=size, **settings)), []
+        plan, times = plan_training(table, Recipe(split=Split(0), map=size, **settings)), []
         for _ in range(repeats):
             start = time.perf_counter()
-            trainer = Trainer(layout)
+            trainer = Trainer(plan)
             *_, last = trainer.run()
             found = match(trainer.rows, last.weights)
             times.append(time.perf_counter() - start)
         np.save(self.folder / "rows.npy", trainer.rows.values)
-        folded = topographic_error(trainer.rows.take(slice(20_000)), last.weights, layout.lattice)
+        folded = topographic_error(trainer.rows.take(slice(20_000)), last.weights, plan.lattice)
         return {"seconds": min(times), "qe": float(found.distances.mean()), "te": folded}
 
     def peer(self, name, size, repeats=5):

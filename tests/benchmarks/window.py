@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 
-from engine.report.layers import SAMMON
-from gui.jobs import jobs_running
+from engine.output.pictures.layers import SAMMON
 from gui.views.result_view import TABS
 from gui.widgets.task_bar import Bar
+from gui.work.jobs import jobs_running
 from tests.driver import Driver, click, press, settle, turn, wait_until
 
 INPUTS, CATEGORIES, PLANES = 21, 2, 20

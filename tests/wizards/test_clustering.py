@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWizard
 
-from engine.recipe import load_recipe
-from gui.jobs import jobs_running
+from engine.pipeline.recipe import load_recipe
+from gui.work.jobs import jobs_running
 from tests.driver import Button, click, press, settle, wait_until
 from tests.samples import BASKETS, IRISES, blobs, customers, exported, same_partition, saved
 from wizards.clustering.intervals_model import EPOCHS
@@ -247,7 +247,7 @@ def test_reference_rows_are_picked_for_a_hamming_network(app):
     page.rows.selectRow(4)
     assert page.references.text() == "5"
     page.references.setText("5, 2")
-    assert {item.name for item in app.run().model.segments.items} == {"Like row 5", "Like row 2"}
+    assert {item.name for item in app.run().model.clusters} == {"Like row 5", "Like row 2"}
 
 
 @pytest.mark.parametrize("rule", ["lvq1", "lvq2", "lvq3"])

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QApplication, QWizard
 
-from engine.recipe import Recipe
+from engine.pipeline.recipe import Recipe
 from engine.tables.reading import Reading
 from tests.driver import Button, click, settle
 from tests.samples import customers, saved

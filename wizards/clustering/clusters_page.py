@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
-from engine import labels
+from engine.clusters.settings import Clustering
+from engine.competitive.settings import Lvq
+from engine.core.limits import MAX_CLUSTERS, MAX_LVQ_STEPS
+from engine.describe import labels
 from engine.features.yes_no import is_yes_no
-from engine.layout import check_count
-from engine.limits import MAX_CLUSTERS, MAX_LVQ_STEPS
-from engine.recipe import Clustering, Lvq, Recipe
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.training_plan import check_count
 from gui.widgets.fields import Choice, Form, Optional, Real, Share, Whole
 from wizards.clustering.draft import Draft
 from wizards.clustering.settings_page import SettingsPage
@@ -135,5 +137,5 @@ class ClustersPage(SettingsPage):
             (self.steps, rule is not None),
         ):
             self._form.show_line(field, visible)
-        if counted and clustering.count is not None and draft.layout is not None:
-            check_count(recipe, draft.layout.lattice)
+        if counted and clustering.count is not None and draft.training_plan is not None:
+            check_count(recipe, draft.training_plan.lattice)

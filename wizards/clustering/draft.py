@@ -2,14 +2,15 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.features.roles import ColumnPlan, plan_columns
-from engine.layout import Layout, lay_out, stages_of, target_column
-from engine.prediction import holds_classes
-from engine.recipe import Recipe
+from engine.features.roles import ColumnPlan
+from engine.pipeline.column_plans import plan_columns
+from engine.pipeline.prediction import holds_classes
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.training_plan import TrainingPlan, plan_training, stages_of, target_column
 from engine.som.schedule import Stage
 from engine.tables.table import Column
-from gui.document import Loaded
-from gui.jobs import Lane
+from gui.work.document import Loaded
+from gui.work.jobs import Lane
 
 
 def _layout_settings(recipe: Recipe) -> Recipe:
@@ -32,7 +33,7 @@ class Draft(QObject):
     def __init__(self, loaded: Loaded, recipe: Recipe) -> None:
         super().__init__()
         self.table, self.suggested, self.recipe = loaded.table, loaded.suggested, recipe
-        self.layout: Layout | None = None
+        self.training_plan: TrainingPlan | None = None
         self._lane = Lane(self)
         self._lay_out()
 
@@ -59,8 +60,12 @@ class Draft(QObject):
     @property
     def stages(self) -> tuple[Stage, ...]:
         """Empty until the layout is known."""
-        layout = self.layout
-        return stages_of(self.recipe, layout.lattice, len(layout.train_rows)) if layout else ()
+        training_plan = self.training_plan
+        return (
+            stages_of(self.recipe, training_plan.lattice, len(training_plan.train_rows))
+            if training_plan
+            else ()
+        )
 
     def update(self, recipe: Recipe) -> None:
         if recipe == self.recipe:
@@ -73,12 +78,12 @@ class Draft(QObject):
 
     def _lay_out(self) -> None:
         table, settings, suggested = self.table, _layout_settings(self.recipe), self.suggested
-        self.layout = None
+        self.training_plan = None
         # The page that holds a wrong setting explains it.
         self._lane.start(
-            lambda progress: lay_out(table, settings, suggested, progress), self._keep, lambda _: None
+            lambda progress: plan_training(table, settings, suggested, progress), self._keep, lambda _: None
         )
 
-    def _keep(self, layout: Layout) -> None:
-        self.layout = layout
+    def _keep(self, training_plan: TrainingPlan) -> None:
+        self.training_plan = training_plan
         self.laid_out.emit()

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
-from engine.limits import MAX_EPOCHS, MAX_MAP_SIDE
-from engine.recipe import Interval
+from engine.core.limits import MAX_EPOCHS, MAX_MAP_SIDE
 from engine.som.schedule import Stage
+from engine.som.settings import Interval
 from gui.widgets.fields import Real, Whole
 from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, Index
 

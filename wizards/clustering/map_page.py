@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget
 
-from engine import labels
+from engine.core.formatting import counted, number_text
+from engine.core.limits import MAX_CLUSTERS, MAX_MAP_SIDE
+from engine.describe import labels
 from engine.features.yes_no import YesNoInput, is_yes_no
-from engine.layout import check_patterns, given_lattice
-from engine.limits import MAX_CLUSTERS, MAX_MAP_SIDE
-from engine.recipe import MapSize, Network, Recipe
-from engine.wording import counted, number_text
+from engine.pipeline.recipe import Network, Recipe
+from engine.pipeline.training_plan import check_patterns, given_lattice
+from engine.som.settings import MapSize
 from gui.widgets.fields import Choice, Form, RowList, Tick, Whole
 from gui.widgets.rows import RowsView
 from gui.widgets.sketches import LatticeSketch
@@ -84,7 +85,7 @@ class MapPage(SettingsPage):
         return replace(recipe, network=Network(kind, self.neurons.value(), references), map=size, lvq=lvq)
 
     def show_effects(self) -> None:
-        recipe, layout = self.draft.recipe, self.draft.layout
+        recipe, training_plan = self.draft.recipe, self.draft.training_plan
         kind = recipe.network.kind
         self._show_fields(kind)
         if kind in ("maxnet", "hamming"):
@@ -92,15 +93,15 @@ class MapPage(SettingsPage):
                 YesNoInput.of(column)
         check_patterns(recipe, self.draft.table, self.draft.target)
         if (lattice := given_lattice(recipe)) is None:
-            if layout is None:
+            if training_plan is None:
                 return
-            lattice = layout.lattice
+            lattice = training_plan.lattice
             self.cells_x.set_value(lattice.width)
             self.cells_y.set_value(lattice.height)
         title = counted(lattice.n_cells, "cell" if kind == "map" else "neuron")
         each = (
-            f", about {number_text(len(layout.train_rows) / lattice.n_cells)} training rows each"
-            if layout
+            f", about {number_text(len(training_plan.train_rows) / lattice.n_cells)} training rows each"
+            if training_plan
             else ""
         )
         self.sketch.set_title(title + each)

@@ -8,16 +8,16 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine import labels
+from engine.describe import labels, reading_labels
 from engine.features.histogram import histogram
 from engine.features.roles import ColumnPlan
-from engine.recipe import MAX_WEIGHT
+from engine.features.settings import MAX_WEIGHT
 from engine.tables.table import Table
-from gui.theme import ink, swatch
 from gui.widgets.fields import Choice, Real
 from gui.widgets.rows import ALIGNMENT, DECORATION, DISPLAY, EDIT, FOREGROUND, RIGHT, ROOT, TOOLTIP, Index
 from gui.widgets.sketches import paint_bars
 from gui.widgets.text import tip
+from gui.widgets.theme import ink, swatch
 
 HEADINGS = ("Column", "Kind", "Gaps", "Values", "Role", "Scaling", "Weight", "Why suggested")
 NAME, KIND, GAPS, VALUES, ROLE, SCALING, WEIGHT, REASON = range(len(HEADINGS))
@@ -84,13 +84,13 @@ class RolesModel(QAbstractTableModel):
         as_suggested = (plan.role, plan.scaling) == (suggested.role, suggested.scaling)
         return (
             column.name,
-            labels.KINDS[column.kind],
+            reading_labels.KINDS[column.kind],
             f"{column.missing:,}" if column.missing else "",
             "",
             labels.ROLES[plan.role],
             labels.SCALINGS[plan.scaling],
             f"{plan.weight:g}",
-            plan.reason if as_suggested else "",
+            str(plan.reason or "") if as_suggested else "",
         )[heading]
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:

@@ -8,13 +8,14 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from engine import labels
-from engine.errors import UserError
-from engine.features.encoding import checked_inputs
-from engine.features.roles import plan_columns, with_own_names
-from engine.recipe import ColumnChoice, Recipe
-from engine.wording import counted, shortened
-from gui.dialogs import warn
+from engine.core.errors import UserError
+from engine.core.formatting import counted, shortened
+from engine.describe import labels
+from engine.features.coding import checked_inputs
+from engine.features.settings import ColumnChoice
+from engine.pipeline.column_plans import plan_columns, with_own_names
+from engine.pipeline.recipe import Recipe
+from gui.widgets.dialogs import warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, Tick
 from gui.widgets.layouts import button, row
@@ -53,8 +54,8 @@ class RolesPage(SettingsPage):
         self.weight = weight_field("Weight of the selected columns")
         self.unit_rows, self._counts = Tick("Scale each row to unit &length"), label(look="hint")
         self.unit_rows.setToolTip("Compares rows by their proportions, whatever their size.")
-        notes = hint(shortened(" ".join(draft.table.source.notes), _LONGEST_NOTES))
-        notes.setToolTip(tip("\n".join(draft.table.source.notes)))
+        notes = hint(shortened(" ".join(draft.table.source.sentences), _LONGEST_NOTES))
+        notes.setToolTip(tip("\n".join(draft.table.source.sentences)))
         tools = row(
             label("Make the selected columns"),
             *self.role_buttons.values(),

@@ -6,16 +6,16 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.analysis import Analysis, conclude
-from engine.arrays import Floats
-from engine.layout import lay_out
-from engine.progress import Progress, part
-from engine.recipe import Recipe
+from engine.core.arrays import Floats
+from engine.core.progress import Progress, part
+from engine.pipeline.analysis import Analysis, conclude
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.trainer import Trainer
+from engine.pipeline.training_plan import plan_training
+from engine.som.epochs import Snapshot
 from engine.som.quality import Errors, u_matrix
 from engine.som.stopping import BY_USER
-from engine.som.training import Snapshot
-from engine.trainer import Trainer
-from gui.jobs import Job, Lane
+from gui.work.jobs import Job, Lane
 from wizards.clustering.draft import Draft
 
 State = Literal["idle", "preparing", "training", "paused", "concluding", "finished"]
@@ -63,7 +63,9 @@ class Run(QObject):
         table, suggested = self._draft.table, self._draft.suggested
 
         def prepare(progress: Progress) -> Trainer:
-            return Trainer(lay_out(table, recipe, suggested, part(progress, 0, 0.4)), part(progress, 0.4, 1))
+            return Trainer(
+                plan_training(table, recipe, suggested, part(progress, 0, 0.4)), part(progress, 0.4, 1)
+            )
 
         self._lane.start(prepare, self._train, self._fail)
         self._enter("preparing")
@@ -138,11 +140,13 @@ class Run(QObject):
 
 
 def _follow(trainer: Trainer, record: Record, progress: Progress) -> Record:
-    layout, picture_due = trainer.layout, 0.0
+    training_plan, picture_due = trainer.plan, 0.0
     for snapshot in trainer.run(progress, record.last, watched=True):
-        if layout.recipe.network.kind == "map" and (snapshot.stop_reason or time.monotonic() >= picture_due):
+        if training_plan.recipe.network.kind == "map" and (
+            snapshot.stop_reason or time.monotonic() >= picture_due
+        ):
             began = time.monotonic()
-            record.heights = u_matrix(snapshot.weights, layout.lattice)
+            record.heights = u_matrix(snapshot.weights, training_plan.lattice)
             picture_due = began + max(_PICTURE_SECONDS, (time.monotonic() - began) / _PICTURE_SHARE)
         record.errors.append((snapshot.epoch, snapshot.train, snapshot.test))
         record.last = snapshot

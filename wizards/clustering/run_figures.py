@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from engine.arrays import Floats
-from engine.report.colours import cell_colours
-from engine.report.layers import u_matrix_layer
+from engine.core.arrays import Floats
+from engine.core.formatting import number_text, share_text
+from engine.output.pictures.colours import cell_colours
+from engine.output.pictures.layers import u_matrix_layer
 from engine.som.quality import Errors
-from engine.wording import number_text, share_text
-from gui.theme import SPACING, ink
 from gui.widgets.layouts import column, panel, row
 from gui.widgets.sketches import Curve, CurveSketch, LatticeSketch
 from gui.widgets.text import label
+from gui.widgets.theme import SPACING, ink
 from wizards.clustering.run import Run
 
 _SETS = ("Training", "Test")
@@ -75,7 +75,7 @@ class RunFigures(QWidget):
                 self.u_matrix.show_cells(None)
             else:
                 self.u_matrix.show_cells(
-                    run.trainer.layout.lattice, cell_colours(u_matrix_layer(record.heights), ink())
+                    run.trainer.plan.lattice, cell_colours(u_matrix_layer(record.heights), ink())
                 )
 
 

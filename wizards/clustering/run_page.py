@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QTimer
 
-from engine.limits import MAX_EPOCHS
-from engine.wording import counted, duration_text
-from gui.theme import icon
+from engine.core.formatting import counted, duration_text
+from engine.core.limits import MAX_EPOCHS
 from gui.widgets.fields import Whole
 from gui.widgets.layouts import button, row
 from gui.widgets.task_bar import Bar
 from gui.widgets.text import label
+from gui.widgets.theme import icon
 from wizards.clustering.draft import Draft
 from wizards.clustering.run import Run
 from wizards.clustering.run_figures import RunFigures
@@ -89,7 +89,7 @@ class RunPage(Page):
     def _status(self) -> str:
         run, last = self.run, self.run.record.last
         if (analysis := run.analysis) is not None:
-            outcome, found = analysis.outcome, counted(len(analysis.model.segments), "cluster")
+            outcome, found = analysis.outcome, counted(len(analysis.model.partition), "cluster")
             ended = (
                 ""
                 if analysis.model.network.kind == "hamming"

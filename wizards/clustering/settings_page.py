@@ -1,6 +1,6 @@
 """A page that edits one part of the recipe."""
 
-from engine.recipe import Recipe
+from engine.pipeline.recipe import Recipe
 from wizards.clustering.draft import Draft
 from wizards.page import Page
 

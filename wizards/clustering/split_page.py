@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from engine import labels
-from engine.features.encoding import usable_rows
+from engine.core.formatting import counted
+from engine.core.limits import MAX_ROWS
+from engine.describe import labels
+from engine.features.coding import usable_rows
+from engine.features.settings import Split
 from engine.features.split import check_strata, count_test_rows
-from engine.limits import MAX_ROWS
-from engine.recipe import MAX_SEED, Recipe, Split
-from engine.wording import counted
+from engine.pipeline.recipe import MAX_SEED, Recipe
 from gui.widgets.fields import Choice, Form, Share, Whole
 from gui.widgets.task_bar import Bar
 from gui.widgets.text import hint, label

@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from engine.layout import check_test_goals
-from engine.limits import MAX_EPOCHS
-from engine.recipe import ErrorGoals, Recipe, Stop
+from engine.core.limits import MAX_EPOCHS
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.training_plan import check_test_goals
+from engine.som.settings import ErrorGoals, Stop
 from gui.widgets.fields import Form, Optional, Real, Share, Tick, Whole
 from gui.widgets.layouts import panel, row
 from gui.widgets.text import label
@@ -96,10 +97,10 @@ class StopPage(SettingsPage):
         end = self.draft.recipe.stop.at_epoch
         note = f"This recipe repeats a run that was ended by hand at epoch {end}. Any change undoes that."
         self.repeating.setText(note if end else "")
-        if (layout := self.draft.layout) is not None:
+        if (training_plan := self.draft.training_plan) is not None:
             if self.automatic.value():
                 self.epochs.set_value(sum(stage.epochs for stage in self.draft.stages))
-            check_test_goals(self.draft.recipe, len(layout.test_rows))
+            check_test_goals(self.draft.recipe, len(training_plan.test_rows))
 
     def _limit_by_hand(self) -> None:
         with self.filling():

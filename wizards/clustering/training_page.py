@@ -4,18 +4,19 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from engine import labels
-from engine.errors import UserError
-from engine.layout import training_of
-from engine.limits import MAX_EPOCHS
-from engine.recipe import Interval, Recipe, Training
-from gui.dialogs import warn
-from gui.theme import ink
+from engine.core.errors import UserError
+from engine.core.limits import MAX_EPOCHS
+from engine.describe import labels
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.training_plan import training_of
+from engine.som.settings import Interval, Training
+from gui.widgets.dialogs import warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, Form, Tick, Whole
 from gui.widgets.layouts import button, column, row
 from gui.widgets.rows import plain_table
 from gui.widgets.sketches import Curve, CurveSketch
+from gui.widgets.theme import ink
 from wizards.clustering.draft import Draft
 from wizards.clustering.intervals_model import RADIUS, IntervalsModel
 from wizards.clustering.settings_page import SettingsPage

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis import Analysis
-from engine.recipe import Recipe, save_recipe
-from gui.dialogs import choose_to_save, warn
-from gui.document import Loaded
-from gui.jobs import Lane
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.recipe import Recipe, save_recipe
+from gui.widgets.dialogs import choose_to_save, warn
+from gui.work.document import Loaded
+from gui.work.jobs import Lane
 from wizards.clustering.clusters_page import ClustersPage
 from wizards.clustering.draft import Draft
 from wizards.clustering.map_page import MapPage

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
-from engine.errors import require
-from engine.limits import EXCEL_ROWS
-from engine.paths import RESOURCES
+from engine.core.errors import require
+from engine.core.formatting import counted
+from engine.core.limits import EXCEL_ROWS
+from engine.core.paths import RESOURCES
 from engine.tables.write import EXTENSIONS, check_writable
-from engine.wording import counted
-from gui.dialogs import choose_to_save
-from gui.preferences import last_folder, recall
+from gui.widgets.dialogs import choose_to_save
 from gui.widgets.fields import Choice, Form
 from gui.widgets.layouts import button, panel, row
 from gui.widgets.task_bar import TaskBar
-from gui.wizard_port import Offer
+from gui.window.wizard_port import Offer
+from gui.work.preferences import last_folder, recall
 from wizards.page import Page
 
 CLIPBOARD = "clipboard"

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.paths import same_file
+from engine.core.formatting import counted
+from engine.core.paths import same_file
 from engine.tables.write import clipboard_text
-from engine.wording import counted
-from gui.dialogs import ask, inform
-from gui.preferences import remember
-from gui.wizard_port import Offer
+from gui.widgets.dialogs import ask, inform
+from gui.window.wizard_port import Offer
+from gui.work.preferences import remember
 from wizards.exporting.export_page import ExportPage
 from wizards.frame import Button, Wizard
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView
 
-from engine import labels
+from engine.describe import reading_labels
 from engine.tables.table import Column
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice
@@ -20,7 +20,7 @@ from wizards.importing.reading_page import ReadingPage
 
 _HEADINGS = {"Column": 240, "Kind": 150, "Gaps": 80, "Stray words": 100, "First values": 200}
 _KIND, _GAPS, _STRAYS, _VALUES = 1, 2, 3, 4
-_KINDS = {None: "Guess"} | {kind: name for kind, name in labels.KINDS.items() if kind != "empty"}
+_KINDS = {None: "Guess"} | {kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"}
 _SHOWN_VALUES = 6
 _SEARCHED_ROWS = 500
 
@@ -69,7 +69,7 @@ class KindsModel(QAbstractTableModel):
                 column.texts(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS])[:_SHOWN_VALUES])
             )
         counts = (f"{count:,}" if count else "" for count in (column.missing, len(column.strays)))
-        return (column.name, labels.KINDS[column.kind] + " (your choice)" * by_user, *counts)[heading]
+        return (column.name, reading_labels.KINDS[column.kind] + " (your choice)" * by_user, *counts)[heading]
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         self.chosen.emit(index.row(), value)

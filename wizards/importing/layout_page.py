@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 
-from engine import labels
-from engine.wording import shortened
+from engine.core.formatting import shortened
+from engine.describe import reading_labels
 from gui.widgets.fields import Choice, Form, RowList
 from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.text import hint
@@ -19,8 +19,8 @@ _TYPING_DELAY_MS = 400
 _HEADER_ROWS = 200
 _OPTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("&Sheet", {}),
-    "encoding": ("&Encoding", labels.ENCODINGS),
-    "separator": ("Se&parator", labels.SEPARATORS),
+    "encoding": ("&Encoding", reading_labels.ENCODINGS),
+    "separator": ("Se&parator", reading_labels.SEPARATORS),
     "decimal": ("&Decimal mark", {".": "Point", ",": "Comma"}),
     "day_first": ("Da&tes", {True: "Day first", False: "Month first"}),
     "header_row": (

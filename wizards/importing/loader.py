@@ -4,12 +4,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.progress import Progress, part
+from engine.core.progress import Progress, part
 from engine.tables.read import read_pasted, read_table, sheet_names
 from engine.tables.reading import Reading
 from engine.tables.table import Table
-from gui.document import Loaded
-from gui.jobs import Lane
+from gui.work.document import Loaded
+from gui.work.jobs import Lane
 
 _GLIMPSE_ROWS = 500
 _QUICK_BYTES = 4_000_000

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
+from engine.core.formatting import counted
 from engine.tables.table import Table
-from engine.wording import counted
 from gui.widgets.fields import Tick
 from gui.widgets.layouts import column, row
 from gui.widgets.rows import BACKGROUND, RowsView
@@ -58,7 +58,7 @@ class Preview(QWidget):
             self._table = table
             self._show_rows()
             self.view.fit_columns()
-            notes = table.source.notes if table else ()
+            notes = table.source.sentences if table else ()
             self.notes.show_parts(map(html_paragraph, notes))
             self.notes.setVisible(bool(notes))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.tables.reading import Reading
-from gui.document import Loaded
+from gui.work.document import Loaded
 from wizards.frame import Button, Option, Wizard
 from wizards.importing.kinds_page import KindsPage
 from wizards.importing.layout_page import LayoutPage

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.clusters.assess import assess, explained_variance, silhouette
-from engine.recipe import Clustering
+from engine.clusters.settings import Clustering
 from tests.benchmarks import shapes
 from tests.samples import analysis_of, blobs
 
@@ -10,7 +10,7 @@ ROWS = np.array([[0.0], [2.0], [10.0], [12.0]])
 
 
 def assessment_of(analysis):
-    return assess(analysis.evidence, analysis.recipe.clustering, analysis.model.segments.of_cell)
+    return assess(analysis.evidence, analysis.recipe.clustering, analysis.model.partition.of_cell)
 
 
 def test_the_silhouette_by_hand():
@@ -38,8 +38,8 @@ def test_segments_of_a_round_cloud_are_unstable():
 
 def test_a_cluster_cut_out_by_hand_is_unstable_and_an_empty_one_has_no_stability():
     analysis = analysis_of(blobs(), "group")
-    segments, hits = analysis.model.segments, analysis.model.hits
-    scattered = np.flatnonzero((segments.of_cell == 0) & (hits > 0))[::4]
-    edited = segments.moved(scattered, None).moved(np.flatnonzero(analysis.hits == 0)[:2], None)
+    partition, hits = analysis.model.partition, analysis.model.hits
+    scattered = np.flatnonzero((partition.of_cell == 0) & (hits > 0))[::4]
+    edited = partition.moved(scattered, None).moved(np.flatnonzero(analysis.hits == 0)[:2], None)
     stability = assessment_of(analysis.with_edit(edited)).stability
     assert sorted(stability)[1] < 0.5 and stability[-1] == 0 and max(stability) > 0.9

@@ -2,9 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.analysis import analyse
-from engine.errors import UserError
-from engine.recipe import Clustering, MapSize, Network, Split
+from engine.clusters.settings import Clustering
+from engine.core.errors import UserError
+from engine.features.settings import Split
+from engine.pipeline.analysis import analyse
+from engine.pipeline.recipe import Network
+from engine.som.settings import MapSize
 from engine.tables.read import read_table
 from tests.benchmarks import shapes
 from tests.samples import IRISES, adjusted_rand, analysis_of, blobs, recipe_with, same_partition
@@ -14,7 +17,7 @@ METHODS = ("auto", "ward", "kmeans")
 
 
 def shares_of(analysis):
-    return np.bincount(analysis.groups.labels) / analysis.table.n_rows
+    return np.bincount(analysis.membership.labels) / analysis.table.n_rows
 
 
 def numbers(values):
@@ -34,7 +37,7 @@ def test_groups_of_any_shape_are_found_and_counted(name):
     analysis = analysis_of(frame, "label")
     count = frame.label.nunique()
     assert analysis.verdict.summary == f"The rows fall into {count} natural groups."
-    assert adjusted_rand(frame.label, analysis.groups.labels) > 0.93
+    assert adjusted_rand(frame.label, analysis.membership.labels) > 0.93
     assert max(analysis.verdict.support, key=lambda pair: pair[1])[0] == count
 
 
@@ -56,7 +59,7 @@ def test_rows_without_groups_are_segmented_and_said_to_have_none(name):
 def test_three_clusters_of_irises_are_the_species(seed):
     recipe = recipe_with("Species", clustering=Clustering(count=3), seed=seed)
     analysis = analyse(read_table(IRISES), recipe)
-    counts = pd.crosstab(analysis.target.categories.codes, analysis.groups.labels).to_numpy()
+    counts = pd.crosstab(analysis.target.categories.codes, analysis.membership.labels).to_numpy()
     setosa = counts[analysis.target.categories.codes[0]]
     assert setosa.max() == counts[:, setosa.argmax()].sum() == 50
     assert counts.max(axis=0).sum() >= 0.9 * 150
@@ -68,7 +71,7 @@ def test_a_stricter_level_gives_fewer_clusters(method, apart):
     groups = [shapes.blob(rng, 70, (x, y)) for x, y in [(0, 0), (apart, 0), (40, 0), (0, 40)]]
     analysis = analysis_of(numbers(np.vstack(groups)))
     levels = (0.1, 0.01, 1e-4, 1e-6)
-    counts = [len(analysis.reclustered(Clustering(method, None, level)).model.segments) for level in levels]
+    counts = [len(analysis.reclustered(Clustering(method, None, level)).model.partition) for level in levels]
     assert counts == sorted(counts, reverse=True)
     assert counts[0] > counts[-1] >= 3
 
@@ -82,7 +85,7 @@ def test_a_dominant_group_of_customers_is_divided_into_usable_segments():
     analysis = analysis_of(pd.DataFrame({"spent": np.exp(rng.normal(3, 1.2, 2000)), **services}))
     shares = shares_of(analysis)
     assert 3 <= len(shares) <= 10 and shares.max() <= 0.6 and shares.min() >= 0.01
-    assert not set(analysis.groups.labels[online]) & set(analysis.groups.labels[~online])
+    assert not set(analysis.membership.labels[online]) & set(analysis.membership.labels[~online])
     assert "The largest is divided" in analysis.verdict.summary
 
 
@@ -93,22 +96,26 @@ def test_one_extreme_row_is_flagged_and_takes_no_cluster(extreme):
     analysis = analysis_of(frame, "group", split=Split(0))
     assert analysis.placement.take(np.array([0])).flag_counts()["unusual"] == 1
     for method in METHODS:
-        assert same_partition(frame.group[1:], analysis.reclustered(Clustering(method, 3)).groups.labels[1:])
-        assert np.bincount(analysis.reclustered(Clustering(method, 4)).groups.labels).min() > 1
+        assert same_partition(
+            frame.group[1:], analysis.reclustered(Clustering(method, 3)).membership.labels[1:]
+        )
+        assert np.bincount(analysis.reclustered(Clustering(method, 4)).membership.labels).min() > 1
 
 
 def test_a_few_remote_rows_are_presented_as_outliers_unless_the_groups_need_the_clusters():
     frame = blobs((300, 300, 4))
     frame.loc[600:, ["x0", "x1"]] += 25
     analysis = analysis_of(frame, "group", split=Split(0))
-    assert same_partition(frame.group, analysis.groups.labels)
-    assert [item.name.startswith("Outliers") for item in analysis.model.segments.items] == [
+    assert same_partition(frame.group, analysis.membership.labels)
+    assert [item.name.startswith("Outliers") for item in analysis.model.clusters] == [
         False,
         False,
         True,
     ]
     assert "outliers" in analysis.verdict.summary
-    assert same_partition(frame.group[:600], analysis.reclustered(Clustering(count=2)).groups.labels[:600])
+    assert same_partition(
+        frame.group[:600], analysis.reclustered(Clustering(count=2)).membership.labels[:600]
+    )
 
 
 @pytest.mark.parametrize("size", [MapSize(), MapSize(1, 30), MapSize(30, 1), MapSize(40, 40, "rect")])
@@ -118,22 +125,22 @@ def test_every_method_makes_the_count_that_is_asked_for_on_any_map(size):
     for method in METHODS:
         for count in (1, 2, 3, 7):
             found = analysis.reclustered(Clustering(method, count))
-            held = np.bincount(found.model.segments.of_cell, found.model.hits)
+            held = np.bincount(found.model.partition.of_cell, found.model.hits)
             assert len(held) == count and held.all()
-            assert count != 3 or same_partition(frame.group, found.groups.labels)
+            assert count != 3 or same_partition(frame.group, found.membership.labels)
 
 
 def test_a_map_with_more_occupied_cells_than_are_surveyed_singly():
     frame = blobs((3000, 2000, 1000))
     analysis = analysis_of(frame, "group", map=MapSize(40, 40))
     assert np.count_nonzero(analysis.hits) > 1000
-    assert same_partition(frame.group, analysis.groups.labels)
+    assert same_partition(frame.group, analysis.membership.labels)
 
 
 def test_repeated_rows_are_a_cluster_each_and_cannot_be_split():
     kinds = np.repeat(np.arange(4), 25)
     analysis = analysis_of(numbers(np.random.default_rng(0).random((4, 3))[kinds]))
-    assert same_partition(kinds, analysis.groups.labels)
+    assert same_partition(kinds, analysis.membership.labels)
     assert "only 4 different rows" in analysis.verdict.summary
     with pytest.raises(UserError, match="only 4 cells, and equal rows share a cell"):
         analysis.reclustered(Clustering(count=5))
@@ -149,18 +156,18 @@ def test_rows_that_do_not_differ_are_refused_with_the_cause(rows, cause):
 def test_a_handful_of_rows_is_clustered(shape):
     analysis = analysis_of(numbers(np.random.default_rng(0).random(shape)))
     for method in (*METHODS, "threshold"):
-        assert 2 <= len(set(analysis.reclustered(Clustering(method)).groups.labels)) <= shape[0]
+        assert 2 <= len(set(analysis.reclustered(Clustering(method)).membership.labels)) <= shape[0]
 
 
 def test_the_neurons_of_a_layer_can_be_grouped_too():
     frame = blobs()
     analysis = analysis_of(frame, "group", network=Network("layer", 12))
-    assert same_partition(frame.group, analysis.reclustered(Clustering(count=3)).groups.labels)
+    assert same_partition(frame.group, analysis.reclustered(Clustering(count=3)).membership.labels)
 
 
 def usual_count(frame):
     """A chance dent splits a group now and then, so one seed in five may differ."""
-    counts = [len(analysis_of(frame, seed=seed).model.segments) for seed in range(1, 6)]
+    counts = [len(analysis_of(frame, seed=seed).model.partition) for seed in range(1, 6)]
     return next((count for count in counts if counts.count(count) >= 4), None)
 
 

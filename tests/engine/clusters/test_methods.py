@@ -5,9 +5,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from engine.clusters.kmeans import kmeans
+from engine.clusters.settings import Clustering
 from engine.clusters.significance import count_at, support_of
 from engine.clusters.ward import labels_after, ward_merges
-from engine.recipe import Clustering
 from tests.benchmarks import shapes
 from tests.samples import adjusted_rand, analysis_of, same_partition
 
@@ -31,7 +31,7 @@ def test_an_empty_point_is_never_a_cluster_however_far_it_lies():
 
 def test_each_of_wards_clusters_is_one_area_of_the_map():
     analysis = analysis_of(shapes.draw(shapes.FORMLESS["cube, 10 columns"], 1), "label")
-    labels = analysis.reclustered(Clustering("ward", 9)).model.segments.of_cell
+    labels = analysis.reclustered(Clustering("ward", 9)).model.partition.of_cell
     edges = analysis.evidence.lattice.edges
     inner = edges[labels[edges[:, 0]] == labels[edges[:, 1]]]
     graph = coo_array((np.ones(len(inner)), inner.T), shape=(len(labels),) * 2)
@@ -52,8 +52,8 @@ def test_kmeans_fills_every_cluster_even_from_equal_points():
 def test_ward_and_kmeans_count_round_groups(method):
     frame = shapes.draw(lambda rng: shapes.blobs(rng, [150] * 6, 4, 9), 1)
     analysis = analysis_of(frame, "label", clustering=Clustering(method))
-    assert len(analysis.model.segments) == 6
-    assert adjusted_rand(frame.label, analysis.groups.labels) > 0.97
+    assert len(analysis.model.partition) == 6
+    assert adjusted_rand(frame.label, analysis.membership.labels) > 0.97
 
 
 def test_the_level_picks_the_count_and_the_chart_peaks_there():

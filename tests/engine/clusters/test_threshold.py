@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.recipe import Clustering
+from engine.clusters.settings import Clustering
 from tests.benchmarks import shapes
 from tests.samples import analysis_of, same_partition
 
@@ -16,11 +16,11 @@ def seven_balls(rng):
 def test_the_default_thresholds_find_seven_balls(seed):
     frame = shapes.draw(seven_balls, seed)
     analysis = analysis_of(frame, "label", clustering=Clustering("threshold"), seed=seed)
-    assert same_partition(frame.label, analysis.groups.labels)
+    assert same_partition(frame.label, analysis.membership.labels)
 
 
 def test_a_wider_merging_threshold_leaves_fewer_clusters():
     analysis = analysis_of(shapes.draw(seven_balls, 0), "label")
     found = [analysis.reclustered(Clustering("threshold", merge_threshold=limit)) for limit in (0, 1.2, 100)]
-    many, right, one = (len(each.model.segments) for each in found)
+    many, right, one = (len(each.model.partition) for each in found)
     assert many > right == 7 and one == 1

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 from engine.competitive.lvq import refine, trusted_cells
-from engine.errors import UserError
-from engine.evaluation import evaluate
-from engine.recipe import Lvq, MapSize, Split
-from engine.som.rows import Rows
+from engine.competitive.settings import Lvq
+from engine.core.errors import UserError
+from engine.features.coded_rows import Rows
+from engine.features.settings import Split
+from engine.pipeline.evaluation import evaluate
+from engine.som.settings import MapSize
 from tests.samples import analysis_of, blobs, exported
 
 

@@ -6,9 +6,10 @@ import pytest
 
 from engine.competitive.hamming import hamming_match, hamming_outputs
 from engine.competitive.maxnet import NO_WINNER, contest, learn, maxnet_match
-from engine.errors import UserError
-from engine.recipe import Network, Split
-from engine.som.rows import Rows
+from engine.core.errors import UserError
+from engine.features.coded_rows import Rows
+from engine.features.settings import Split
+from engine.pipeline.recipe import Network
 from tests.samples import BASKETS, analysis_of, blobs, exported
 
 INPUTS = ["".join(bits) for bits in itertools.product("01", repeat=4)]

@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.errors import UserError
-from engine.features.roles import pinned, plan_columns, suggest_columns
-from engine.recipe import ColumnChoice, Recipe
+from engine.core.errors import UserError
+from engine.features.roles import suggest_columns
+from engine.features.settings import ColumnChoice
+from engine.pipeline.column_plans import pinned, plan_columns
+from engine.pipeline.recipe import Recipe
 from engine.tables.reading import Reading
 from tests.samples import analysis_of, blobs, exported, table_of
 

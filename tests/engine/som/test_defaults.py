@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from engine.analysis import analyse
-from engine.layout import stages_of
-from engine.recipe import MapSize, Recipe, Stop
+from engine.pipeline.analysis import analyse
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.training_plan import stages_of
 from engine.som.lattice import Lattice
+from engine.som.settings import MapSize, Stop
 from engine.som.size import suggest_lattice
 from engine.tables.table import new_table, number_column
 from tests.benchmarks.made_up import clustered_table
@@ -30,7 +31,7 @@ def test_a_group_of_one_row_in_a_thousand_gets_cells_and_a_cluster_of_its_own(se
     values = rng.normal(size=(len(groups), 10)) + rng.normal(0, 5, (5, 10))[groups]
     table = new_table("sorted", [number_column(f"x{n}", column.copy()) for n, column in enumerate(values.T)])
     analysis = analyse(table, Recipe(seed=seed))
-    for found in (analysis.placement.cells, analysis.groups.labels):
+    for found in (analysis.placement.cells, analysis.membership.labels):
         assert not set(found[groups == 4]) & set(found[groups < 4])
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
 from engine.som.quality import errors_of, topographic_error, u_matrix
-from engine.som.rows import Rows
 from engine.som.sammon import sammon
 
 

@@ -5,15 +5,15 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from engine.progress import unwatched
-from engine.recipe import Training
+from engine.core.progress import unwatched
+from engine.features.coded_rows import Rows
 from engine.som.batch import batch_epoch
 from engine.som.lattice import Lattice
 from engine.som.online import OnlineRule
 from engine.som.quality import topographic_error
-from engine.som.rows import Rows
 from engine.som.schedule import Stage
 from engine.som.search import SCORES_PER_CHUNK, match
+from engine.som.settings import Training
 from engine.som.start import starting_weights
 from engine.som.tiles import tiled
 

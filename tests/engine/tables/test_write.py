@@ -14,11 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from engine.atomic import replacing
-from engine.errors import UserError
-from engine.progress import Cancelled
+from engine.core.atomic import replacing
+from engine.core.errors import UserError
+from engine.core.progress import Cancelled
+from engine.tables.formats.project_table import load_table, save_table
 from engine.tables.read import read_pasted, read_table
-from engine.tables.store import load_table, save_table
 from engine.tables.table import category_column, new_table, number_column
 from engine.tables.write import check_writable, clipboard_text, write_table
 
@@ -158,7 +158,7 @@ def test_a_stored_table_comes_back_identical(read_text, workbook, typed_file, tm
         assert clipboard_text(loaded) == clipboard_text(table)
         np.testing.assert_equal((loaded.totals, loaded.row_numbers), (table.totals, table.row_numbers))
         for new, old in zip(loaded.columns, table.columns, strict=True):
-            assert (new.kind, new.cells.type) == (old.kind, old.cells.type)
+            assert (new.kind, new.entries.type) == (old.kind, old.entries.type)
             np.testing.assert_equal(
                 (new.numbers, new.strays, new.categories), (old.numbers, old.strays, old.categories)
             )

@@ -1,0 +1,44 @@
+"""The files that a command reads and writes."""
+
+import argparse
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.cli.console import Steps
+from engine.core.atomic import check_place
+from engine.core.errors import require
+from engine.core.paths import same_file
+from engine.features.result_names import RESULT_NAMES
+from engine.features.roles import find_name
+from engine.pipeline.recipe import Recipe
+from engine.tables.read import read_table
+from engine.tables.table import Table
+from engine.tables.write import check_writable
+
+
+def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps) -> Table:
+    with steps.step("read", "Reading") as progress:
+        table = read_table(options.table, recipe.reading, progress)
+    # A recipe may name information that this table lacks; an option may not.
+    for name in options.info:
+        find_name(name, [column.name for column in table.columns], table.name)
+    return table
+
+
+def check_fits(path: Path, table: Table) -> None:
+    check_writable(path, table.n_rows, len(table.columns) + len(RESULT_NAMES) + 1)
+
+
+def check_paths(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:
+    """Before any slow work: every output can be made, and none would replace an input or another output."""
+    sources, goals = [path for path in inputs if path], [path for path in outputs if path]
+    for goal, source in itertools.product(goals, sources):
+        require(
+            not same_file(goal, source),
+            f"Writing {goal} would overwrite the source file. Choose another name.",
+        )
+    for first, second in itertools.combinations(goals, 2):
+        require(not same_file(first, second), f"Two outputs are both named {first}. Give each its own name.")
+    for goal in goals:
+        check_place(goal)

@@ -1,0 +1,1 @@
+"""What every stage needs: errors, limits, progress, threads, sampling, files and translation."""

@@ -1,0 +1,94 @@
+"""Numbers and lists as they are shown to people, in the language in use, through Babel."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+from babel.lists import format_list
+from babel.numbers import format_decimal, format_percent, format_scientific
+
+from engine.core.translation import current_locale, tr, tr_n
+
+NO_VALUE = "–"
+_PLAIN_SIZES = (1e-4, 1e15)
+
+
+def number_text(value: float | None, digits: int = 3) -> str:
+    """About three significant digits, but never fewer than a whole number has."""
+    if value is None or math.isnan(value):
+        return NO_VALUE
+    size = abs(value)
+    rounded = Decimal(f"{value + 0.0:.0f}" if size >= 10 ** (digits - 1) else f"{value + 0.0:.{digits}g}")
+    if size and math.isfinite(size) and not _PLAIN_SIZES[0] <= size < _PLAIN_SIZES[1]:
+        return format_scientific(rounded, f"0.{'#' * (digits - 1)}E0", locale=current_locale())
+    return format_decimal(rounded, locale=current_locale(), decimal_quantization=False)
+
+
+def exact_text(value: float) -> str:
+    """A setting or a limit, with every digit that was given."""
+    if 0 < abs(value) < _PLAIN_SIZES[0]:
+        return format_decimal(float(value), locale=current_locale(), decimal_quantization=False)
+    return number_text(value, 12)
+
+
+def count_text(count: int) -> str:
+    """A whole number with its thousands parted. Row numbers and years take `str` instead."""
+    return format_decimal(int(count), locale=current_locale())
+
+
+def fixed_text(value: float | None, decimals: int = 2, signed: bool = False) -> str:
+    """With a fixed number of decimals, for figures that stand in a column."""
+    if value is None or math.isnan(value):
+        return NO_VALUE
+    digits = f"#,##0.{'0' * decimals}" if decimals else "#,##0"
+    pattern = f"+{digits};-{digits}" if signed else digits
+    return format_decimal(round(float(value), decimals) + 0.0, pattern, locale=current_locale())
+
+
+def share_text(share: float | None, precise: bool = False) -> str:
+    """A share as a percentage: whole, or with one decimal near 0% and 100% or if `precise`."""
+    if share is None or math.isnan(share):
+        return NO_VALUE
+    if 0 < share < 0.001:
+        return f"<{share_text(0.001)}"
+    pattern = current_locale().percent_formats[None].pattern
+    if precise or 0 < share < 0.095 or 0.995 <= share < 1:
+        pattern = pattern.replace("0", "0.0")
+    return format_percent(float(share), pattern, locale=current_locale())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def rows_text(count: int) -> str:
+    """The label "1 row" or "2,500 rows"."""
+    return tr_n("{n} row", "{n} rows", count)
+
+
+def quoted(name: str) -> str:
+    """A user's name or value in the language's quotation marks, for use in a list."""
+    return tr("“{name}”", name=name)
+
+
+def listed(items: Sequence[str]) -> str:
+    """The items as "a, b and c"."""
+    return format_list(list(items), locale=current_locale())
+
+
+def shortened(text: str, length: int) -> str:
+    """Cut in the middle, since long names often differ only at their ends."""
+    text = " ".join(text.split())
+    if len(text) <= length:
+        return text
+    tail = (length - 1) // 3
+    return f"{text[: length - 1 - tail].rstrip()}…{text[len(text) - tail :].lstrip()}"
+
+
+def duration_text(seconds: float) -> str:
+    """A rough length of time, in the one unit that suits it."""
+    if seconds < 90:
+        return tr_n("{n} second", "{n} seconds", math.ceil(seconds))
+    if seconds < 5400:
+        return tr_n("{n} minute", "{n} minutes", round(seconds / 60))
+    return tr_n("{n} hour", "{n} hours", round(seconds / 3600))

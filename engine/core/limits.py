@@ -1,0 +1,25 @@
+"""Every size limit of the product."""
+
+from engine.core.errors import UserError
+
+MAX_ROWS = 12_000_000
+MAX_COLUMNS = 16_384
+MAX_TABLE_ENTRIES = 1_500_000_000
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+MAX_INPUTS = 2_500
+MAX_MATRIX_VALUES = 1_000_000_000
+MAX_CELLS = 10_000
+MAX_MAP_SIDE = 1_000
+MAX_CLUSTERS = 100
+MAX_EPOCHS = 100_000
+MAX_LVQ_STEPS = 100_000_000
+MAX_LISTED_ROWS = 100_000
+MAX_UNPACKED_WORKBOOK_BYTES = 2 * 1024**3
+MAX_UNPACKED_PROJECT_BYTES = 8 * 1024**3
+
+
+def check_limit(amount: int, limit: int, subject: str, unit: str, advice: str) -> None:
+    """Refuse with, for example: "The map has 14,400 cells; the limit is 10,000. Choose a smaller one." """
+    if amount > limit:
+        raise UserError(f"{subject} has {amount:,} {unit}; the limit is {limit:,}. {advice}")

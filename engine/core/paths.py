@@ -1,0 +1,14 @@
+"""Comparing paths, and finding the files that ship with the program."""
+
+from pathlib import Path
+
+_ROOT = Path(__file__).resolve().parents[2]
+RESOURCES = _ROOT / "resources"
+MANUAL = _ROOT / "docs"
+
+
+def same_file(first: Path, second: Path) -> bool:
+    """Also through links, and on disks that ignore case."""
+    return (
+        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    )

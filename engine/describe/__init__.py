@@ -1,0 +1,1 @@
+"""The one place where facts about an analysis become sentences."""

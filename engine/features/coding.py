@@ -1,0 +1,243 @@
+"""The fitted coding of the input columns: table to matrix, and cells back to the original units."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import msgspec
+import numpy as np
+
+from engine.core.arrays import Bools, Floats, Ints, every_nth
+from engine.core.errors import UserError, require
+from engine.core.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
+from engine.core.progress import Progress, unwatched
+from engine.core.threads import in_threads
+from engine.features.coded_rows import Rows
+from engine.features.roles import ColumnPlan, matching_name
+from engine.features.scaling import Scale, fit_scale
+from engine.features.yes_no import ANSWERS, YesNoInput
+from engine.tables.parse.numbers import plain_number
+from engine.tables.table import Column, Table, category_column, category_key, number_column
+
+# Unit variance would put a very rare category many spreads away from all other rows.
+_LEAST_CATEGORY_VARIANCE = 0.25
+_CENTRE_ROWS = 5000
+
+# Gives some rows' features as features x rows, with NaN for gaps.
+ColumnCoder = Callable[[Ints], Floats]
+
+
+class NumberInput(msgspec.Struct, frozen=True, tag="number"):
+    """`low` and `high` are the range of the training rows, and `percent` is whether they had that sign."""
+
+    name: str
+    weight: float
+    scale: Scale
+    low: float
+    high: float
+    percent: bool
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def gaps(self, column: Column) -> Bools:
+        return np.isnan(column.numbers)
+
+    def coder(self, column: Column) -> ColumnCoder:
+        numbers = column.numbers
+        return lambda rows: self.scale.apply(numbers.take(rows))[None] * math.sqrt(self.weight)
+
+    def decode(self, features: Floats) -> Column:
+        numbers = self.scale.restore(features[:, 0] / math.sqrt(self.weight))
+        return number_column(self.name, np.clip(numbers, self.low, self.high))
+
+
+class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
+    """One feature a level, `height` or 0, so that together they vary as much as one number column."""
+
+    name: str
+    weight: float
+    levels: tuple[str, ...]
+    height: float
+
+    @property
+    def width(self) -> int:
+        return len(self.levels)
+
+    def codes(self, column: Column) -> Ints:
+        """A category that training never saw counts as a gap."""
+        known = {
+            key(level): code for key in (_meaning, category_key) for code, level in enumerate(self.levels)
+        }
+        recoding = [
+            known.get(category_key(level), known.get(_meaning(level), -1))
+            for level in column.categories.levels
+        ]
+        return np.array([*recoding, -1], np.int32)[column.categories.codes]
+
+    def gaps(self, column: Column) -> Bools:
+        return self.codes(column) < 0
+
+    def coder(self, column: Column) -> ColumnCoder:
+        codes = self.codes(column)
+        patterns = np.column_stack([np.eye(self.width) * self.height, np.full(self.width, np.nan)])
+        return lambda rows: patterns.take(codes.take(rows), axis=1)
+
+    def decode(self, features: Floats) -> Column:
+        return category_column(self.name, features.argmax(axis=1), self.levels)
+
+
+Input = NumberInput | CategoryInput | YesNoInput
+
+
+class Coding(msgspec.Struct, frozen=True):
+    """`centre` is subtracted last, in float64, so that float32 keeps small differences of large values.
+
+    `row_length` is the usual length of a row if rows are scaled to unit length, else None.
+    """
+
+    inputs: tuple[Input, ...]
+    centre: tuple[float, ...]
+    row_length: float | None
+
+    @property
+    def shares(self) -> Floats:
+        shares = np.concatenate([np.full(each.width, each.weight / each.width) for each in self.inputs])
+        return shares if self.row_length is None else shares / shares.sum()
+
+    def decode_input(self, wanted: Input, weights: Floats) -> Column:
+        """The cells' weights for one input, in its original units."""
+        start = sum(each.width for each in self.inputs[: self.inputs.index(wanted)])
+        span = slice(start, start + wanted.width)
+        return wanted.decode((weights[:, span] + np.array(self.centre[span])) * (self.row_length or 1))
+
+
+class Coder:
+    """An encoding bound to a table, whose columns are found by name."""
+
+    def __init__(self, coding: Coding, table: Table) -> None:
+        self._coding = coding
+        self.columns = input_columns(coding.inputs, table)
+        self._coders = []
+        gappy, blank = [], np.ones(table.n_rows, bool)
+        for each, column in zip(coding.inputs, self.columns, strict=True):
+            self._coders.append(each.coder(column))
+            gaps = each.gaps(column)
+            gappy += [gaps.any()] * each.width
+            blank &= gaps
+        self._gappy = np.flatnonzero(gappy)
+        self.usable: Bools = ~blank & ~table.totals
+
+    def features(self, rows: Ints) -> Floats:
+        """Features x rows, neither centred nor of unit length."""
+        return np.vstack([coder(rows) for coder in self._coders])
+
+    def encode(self, rows: Ints, progress: Progress = unwatched) -> Rows:
+        centre = np.array(self._coding.centre)[:, None]
+
+        def values_of(span: slice) -> Floats:
+            features = self.features(rows[span])
+            if self._coding.row_length is not None:
+                features /= _lengths(features)
+            features -= centre
+            return features.T
+
+        return Rows.pack(len(rows), values_of, self._gappy, self._coding.shares, progress)
+
+
+def checked_inputs(table: Table, plans: Sequence[ColumnPlan]) -> list[Column]:
+    """The input columns, once it is known that there are some and not too many."""
+    inputs = [table.column(plan.name) for plan in plans if plan.role == "input"]
+    require(inputs, _no_input_message(table, plans))
+    widths = {c.name: 1 if c.kind == "number" else len(c.categories.levels) for c in inputs}
+    widest = max(widths, key=widths.__getitem__)
+    advice = f"“{widest}” alone has {widths[widest]:,} categories. " if widths[widest] > 1 else ""
+    advice += "Make fewer columns inputs."
+    check_limit(sum(widths.values()), MAX_INPUTS, table.name, "inputs after coding", advice)
+    check_limit(sum(widths.values()) * table.n_rows, MAX_MATRIX_VALUES, table.name, "input values", advice)
+    return inputs
+
+
+def usable_rows(table: Table, plans: Sequence[ColumnPlan]) -> Bools:
+    """The rows that can be trained on: no totals, and none without any input."""
+    inputs = checked_inputs(table, plans)
+    if not all(column.missing for column in inputs):
+        return ~table.totals
+    blank = reduce(np.logical_and, (column.gaps for column in inputs))
+    return ~(table.totals | blank)
+
+
+def fit_coding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, unit_rows: bool) -> Coding:
+    fitted = in_threads(
+        lambda plan: _fit_input(table.column(plan.name), plan, train_rows),
+        [p for p in plans if p.role == "input"],
+    )
+    inputs = tuple(each for each in fitted if each is not None)
+    require(inputs, "The inputs have no values in the training rows. Choose fewer test rows.")
+    features = Coder(Coding(inputs, (), None), table).features(
+        train_rows[every_nth(len(train_rows), _CENTRE_ROWS)]
+    )
+    lengths = _lengths(features) if unit_rows else np.ones(1)
+    centre = np.nansum(features / lengths, axis=1) / np.maximum((~np.isnan(features)).sum(axis=1), 1)
+    return Coding(inputs, tuple(centre.tolist()), float(np.median(lengths)) if unit_rows else None)
+
+
+def yes_no_coding(table: Table, plans: Sequence[ColumnPlan]) -> Coding:
+    """Plain ones and zeros, as MAXNET and the Hamming network take them."""
+    inputs = tuple(YesNoInput.of(table.column(plan.name)) for plan in plans if plan.role == "input")
+    return Coding(inputs, (0.0,) * len(inputs), None)
+
+
+def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | None:
+    """None for a column that has no value in the training rows."""
+    if column.kind == "number":
+        numbers = column.numbers.take(train_rows)
+        numbers = numbers[~np.isnan(numbers)] if column.missing else numbers
+        if not len(numbers):
+            return None
+        return NumberInput(
+            plan.name,
+            plan.weight,
+            fit_scale(numbers, plan.scaling),
+            float(numbers.min()),
+            float(numbers.max()),
+            column.has_percent_signs,
+        )
+    codes, levels = column.categories
+    counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
+    if not counts.any():
+        return None
+    variance = max(1 - float(((counts / counts.sum()) ** 2).sum()), _LEAST_CATEGORY_VARIANCE)
+    seen = tuple(level for level, count in zip(levels, counts, strict=True) if count)
+    return CategoryInput(plan.name, plan.weight, seen, math.sqrt(plan.weight / variance))
+
+
+def _meaning(level: str) -> float | str:
+    """Programs respell codes and answers: 01 as 1 or 1.0, and TRUE as 1 or ИСТИНА."""
+    key = category_key(level)
+    number = ANSWERS.get(key, plain_number(key))
+    return key if number is None else number
+
+
+def _lengths(features: Floats) -> Floats:
+    lengths = np.sqrt(np.nansum(features**2, axis=0))
+    return np.where(lengths > 0, lengths, 1)
+
+
+def input_columns(inputs: Sequence[Input], table: Table) -> list[Column]:
+    names = [column.name for column in table.columns]
+    found = {each.name: matching_name(each.name, names) for each in inputs}
+    if missing := [f"“{name}”" for name, match in found.items() if match is None]:
+        raise UserError(
+            f"{table.name} lacks what the model needs: {', '.join(missing)}. Add or rename the columns."
+        )
+    return [table.column(name) for name in found.values() if name is not None]
+
+
+def _no_input_message(table: Table, plans: Sequence[ColumnPlan]) -> str:
+    if table.n_rows == 1:
+        return f"{table.name} has one row. Clustering needs at least two rows that differ."
+    reasons = "; ".join(f"“{plan.name}”: {plan.reason}" for plan in plans[:8] if plan.reason)
+    why = f" ({reasons})" if reasons else ""
+    return f"No column of {table.name} is an input{why}. Make at least one an input."

@@ -1,0 +1,1 @@
+"""What leaves the program: exports, the project file, pictures and the report."""

@@ -1,0 +1,151 @@
+"""The tables that are handed out: the clustered rows, the cells, and the workbook's further sheets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.clusters.partition import Partition
+from engine.clusters.profiles import NumberProfile
+from engine.core.arrays import Floats, Ints
+from engine.core.progress import Progress, unwatched
+from engine.describe.summary import quality_facts, setting_facts
+from engine.features.result_names import PREDICTED
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.model import Model
+from engine.pipeline.trained_network import FLAG_WORDS, Placement
+from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
+from engine.tables.write import write_table
+
+_DISTANCE_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The user's columns, then the results from position `first_result` on."""
+
+    table: Table
+    first_result: int
+
+    @property
+    def notes(self) -> list[str]:
+        name = self.table.columns[self.first_result].name
+        return [] if name == "cluster" else [f"The table has a column “cluster”, so the new one is “{name}”."]
+
+    def renamed(self, partition: Partition) -> "Labelled":
+        """For the same clusters under new names."""
+        columns, place = list(self.table.columns), self.first_result + 1
+        columns[place] = category_column(
+            columns[place].name, columns[place].categories.codes, partition.names
+        )
+        return replace(self, table=self.table.with_columns(columns))
+
+
+def label_rows(
+    table: Table,
+    model: Model,
+    placement: Placement,
+    kept: Sequence[Column],
+    samples: Ints | None = None,
+    progress: Progress = unwatched,
+) -> Labelled:
+    """The `kept` columns, then the results. `samples` is 0 for training, 1 for test and -1 for neither."""
+    cells, lattice = placement.cells, model.network.lattice
+    clusters, unplaced = model.partition.of_rows(cells), cells < 0
+    results = [
+        number_column("cluster", clusters + 1, gaps=unplaced),
+        category_column("cluster_name", clusters, model.partition.names),
+        number_column("cell", cells, gaps=unplaced),
+        number_column("cell_x", cells % lattice.width, gaps=unplaced),
+        number_column("cell_y", cells // lattice.width, gaps=unplaced),
+        number_column("distance_to_cell", _rounded(placement.distances)),
+        number_column("distance_to_cluster", _rounded(model.cluster_distances(table, placement, progress))),
+    ]
+    if samples is not None:
+        results.append(category_column("sample", samples, ("train", "test")))
+    results.append(category_column("flag", placement.flags.astype(np.int32), FLAG_WORDS))
+    if model.predictor is not None and placement.predicted is not None:
+        target = model.predictor.target
+        results.append(target.as_column(PREDICTED + target.name, placement.predicted))
+    return Labelled(
+        table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept)
+    )
+
+
+def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labelled:
+    samples = analysis.is_train + 2 * analysis.is_test.astype(np.int32) - 1
+    kept = [
+        each
+        for each, plan in zip(analysis.table.columns, analysis.plans, strict=True)
+        if plan.role != "unused"
+    ]
+    return label_rows(analysis.table, analysis.model, analysis.placement, kept, samples, progress)
+
+
+def cell_table(analysis: Analysis) -> Table:
+    """`hits` counts the training and the test rows."""
+    network = analysis.model.network
+    weights = [network.coding.decode_input(each, network.weights) for each in network.coding.inputs]
+    places = [
+        number_column("cell", np.arange(network.lattice.n_cells)),
+        number_column("cell_x", network.lattice.x),
+        number_column("cell_y", network.lattice.y),
+        number_column("cluster", analysis.model.partition.of_cell + 1),
+        number_column("hits", analysis.hits),
+    ]
+    return new_table(
+        "Cells", [*_renamed(places, (column.name for column in weights)), *weights], analysis.table.source
+    )
+
+
+def cluster_table(analysis: Analysis) -> Table:
+    """A row a cluster, with each column's mean or most common category."""
+    items, sizes = analysis.model.clusters, analysis.membership.sizes
+    summary = [
+        number_column("cluster", np.arange(1, len(items) + 1)),
+        _text_column("cluster_name", analysis.model.partition.names),
+        number_column("rows", sizes),
+        number_column("share", np.round(sizes / sizes.sum(), 4)),
+        _text_column("description", [item.description for item in items]),
+    ]
+    typical = [
+        number_column(profile.column.name, profile.moments[0][:-1])
+        if isinstance(profile, NumberProfile)
+        else category_column(profile.column.name, profile.commonest[:-1], profile.levels)
+        for profile in analysis.profiles("input", "target")
+    ]
+    return new_table(
+        "Clusters", [*_renamed(summary, (column.name for column in typical)), *typical], analysis.table.source
+    )
+
+
+def write_clustered(
+    analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched
+) -> tuple[str, ...]:
+    """Write `table`, some or all of the clustered rows, and return notes for the user."""
+    sheets = {}
+    if path.suffix.lower() == ".xlsx":
+        names, values = zip(*setting_facts(analysis), *quality_facts(analysis), strict=True)
+        settings = new_table("Settings", [_text_column("setting", names), _text_column("value", values)])
+        sheets = {"Clusters": cluster_table(analysis), "Settings": settings}
+    return write_table(table, path, progress, sheets)
+
+
+def _rounded(distances: Floats) -> Floats:
+    """Digits beyond float32's precision are noise."""
+    return np.round(distances.astype(np.float64), _DISTANCE_DECIMALS)
+
+
+def _renamed(columns: Iterable[Column], reserved: Iterable[str]) -> list[Column]:
+    taken, renamed = set(reserved), []
+    for column in columns:
+        name = unique_name(column.name, taken)
+        taken.add(name)
+        renamed.append(column if name == column.name else replace(column, name=name))
+    return renamed
+
+
+def _text_column(name: str, texts: Sequence[str]) -> Column:
+    levels = tuple(dict.fromkeys(texts))
+    return category_column(name, np.array([levels.index(text) for text in texts], np.int32), levels)

@@ -1,0 +1,1 @@
+"""The matplotlib pictures, shared by the window and the report."""

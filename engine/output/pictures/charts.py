@@ -1,0 +1,85 @@
+"""Charts that are not maps: the support for each cluster count, and a what-if sweep."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from engine.core.formatting import number_text
+from engine.features.coding import Input, NumberInput
+from engine.output.pictures.canvas import Picture, box, draw_title, fitted, pixel_size
+from engine.output.pictures.ink import Ink
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.what_if import Trial, Values, choices, sweep_values, try_rows
+
+_NUMBERS = FuncFormatter(lambda value, _: number_text(value) if abs(value) >= 1000 else f"{value:g}")
+
+
+def support_picture(analysis: Analysis) -> Picture:
+    return partial(_draw_support, analysis.verdict.support, len(analysis.model.partition))
+
+
+def sweep_picture(analysis: Analysis, values: Values, swept: Input) -> Picture:
+    return partial(_draw_sweep, analysis, swept, values[swept.name], try_rows(analysis, values, swept))
+
+
+def _chart(figure: Figure, title: str, left: float, bottom: float) -> Axes:
+    draw_title(figure, title)
+    return figure.add_axes(box(figure, left, 32, 14, bottom))
+
+
+def _draw_support(support: tuple[tuple[int, float], ...], chosen: int, figure: Figure, ink: Ink) -> None:
+    axes = _chart(figure, "Support for each number of clusters", 40, 42)
+    counts = [count for count, _ in support]
+    colours = [ink.accent if count == chosen else ink.faint for count in counts]
+    axes.bar(counts, [strength for _, strength in support], color=colours)
+    axes.set(xlabel="Clusters", ylim=(0, 1.02), yticks=(0, 0.5, 1))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(max(2, int(pixel_size(figure)[0] / 30)), integer=True, steps=[1, 2, 5, 10])
+    )
+
+
+def _draw_sweep(
+    analysis: Analysis, swept: Input, current: float, trial: Trial, figure: Figure, ink: Ink
+) -> None:
+    """Dots take their cluster's colour. Their height is the prediction or, with no target, the cluster."""
+    items, predictor = analysis.model.clusters, analysis.model.predictor
+    heights, names = (
+        trial.clusters.astype(float),
+        tuple(f"{n}  {item.name}" for n, item in enumerate(items, 1)),
+    )
+    subject = "Cluster"
+    if predictor is not None and trial.predicted is not None:
+        heights, names, subject = (
+            trial.predicted,
+            predictor.target.classes,
+            f"Predicted {predictor.target.name}",
+        )
+    placed, steps = trial.clusters >= 0, sweep_values(swept)
+    ticks, width = [], pixel_size(figure)[0]
+    if names:
+        met, positions = np.unique(heights[placed].astype(int), return_inverse=True)
+        heights, ticks = np.full(len(steps), np.nan), [fitted(names[code], width / 3) for code in met]
+        heights[placed] = positions
+    left = 20 + 7 * max(map(len, ticks), default=7)
+    axes = _chart(figure, f"{subject} as the input changes", left, 46)
+    if names:
+        axes.set_yticks(range(len(ticks)), ticks)
+        axes.set_ylim(len(ticks) - 0.5, -0.5 - 1e-6)
+    else:
+        axes.yaxis.set_major_formatter(_NUMBERS)
+    if isinstance(swept, NumberInput):
+        axes.plot(steps, heights, color=ink.faint, linewidth=0.8, drawstyle="steps-mid")
+        axes.xaxis.set_major_formatter(_NUMBERS)
+    else:
+        axes.set_xticks(
+            steps, [fitted(choice, (width - left - 20) / len(steps)) for choice in choices(swept)]
+        )
+        axes.set_xlim(-0.5, len(steps) - 0.5)
+    colours = [items[cluster].colour for cluster in trial.clusters[placed]]
+    axes.scatter(steps[placed], heights[placed], c=colours, s=26 if len(steps) > 20 else 90, zorder=3)
+    if not np.isnan(current):
+        axes.axvline(current, color=ink.accent, linewidth=1, linestyle="--")
+    axes.set_xlabel(fitted(swept.name, width - left - 20))

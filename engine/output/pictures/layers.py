@@ -1,0 +1,143 @@
+"""What can be painted on the map: a value or a class for every cell."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.clusters.partition import Partition
+from engine.core.arrays import Floats, Ints
+from engine.core.formatting import number_text
+from engine.features.coding import NumberInput
+from engine.pipeline.analysis import Analysis
+from engine.som.cell_values import count_by_cell, majority_by_cell, mean_by_cell
+from engine.som.quality import u_matrix
+from engine.tables.table import Column
+
+CLUSTERS, U_MATRIX, HITS, SAMMON = "clusters", "u-matrix", "hits", "sammon"
+_MAP_TITLES = {
+    CLUSTERS: "Clusters",
+    U_MATRIX: "U-matrix",
+    HITS: "Hits",
+    "training hits": "Hits: training rows",
+    "test hits": "Hits: test rows",
+    "error": "Quantization error",
+    SAMMON: "Sammon projection",
+}
+_COLUMN = "column:"
+# Paler than the clusters' colours, so that a class is not taken for a cluster. Mostly Paul Tol's light set.
+_CLASS_COLOURS = (
+    *("#8e6bbf", "#eedd88", "#44bb99", "#ee8866", "#77aadd"),
+    *("#ffaabb", "#aaaa00", "#99ddff", "#885544", "#bbcc33"),
+)
+_OTHER_COLOUR = "#8d939c"
+
+
+@dataclass(frozen=True)
+class Layer:
+    """NaN marks a cell without a value. With `classes`, the values are positions in them."""
+
+    title: str
+    values: Floats
+    classes: tuple[str, ...] = ()
+    colours: tuple[str, ...] = ()
+    ramp: str = "viridis"
+    logarithmic: bool = False
+    blank: str = "–"
+
+    def text(self, cell: int) -> str:
+        value = self.values[cell]
+        if np.isnan(value):
+            return self.blank
+        return self.classes[int(value)] if self.classes else number_text(float(value))
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The colour range. Remote extremes are left outside, so that they do not flatten the rest."""
+        known = self.values[np.isfinite(self.values)]
+        if not len(known):
+            return 0.0, 1.0
+        low, high = np.quantile(known, [0.05, 0.95])
+        reach = (high - low) * (10 if self.logarithmic else 0.75)
+        ordinary = known[(known >= low - reach) & (known <= high + reach)] if reach > 0 else known
+        return float(ordinary.min()), float(ordinary.max())
+
+
+def column_key(name: str) -> str:
+    return _COLUMN + name
+
+
+def layer_titles(analysis: Analysis) -> dict[str, str]:
+    """Every layer on offer, by key: the map's own, then the target, the inputs and the other columns."""
+    titles = dict(_MAP_TITLES)
+    if not analysis.is_test.any():
+        del titles["training hits"], titles["test hits"]
+    for role in ("target", "input", "info"):
+        for plan, column in zip(analysis.plans, analysis.table.columns, strict=True):
+            if plan.role == role and (role != "info" or column.kind in ("number", "category")):
+                titles[column_key(plan.name)] = plan.name
+    return titles
+
+
+def cluster_layer(partition: Partition) -> Layer:
+    names = tuple(f"{number}  {item.name}" for number, item in enumerate(partition.clusters, 1))
+    return Layer(
+        _MAP_TITLES[CLUSTERS],
+        partition.of_cell.astype(float),
+        names,
+        tuple(item.colour for item in partition.clusters),
+    )
+
+
+def u_matrix_layer(heights: Floats) -> Layer:
+    return Layer(_MAP_TITLES[U_MATRIX], heights, ramp="cividis")
+
+
+def layer_of(analysis: Analysis, key: str) -> Layer:
+    network, cells = analysis.model.network, analysis.placement.cells
+    n_cells = network.lattice.n_cells
+    if key.startswith(_COLUMN):
+        return _plane(analysis, analysis.table.column(key.removeprefix(_COLUMN)))
+    if key in (CLUSTERS, SAMMON):
+        return cluster_layer(analysis.model.partition)
+    title = _MAP_TITLES[key]
+    if key == U_MATRIX:
+        return u_matrix_layer(u_matrix(network.weights, network.lattice))
+    if key == "error":
+        return Layer(title, mean_by_cell(cells, analysis.placement.distances, n_cells), ramp="plasma")
+    if key == "test hits":
+        hits = count_by_cell(cells[analysis.is_test], n_cells)
+    else:
+        hits = analysis.hits if key == HITS else analysis.model.hits
+    return Layer(title, np.where(hits > 0, hits, np.nan), ramp="plasma", blank="0")
+
+
+def _plane(analysis: Analysis, column: Column) -> Layer:
+    """An input shows the cells' weights, the target their predictions, any other what their rows hold."""
+    network, cells = analysis.model.network, analysis.placement.cells
+    coding, n_cells = network.coding, network.lattice.n_cells
+    coded = next((each for each in coding.inputs if each.name == column.name), None)
+    # A row of unit length has lost its size, so its weights have no original units.
+    if coded is not None and coding.row_length is None:
+        decoded = coding.decode_input(coded, network.weights)
+        if isinstance(coded, NumberInput):
+            return Layer(column.name, decoded.numbers, logarithmic=coded.scale.kind == "log")
+        return _class_layer(column.name, *decoded.categories)
+    if (predictor := analysis.model.predictor) is not None and column is analysis.target:
+        if not (classes := predictor.target.classes):
+            return Layer(column.name, predictor.of_cell)
+        return _class_layer(column.name, predictor.of_cell.astype(np.int32), classes)
+    if column.kind == "number":
+        return Layer(column.name, mean_by_cell(cells, column.numbers, n_cells))
+    codes, levels = column.categories
+    return _class_layer(column.name, majority_by_cell(cells, codes, n_cells), levels)
+
+
+def _class_layer(title: str, codes: Ints, levels: tuple[str, ...]) -> Layer:
+    """Only the classes that lead in some cell are kept; the rarest of too many share one grey."""
+    shown, counts = np.unique(codes[codes >= 0], return_counts=True)
+    if len(shown) > len(_CLASS_COLOURS):
+        shown = shown[np.argsort(-counts, kind="stable")]
+    positions = np.full(len(levels) + 1, np.nan)
+    positions[shown] = np.arange(len(shown))
+    colours = (_CLASS_COLOURS + (_OTHER_COLOUR,) * len(shown))[: len(shown)]
+    return Layer(title, positions[codes], tuple(levels[code] for code in shown), colours)

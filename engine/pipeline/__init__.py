@@ -1,0 +1,1 @@
+"""The stages put together: the recipe, training, the model, the analysis and scoring."""

@@ -1,0 +1,225 @@
+"""A table with its model and results: what the views, the export and the report are made from."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from engine.clusters.assess import assess
+from engine.clusters.evidence import EVIDENCE_ROWS, HELD_OUT_ROWS, Evidence
+from engine.clusters.find import find_clusters
+from engine.clusters.partition import Cluster, Partition
+from engine.clusters.profiles import Membership, Profile, profile_of
+from engine.clusters.settings import Clustering
+from engine.clusters.verdict import Assessment, Verdict
+from engine.core.arrays import Bools, Ints
+from engine.core.errors import require
+from engine.core.progress import Progress, part, unwatched
+from engine.core.sampling import generator, sample_indices
+from engine.describe.names import described
+from engine.features.coding import Coder
+from engine.features.roles import ColumnPlan
+from engine.pipeline.model import Model
+from engine.pipeline.prediction import Predictor, name_cells
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.trained_network import Placement, TrainedNetwork
+from engine.pipeline.trainer import Trainer
+from engine.pipeline.training_plan import plan_training, target_column
+from engine.pipeline.unusual import fit_unusual
+from engine.som.cell_values import count_by_cell
+from engine.som.epochs import Snapshot
+from engine.som.lattice import Lattice
+from engine.som.quality import Errors, errors_of, topographic_error
+from engine.tables.table import Column, Table
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """How training ended. The quantization and topographic errors are the training rows'."""
+
+    epochs: int
+    stop_reason: str
+    train: Errors | None
+    test: Errors | None
+    quantization_error: float
+    topographic_error: float | None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`edited` is set once the user has renamed, recoloured or regrouped the clusters."""
+
+    table: Table
+    recipe: Recipe
+    plans: tuple[ColumnPlan, ...]
+    model: Model
+    placement: Placement
+    is_train: Bools
+    is_test: Bools
+    outcome: Outcome
+    verdict: Verdict
+    evidence: Evidence = field(repr=False)
+    edited: bool = False
+
+    @property
+    def target(self) -> Column | None:
+        return target_column(self.table, self.plans)
+
+    @cached_property
+    def membership(self) -> Membership:
+        return Membership(self.model.partition.of_rows(self.placement.cells), len(self.model.partition))
+
+    @cached_property
+    def hits(self) -> Ints:
+        """Training and test rows together."""
+        return count_by_cell(self.placement.cells, len(self.model.hits))
+
+    def typical_rows(self, count: int) -> list[Ints]:
+        """For each cluster, the rows that lie nearest to its centre, complete ones first."""
+        rows, _ = self.membership.sample
+        table = self.table.take(rows)
+        distances = self.model.cluster_distances(table, self.placement.take(rows))
+        inputs = self.model.network.coding.inputs
+        gaps = np.sum([each.gaps(table.column(each.name)) for each in inputs], axis=0)
+        rows = rows[np.lexsort((distances, gaps))]
+        return [
+            rows[self.membership.labels[rows] == cluster][:count] for cluster in range(self.membership.count)
+        ]
+
+    def profiles(self, *roles: str) -> list[Profile]:
+        columns = (self.table.column(plan.name) for plan in self.plans if plan.role in roles)
+        return [profile for column in columns if (profile := profile_of(column, self.membership))]
+
+    def assessment(self, progress: Progress = unwatched) -> Assessment:
+        """Slow, since it clusters several resamples."""
+        clustering = self.recipe.clustering if self.model.network.is_map else None
+        return assess(self.evidence, clustering, self.model.partition.of_cell, progress)
+
+    def for_others(self) -> "Analysis":
+        """Without a target that names the rows one by one, for a report or a model that is handed on."""
+        if self.target is None or self.target.kind != "text":
+            return self
+        plans = tuple(replace(plan, role="info") if plan.role == "target" else plan for plan in self.plans)
+        recipe = msgspec.structs.replace(self.recipe.with_role(self.target.name, "info"), lvq=None)
+        return replace(self, recipe=recipe, plans=plans, model=replace(self.model, predictor=None))
+
+    def with_edit(self, partition: Partition) -> "Analysis":
+        edited = replace(self, model=replace(self.model, partition=partition), edited=True)
+        only_renamed = edited.groups_like(self) and all(item.name for item in partition.clusters)
+        return edited if only_renamed else edited._with_partition(partition)
+
+    def groups_like(self, other: "Analysis") -> bool:
+        """Whether the two differ in nothing but the clusters' names and colours."""
+        return self.model.partition.of_cell is other.model.partition.of_cell
+
+    def reclustered(self, clustering: Clustering, progress: Progress = unwatched) -> "Analysis":
+        labels, verdict = find_clusters(self.evidence, clustering, progress)
+        recipe = msgspec.structs.replace(self.recipe, clustering=clustering)
+        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_partition(
+            Partition.of_labels(labels)
+        )
+
+    def _with_partition(self, partition: Partition) -> "Analysis":
+        partition = partition.by_size(self.hits)
+        regrouped = replace(self, model=replace(self.model, partition=partition))
+        named = described(partition, regrouped.profiles("input"), self.verdict.outlier_cells)
+        return replace(self, model=replace(self.model, partition=named))
+
+
+def gather_evidence(
+    network: TrainedNetwork, table: Table, train_rows: Ints, test_rows: Ints, hits: Ints, seed: int
+) -> Evidence:
+    coder, rng = Coder(network.coding, table), generator(seed, "evidence")
+    rows, held_out = (
+        coder.encode(each[sample_indices(len(each), size, rng)])
+        for each, size in ((train_rows, EVIDENCE_ROWS), (test_rows, HELD_OUT_ROWS))
+    )
+    return Evidence(network.lattice, network.weights, hits, rows, seed, held_out)
+
+
+def conclude(
+    trainer: Trainer,
+    last: Snapshot,
+    progress: Progress = unwatched,
+    on_placed: Callable[[], None] = lambda: None,
+) -> Analysis:
+    """Place every row on the weights that training ended with, then find the clusters."""
+    plan = trainer.plan
+    table, recipe, train_rows = plan.table, plan.recipe, plan.train_rows
+    lattice = plan.lattice if recipe.network.kind == "map" else Lattice(len(last.weights), 1, "rect")
+    network = TrainedNetwork(recipe.network.kind, plan.coding, lattice, last.weights)
+    located = network.locate(table, part(progress, 0, 0.6))
+    hits = count_by_cell(located.cells[train_rows], lattice.n_cells)
+    require(hits.any(), "No row has a winner. Try fewer neurons or another start.")
+    distances = located.distances[train_rows]
+    predictor = _predictor(trainer, network, located, hits, part(progress, 0.6, 0.7))
+    on_placed()
+
+    evidence = gather_evidence(network, table, train_rows, plan.test_rows, hits, recipe.seed)
+    if network.is_map:
+        labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.9))
+        partition = Partition.of_labels(labels)
+    else:
+        verdict = Verdict(
+            "Each pattern is a cluster." if trainer.start.names else "Each neuron is a cluster."
+        )
+        named = tuple(Cluster(name, fixed_name=True) for name in trainer.start.names)
+        partition = Partition(np.arange(lattice.n_cells), named or (Cluster(),) * lattice.n_cells)
+    model = Model(network, hits, partition, fit_unusual(distances, last.weights, hits), predictor)
+
+    train_errors, test_errors = (
+        errors_of(located.distances[rows], trainer.rows.total_weight, recipe.stop.threshold)
+        for rows in (train_rows, plan.test_rows)
+    )
+    outcome = Outcome(
+        last.epoch,
+        last.stop_reason or "",
+        train_errors,
+        test_errors,
+        float(np.nanmean(distances, dtype=np.float64)),
+        topographic_error(evidence.rows, last.weights, lattice) if network.is_map else None,
+    )
+    is_train, is_test = np.zeros((2, table.n_rows), bool)
+    is_train[train_rows], is_test[plan.test_rows] = True, True
+    placement = model.judged(table, located, part(progress, 0.9, 1))
+    analysis = Analysis(
+        table, recipe, plan.plans, model, placement, is_train, is_test, outcome, verdict, evidence
+    )
+    return analysis._with_partition(partition)
+
+
+def analyse(
+    table: Table,
+    recipe: Recipe,
+    progress: Progress = unwatched,
+    on_phase: Callable[[str], None] = lambda _: None,
+) -> Analysis:
+    """The whole job in one call. `on_phase` is told when "prepare" has ended, and then "train"."""
+    plan = plan_training(table, recipe, None, part(progress, 0, 0.05))
+    on_phase("prepare")
+    trainer = Trainer(plan, part(progress, 0.05, 0.1))
+    last = deque(trainer.run(part(progress, 0.1, 0.7)), maxlen=1)[0]
+    return conclude(trainer, last, part(progress, 0.7, 1), lambda: on_phase("train"))
+
+
+def _predictor(
+    trainer: Trainer, network: TrainedNetwork, located: Placement, hits: Ints, progress: Progress
+) -> Predictor | None:
+    plan = trainer.plan
+    target = target_column(plan.table, plan.plans)
+    if target is None:
+        return None
+    predictor = name_cells(target, located.cells, plan.train_rows, network.weights)
+    if trainer.start.classes is not None:
+        return replace(predictor, of_cell=trainer.start.classes)
+    if plan.recipe.lvq is None:
+        return predictor
+    from engine.competitive.lvq import refine, trusted_cells
+
+    weights, rows, seed = network.weights, trainer.rows, plan.recipe.seed
+    classes, cell_classes = target.categories.codes[plan.train_rows], predictor.of_cell.astype(np.int32)
+    kept = trusted_cells(weights, cell_classes, hits, rows, classes, seed)
+    refined = refine(weights[kept], cell_classes[kept], rows, classes, plan.recipe.lvq, seed, progress)
+    return replace(predictor, refined=refined, refined_cells=tuple(kept.tolist()))

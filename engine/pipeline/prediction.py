@@ -1,0 +1,109 @@
+"""The target laid over the cells: what each cell predicts, and how well."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.errors import require
+from engine.core.progress import Progress, unwatched
+from engine.pipeline.trained_network import TrainedNetwork
+from engine.som.cell_values import fill_from_nearest, majority_by_cell, pooled_means
+from engine.tables.entries import all_whole
+from engine.tables.table import Column, Table, category_column, number_column
+
+_FEW_CLASSES, _MOST_NUMBERED_CLASSES = 10, 50
+_ROWS_PER_CLASS = 5
+_ROWS_PER_AMOUNT = 5
+
+
+def holds_classes(column: Column) -> bool:
+    """A few whole numbers close together are classes, and so are well-used codes from 0 or 1 up."""
+    if column.kind != "number":
+        return True
+    numbers = column.numbers[~column.gaps]
+    if (
+        not len(numbers)
+        or numbers.max() > numbers.min() + 2 * _MOST_NUMBERED_CLASSES
+        or not all_whole(numbers)
+    ):
+        return False
+    uses = np.bincount((numbers - numbers.min()).astype(np.intp))
+    codes = numbers.min() in (0, 1) and len(uses) <= _MOST_NUMBERED_CLASSES and uses.min() >= _ROWS_PER_CLASS
+    return bool(codes or np.count_nonzero(uses) <= np.clip(len(numbers) // _ROWS_PER_CLASS, 3, _FEW_CLASSES))
+
+
+class Target(msgspec.Struct, frozen=True):
+    """No `classes` for an amount. Classes that were numbers keep those in `class_numbers`."""
+
+    name: str
+    classes: tuple[str, ...] = ()
+    class_numbers: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column) -> "Target":
+        if not holds_classes(column):
+            return cls(column.name)
+        codes, levels = column.categories
+        if column.kind != "number":
+            return cls(column.name, levels)
+        numbers = np.zeros(len(levels) + 1)
+        numbers[codes] = column.numbers
+        return cls(column.name, levels, tuple(numbers[:-1].tolist()))
+
+    def truth(self, column: Column) -> Floats:
+        """The amounts, or the class codes, with NaN for gaps."""
+        if not self.classes:
+            return column.numbers
+        return np.where(column.categories.codes >= 0, column.categories.codes, np.nan)
+
+    def as_column(self, name: str, values: Floats) -> Column:
+        if not self.classes:
+            return number_column(name, values)
+        codes = np.nan_to_num(values, nan=-1).astype(np.int32)
+        if not self.class_numbers:
+            return category_column(name, codes, self.classes)
+        return number_column(name, np.array([*self.class_numbers, np.nan])[codes])
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """`of_cell` is each cell's amount or class code. LVQ adds `refined` weights for the `refined_cells`."""
+
+    target: Target
+    of_cell: Floats
+    refined: Floats | None = None
+    refined_cells: tuple[int, ...] = ()
+
+    def by_cell(self, cells: Ints) -> Floats:
+        return np.append(self.of_cell, np.nan)[cells]
+
+    def predict(
+        self, network: TrainedNetwork, table: Table, cells: Ints, progress: Progress = unwatched
+    ) -> Floats:
+        if self.refined is not None:
+            winners = replace(network, weights=self.refined).locate(table, progress).cells
+            cells = np.array([*self.refined_cells, -1])[winners]
+        return self.by_cell(cells)
+
+
+def name_cells(column: Column, cells: Ints, train_rows: Ints, weights: Floats) -> Predictor:
+    """Only the training rows have a say."""
+    target = Target.of(column)
+    cells = np.where(column.gaps, -1, cells)[train_rows]
+    require((cells >= 0).any(), f"The target “{column.name}” has no value in the training rows.")
+    if not target.classes:
+        # One row's amount would predict badly, and would give that row away.
+        return Predictor(target, pooled_means(cells, column.numbers[train_rows], weights, _ROWS_PER_AMOUNT))
+    majority = majority_by_cell(cells, column.categories.codes[train_rows], len(weights))
+    return Predictor(target, fill_from_nearest(np.where(majority >= 0, majority, np.nan), weights))
+
+
+def fit_on(target: Target, truth: Floats, predicted: Floats, rows: Bools) -> float | None:
+    """The accuracy for classes, the mean absolute error for an amount. An unassigned row's class is wrong."""
+    rows = rows & ~np.isnan(truth) & (bool(target.classes) | ~np.isnan(predicted))
+    if not rows.any():
+        return None
+    misses = predicted[rows] - truth[rows]
+    return float(np.mean(misses == 0) if target.classes else np.mean(np.abs(misses)))

@@ -1,0 +1,91 @@
+"""A saved model applied to a new table."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from engine.core.arrays import Floats
+from engine.core.errors import UserError
+from engine.core.progress import Progress, part, unwatched
+from engine.describe.summary import flag_notes
+from engine.features.coding import CategoryInput, NumberInput
+from engine.features.comparison import comparable, differences, misfit
+from engine.features.roles import matching_name
+from engine.output.export import Labelled, label_rows
+from engine.pipeline.model import Model
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.trained_network import Placement
+from engine.som.cell_values import count_by_cell
+from engine.tables.read import read_table, sheet_names
+from engine.tables.reading import Kind, Reading
+from engine.tables.table import Table
+
+_TRIAL_ROWS = 500
+# Another reading must fit better by more than a few odd rows.
+_CLEARLY = 0.1
+_PLAIN_READINGS = (
+    Reading(header_row=1, header_depth=1),
+    Reading(header_row="none"),
+    Reading(decimal="."),
+    Reading(decimal=","),
+)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`unseen` counts, by column, the rows whose category training never saw."""
+
+    labelled: Labelled
+    placement: Placement
+    old_shares: Floats
+    new_shares: Floats
+    unseen: dict[str, int]
+    notes: tuple[str, ...]
+
+
+def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Reading:
+    """How to read a new file, where `given` leaves it open.
+
+    Its dialect may be another than the training file's, so it is guessed afresh. If the model's inputs do not
+    come out as it knows them, the training file's settings are tried, and then the plainest ones.
+    """
+    inputs, saved = model.network.coding.inputs, recipe.reading
+    # A few new rows may look like another kind than the column had in training.
+    kinds: dict[str, Kind] = {each.name: "number" for each in inputs if isinstance(each, NumberInput)}
+    kinds |= {each.name: "category" for each in inputs if isinstance(each, CategoryInput)}
+    sheet = saved.sheet if saved.sheet is not None and saved.sheet in sheet_names(path) else None
+    settled = {"sheet": sheet, **msgspec.to_builtins(given), "kinds": saved.kinds | given.kinds | kinds}
+    settled["skip_rows"] = ()
+    best, least = Reading(**settled), math.inf
+    readings = [replace(base, **settled) for base in (Reading(), saved, *_PLAIN_READINGS)]
+    # Several often come to the same, and each trial unpacks a workbook's whole sheet.
+    for reading in (each for index, each in enumerate(readings) if each not in readings[:index]):
+        try:
+            found = misfit(read_table(path, reading, max_rows=_TRIAL_ROWS), inputs)
+        except UserError:
+            continue
+        if found < least - _CLEARLY:
+            best, least = reading, found
+        if least <= _CLEARLY:
+            break
+    return best
+
+
+def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwatched) -> Scoring:
+    inputs, names = model.network.coding.inputs, [column.name for column in table.columns]
+    mended = comparable(table, inputs)
+    placement = model.place(mended, part(progress, 0, 0.6))
+    unused = {
+        matching_name(name, names) for name, choice in recipe.columns.items() if choice.role == "unused"
+    }
+    kept = [column for column in table.columns if column.name not in unused]
+    labelled = label_rows(mended, model, placement, kept, None, part(progress, 0.6, 1))
+    old = np.array([item.rows for item in model.clusters])
+    new = count_by_cell(model.partition.of_rows(placement.cells), len(old))
+    unseen, notes = differences(mended, inputs)
+    notes += [*labelled.notes, *flag_notes(placement)]
+    return Scoring(labelled, placement, old / old.sum(), new / max(new.sum(), 1), unseen, tuple(notes))

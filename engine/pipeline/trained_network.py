@@ -1,0 +1,101 @@
+"""A trained network of any kind, and where a table's rows fall on it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.progress import Progress, part, unwatched
+from engine.core.threads import spans
+from engine.features.coded_rows import Rows
+from engine.features.coding import Coder, Coding
+from engine.pipeline.recipe import NetworkKind
+from engine.som.lattice import Lattice
+from engine.som.search import Match, match
+from engine.tables.table import Table
+
+_VALUES_PER_PASS = 1 << 23
+
+
+class Flag(IntEnum):
+    NONE = -1
+    UNUSUAL = 0
+    TOTAL = 1
+    TIED = 2
+    UNASSIGNED = 3
+
+
+FLAG_WORDS = tuple(flag.name.lower() for flag in Flag if flag != Flag.NONE)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """One entry a table row. A row that is in no cell has cell -1 and a NaN distance.
+
+    `predicted` is the target's amount or class code, if the model has a target.
+    """
+
+    cells: Ints
+    distances: Floats
+    flags: Ints
+    predicted: Floats | None = None
+
+    def take(self, rows: Ints) -> "Placement":
+        predicted = None if self.predicted is None else self.predicted[rows]
+        return Placement(self.cells[rows], self.distances[rows], self.flags[rows], predicted)
+
+    def flag_counts(self) -> dict[str, int]:
+        return {word: int(np.count_nonzero(self.flags == code)) for code, word in enumerate(FLAG_WORDS)}
+
+
+def matcher_for(kind: NetworkKind) -> Callable[[Rows, Floats, Progress], Match]:
+    # Imported here because these load numba.
+    if kind == "maxnet":
+        from engine.competitive.maxnet import maxnet_match
+
+        return maxnet_match
+    if kind == "hamming":
+        from engine.competitive.hamming import hamming_match
+
+        return hamming_match
+    return match
+
+
+@dataclass(frozen=True)
+class TrainedNetwork:
+    """Only a map has a real lattice; the neurons of the other kinds merely stand in a line."""
+
+    kind: NetworkKind
+    coding: Coding
+    lattice: Lattice
+    weights: Floats
+
+    @property
+    def is_map(self) -> bool:
+        return self.kind == "map"
+
+    @property
+    def unit(self) -> str:
+        return "cell" if self.is_map else "pattern" if self.kind == "hamming" else "neuron"
+
+    def coded_passes(self, table: Table, progress: Progress) -> Iterator[tuple[Ints, Rows, Progress]]:
+        """The usable rows, a bounded number at a time: their positions, their values and their progress."""
+        coder = Coder(self.coding, table)
+        usable = np.flatnonzero(coder.usable)
+        for span in spans(len(usable), max(1024, _VALUES_PER_PASS // self.weights.shape[1])):
+            within = part(progress, span.start / len(usable), span.stop / len(usable))
+            yield usable[span], coder.encode(usable[span], part(within, 0, 0.3)), part(within, 0.3, 1)
+
+    def locate(self, table: Table, progress: Progress = unwatched) -> Placement:
+        cells, distances = np.full(table.n_rows, -1, np.int32), np.full(table.n_rows, np.nan, np.float32)
+        flags = np.full(table.n_rows, Flag.NONE, np.int8)
+        for positions, rows, within in self.coded_passes(table, progress):
+            found = matcher_for(self.kind)(rows, self.weights, within)
+            cells[positions], distances[positions] = found.cells, found.distances
+            if found.tied is not None:
+                flags[positions[found.tied]] = Flag.TIED
+        flags[cells < 0] = Flag.UNASSIGNED
+        flags[table.totals] = Flag.TOTAL
+        return Placement(cells, distances, flags)

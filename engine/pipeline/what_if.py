@@ -1,0 +1,90 @@
+"""Where made-up rows would fall."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.errors import UserError
+from engine.features.coding import CategoryInput, Input, NumberInput
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.trained_network import Flag
+from engine.tables.read import read_pasted
+from engine.tables.reading import Reading
+from engine.tables.table import Column, category_column, new_table, number_column
+
+_SWEEP_STEPS = 80
+YES_NO = ("no", "yes")
+
+# An input's value: a number, or a category's position among `choices`. NaN is a gap.
+Values = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One entry a made-up row. `predicted` is None without a target."""
+
+    cells: Ints
+    clusters: Ints
+    unusual: Bools
+    predicted: Floats | None
+
+
+def choices(each: Input) -> tuple[str, ...]:
+    """Empty for a number."""
+    return () if isinstance(each, NumberInput) else each.levels if isinstance(each, CategoryInput) else YES_NO
+
+
+def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
+    values = {}
+    for each in analysis.model.network.coding.inputs:
+        column = analysis.table.column(each.name).take(np.array([row]))
+        if isinstance(each, NumberInput):
+            values[each.name] = float(column.numbers[0])
+        elif each.gaps(column)[0]:
+            values[each.name] = np.nan
+        else:
+            coded = (
+                each.codes(column) if isinstance(each, CategoryInput) else each.coder(column)(np.arange(1))[0]
+            )
+            values[each.name] = float(coded[0])
+    return values
+
+
+def sweep_values(each: Input) -> Floats:
+    if isinstance(each, NumberInput):
+        low, high = each.scale.apply(np.array([each.low, each.high]))
+        return each.scale.restore(np.linspace(low, high, _SWEEP_STEPS))
+    return np.arange(len(choices(each)), dtype=float)
+
+
+def try_rows(analysis: Analysis, values: Values, swept: Input | None = None) -> Trial:
+    """One row of `values`, or one for each step of the `swept` input."""
+    model = analysis.model
+    steps = np.zeros(1) if swept is None else sweep_values(swept)
+    columns = [
+        _column(each, steps if each == swept else np.full(len(steps), values[each.name]))
+        for each in model.network.coding.inputs
+    ]
+    placement = model.place(new_table("What if", columns))
+    clusters = model.partition.of_rows(placement.cells)
+    return Trial(placement.cells, clusters, placement.flags == Flag.UNUSUAL, placement.predicted)
+
+
+def _column(each: Input, values: Floats) -> Column:
+    if isinstance(each, NumberInput):
+        return number_column(each.name, values)
+    return category_column(each.name, np.nan_to_num(values, nan=-1).astype(np.int32), choices(each))
+
+
+def typed_number(text: str) -> float:
+    """Read by the same rules as a table's cell. Nothing is a gap."""
+    if not text.strip():
+        return np.nan
+    reading = Reading(separator="\t", header_row=1, kinds={"value": "number"})
+    with suppress(UserError):
+        if np.isfinite(number := read_pasted(f"value\n{text}", reading).columns[0].numbers[0]):
+            return float(number)
+    raise UserError(f"“{text}” is not clearly a number. Type it like 1234.5.")

@@ -1,0 +1,11 @@
+"""What a workbook's entry can hold. Kept apart so that the process which reads a workbook starts quickly."""
+
+from enum import IntEnum
+
+
+class EntryType(IntEnum):
+    TEXT = 0
+    NUMBER = 1
+    DATE = 2
+    TIME = 3
+    TRUTH = 4

@@ -1,0 +1,1 @@
+"""What the entries mean: numbers, dates, gaps, and the kind of each column."""

@@ -1,0 +1,87 @@
+"""Settle what a column's own values can leave open: is 1,234 about one, and is 01/02 in January?"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from engine.tables.parse.dates import EITHER_ORDER, order_votes
+from engine.tables.parse.kinds import Draft
+from engine.tables.parse.numbers import OTHER_MARK, proven_mark
+from engine.tables.reading import Mark, Reading
+
+T = TypeVar("T")
+_MARK_NAMES = {".": "point", ",": "comma"}
+
+
+class Settled(NamedTuple, Generic[T]):
+    for_file: T
+    by_column: dict[str, T]  # where a column's own values settle it
+    notes: list[str]
+
+
+def settle_decimal(drafts: list[Draft], reading: Reading, tick: Callable[[], None]) -> Settled[Mark]:
+    """By the column's values, then the user's choice, then the other columns, then the separator."""
+    numeric = [draft for draft in drafts if draft.likely == "number" and len(draft.written)]
+    proven = {draft.name: proof for draft in numeric if (proof := proven_mark(draft.written, tick))}
+    if reading.decimal:
+        return Settled(reading.decimal, proven, [])
+    open_entries = [
+        (draft, text)
+        for draft in numeric
+        if draft.name not in proven
+        for text in draft.written.slice(0, 1000).drop_null().to_pylist()
+        if re.search(r"\d[.,]\d{3}(?!\d)", text)
+    ]
+    votes = Counter(proven.values())
+    mark: Mark = votes.most_common(1)[0][0] if votes else "," if reading.separator == ";" else "."
+    if not open_entries:
+        return Settled(mark, proven, [])
+    draft, text = open_entries[0]
+    sign: Mark = "," if "," in text else "."
+    if not votes and sign == ".":
+        # 1.234 beside a bare 987 is a thousand; with decimals it would stand beside 987.000.
+        grouped = reading.separator != "," and any(re.fullmatch(r"\s*\d{3}\s*", t) for t in draft.glance)
+        mark = "," if grouped else "."
+    if (len(votes) == 1 and sign == mark) or (sign == mark == "." and reading.separator == ","):
+        return Settled(mark, proven, [])
+    meaning = "as the decimal mark" if sign == mark else "as splitting thousands"
+    note = (
+        f"In “{draft.name}”, the {_MARK_NAMES[sign]} of {text.strip()} is read {meaning}. "
+        f"If that is wrong, set the decimal mark to a {_MARK_NAMES[OTHER_MARK[mark]]}."
+    )
+    return Settled(mark, proven, [note])
+
+
+def settle_day_first(
+    drafts: list[Draft], reading: Reading, mark: Mark, tick: Callable[[], None]
+) -> Settled[bool | None]:
+    """By the column's values, then the user's choice, then the other columns, then the punctuation."""
+    examples = {
+        draft.name: (draft, text)
+        for draft in drafts
+        if draft.likely == "date"
+        for text in draft.glance
+        if re.match(EITHER_ORDER, text)
+    }
+    votes = {name: order_votes(draft.written, tick) for name, (draft, _) in examples.items()}
+    proven: dict[str, bool | None] = {name: each.most_common()[0][0] for name, each in votes.items() if each}
+    notes = [
+        f"“{name}” has dates with the day first and dates with the month first. Those that could be either "
+        f"are taken to have the {'day' if proven[name] else 'month'} first."
+        for name, each in votes.items()
+        if len(each) == 2
+    ]
+    if reading.day_first is not None or not examples:
+        return Settled(reading.day_first, proven, notes)
+    if proven:
+        day_first = Counter(proven.values()).most_common(1)[0][0]
+    else:
+        day_first = mark == "," or any("." in text[:3] for _, text in examples.values())
+    notes += [
+        f"The dates of “{name}”, such as {text.strip()}, could have the day or the month first. They are "
+        f"read with the {'day' if day_first else 'month'} first; if that is wrong, set the date order."
+        for name, (_, text) in examples.items()
+        if name not in proven
+    ]
+    return Settled(day_first, proven, notes)

@@ -1,0 +1,57 @@
+"""The words that people and programs write for "no value"."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.core.arrays import Bools
+from engine.tables.entries import Array, to_mask
+
+# fmt: off
+_SPREADSHEET_ERRORS = (
+    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
+    "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!", "#ССЫЛКА!", "#ИМЯ?", "#ЧИСЛО!", "#ПУСТО!",
+    "#NENÍ_K_DISPOZICI", "#DĚLENÍ_NULOU!", "#HODNOTA!", "#ODKAZ!", "#NÁZEV?", "#ČÍSLO!", "#NV", "#WERT!",
+)
+_ANYWHERE = (
+    "", "?", "-", "--", "---", "–", "—", "−", "…", "...", "..", ".", "NA", "N/A", "N/a", "N.A.", "<NA>",
+    "NaN", "NAN", "NaT", "NULL", "Null", "(null)", "\\N", "Н/Д", "Н/д", "Н.Д.", "Нет данных",
+    *_SPREADSHEET_ERRORS,
+)
+# Among words these can be values: a plan called None, a size X.
+_AMONG_NUMBERS = (
+    "None", "nil", "missing", "x", "х", "×", "нд", "нет", "n.d.", "neuvedeno", "….", "#",
+    ":", ": c", ": u", ": z", "i.d.", "0000-00-00", "00.00.0000",
+)
+# fmt: on
+
+GAP_WORDS = frozenset({*_ANYWHERE, *(word.lower() for word in _ANYWHERE)} - {"nat"})
+NUMBER_GAP_WORDS = frozenset(word.lower() for word in (*_ANYWHERE, *_AMONG_NUMBERS))
+_GAP_ENTRIES = pa.array(list(GAP_WORDS))
+_ANSWERS = {"no", "ne", "si", "ja", "ok"}
+_SALES_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
+
+
+def gap_words_among(values: set[str]) -> frozenset[str]:
+    """The words that mean a gap in a column of words that holds these values."""
+    others = {value.strip() for value in values} - GAP_WORDS
+    codes = [value for value in others if len(value) == 2 and value.isascii() and value.isalpha()]
+    meant: set[str] = set()
+    answers = {code.lower() for code in codes} <= _ANSWERS  # beside other codes, NO is Norway
+    if others & _SALES_REGIONS or (2 * len(codes) > len(others) and not answers):
+        meant |= {"NA", "na"}  # Namibia, or North America
+    if "+" in others:
+        meant |= {"-", "--", "−", "–"}
+    return GAP_WORDS - meant
+
+
+def is_gap(text: Array, words: frozenset[str]) -> Bools:
+    trimmed = pc.utf8_trim_whitespace(text).fill_null("")
+    return to_mask(pc.is_in(trimmed, pa.array(list(words))))
+
+
+def without_gap_words(text: Array) -> Array:
+    return pc.if_else(pc.is_in(text, _GAP_ENTRIES), None, text)
+
+
+def is_number_gap(text: Array) -> Bools:
+    return is_gap(pc.utf8_lower(text), NUMBER_GAP_WORDS)

@@ -1,0 +1,184 @@
+"""Getting work into the window: files, pasted cells, examples, recipes, and the clustering wizard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from engine.core.errors import UserError
+from engine.core.progress import Progress, part
+from engine.output.project_file import SUFFIX, Project, is_project, open_project
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.column_plans import plan_columns
+from engine.pipeline.recipe import Recipe, load_recipe
+from engine.tables.read import is_read_so, read_table
+from engine.tables.reading import Reading
+from gui.views.start_view import Example
+from gui.widgets.dialogs import TABLE_PATTERNS, ask, choose_to_open, inform, present, warn
+from gui.widgets.task_bar import TaskBar
+from gui.window.saving import Saving
+from gui.window.wizard_port import Wizards
+from gui.work.document import Document, Loaded
+from gui.work.preferences import add_recent
+from gui.work.recovery import Recovery, discard_copy, orphaned_copy
+
+_PAINT_MS = 100
+
+
+class Opening:
+    def __init__(
+        self, window: QWidget, document: Document, tasks: TaskBar, wizards: Wizards, saving: Saving
+    ) -> None:
+        self._window, self._document, self._tasks, self._wizards, self._saving = (
+            window,
+            document,
+            tasks,
+            wizards,
+            saving,
+        )
+
+    def choose_file(self) -> None:
+        filters = [f"Tables and projects ({TABLE_PATTERNS} *{SUFFIX})"]
+        choose_to_open(self._window, "Open a table or a project", filters, self.open_path)
+
+    def open_path(self, path: Path) -> None:
+        self._replacing_work(
+            partial(self._open_project, path) if is_project(path) else partial(self._import, path, Recipe())
+        )
+
+    def paste(self) -> None:
+        if text := QApplication.clipboard().text():
+            self._replacing_work(partial(self._import, text, Recipe()))
+        else:
+            warn(self._window, "The clipboard holds no cells. Copy a table from your spreadsheet first.")
+
+    def open_example(self, example: Example) -> None:
+        self._replacing_work(partial(self._read, example.path, example.recipe))
+
+    def close_work(self) -> None:
+        self._replacing_work(lambda: self._document.begin(None, Recipe()))
+
+    def offer_recovery(self, recovery: Recovery, otherwise: Callable[[], object]) -> None:
+        if (orphan := orphaned_copy()) is None:
+            otherwise()
+            return
+
+        def discard() -> None:
+            discard_copy(orphan)
+            otherwise()
+
+        answers: dict[str, Callable[[], object]] = {
+            "Restore": partial(self._open_project, orphan, recovery),
+            "Discard": discard,
+        }
+        ask(
+            self._window,
+            "SOM Wizard closed last time with an analysis that was not saved. Restore it?",
+            answers,
+            otherwise,
+        )
+
+    def cluster(self, recipe: Recipe | None = None) -> None:
+        if (loaded := self._document.loaded) is not None:
+            recipe = recipe or self._document.recipe.ending_at(None)
+            wizard = self._wizards.clustering(self._window, loaded, recipe, self._clustered)
+            QTimer.singleShot(0, wizard, partial(present, wizard))
+
+    def choose_recipe(self) -> None:
+        choose_to_open(self._window, "Apply a recipe", ["Recipes (*.json)"], self.apply_recipe)
+
+    def read_again(self, recipe: Recipe | None = None) -> None:
+        """Back to the import wizard, with the roles and other settings kept."""
+        if (loaded := self._document.loaded) is not None and loaded.source is not None:
+            self._replacing_work(partial(self._import, loaded.source, recipe or self._document.recipe))
+
+    def apply_recipe(self, path: Path) -> None:
+        self._tasks.run("Reading the recipe", lambda _: load_recipe(path), self._apply)
+
+    def _apply(self, recipe: Recipe) -> None:
+        if (loaded := self._document.loaded) is None:
+            return
+        if is_read_so(loaded.table, recipe.reading):
+            if self._suits(loaded, recipe):
+                self.cluster(recipe)
+        elif loaded.source is not None:
+            self.read_again(recipe)
+        else:
+            warn(self._window, "This recipe reads its table in another way. Open the table's own file first.")
+
+    def _suits(self, loaded: Loaded, recipe: Recipe) -> bool:
+        try:
+            plan_columns(loaded.table, loaded.suggested, recipe)
+        except UserError as error:
+            warn(self._window, str(error))
+            return False
+        return True
+
+    def _replacing_work(self, then: Callable[[], object]) -> None:
+        if self._tasks.busy:
+            inform(self._window, "Wait for the work in the status bar to end, or cancel it.")
+            return
+        for dialog in self._window.findChildren(QDialog):
+            if dialog.isVisible() and dialog.isModal():
+                dialog.reject()
+        self._saving.once_saved(then)
+
+    def _import(self, source: Path | str, recipe: Recipe) -> None:
+        def imported(loaded: Loaded, reading: Reading) -> None:
+            if isinstance(source, Path):
+                add_recent(source)
+            wanted = replace(recipe, reading=reading)
+            if self._suits(loaded, wanted):
+                self._begin(loaded, wanted)
+            else:
+                names = {column.name for column in loaded.table.columns}
+                kinds = {name: kind for name, kind in reading.kinds.items() if name in names}
+                self._document.begin(loaded, Recipe(replace(reading, kinds=kinds)))
+
+        present(self._wizards.importing(self._window, source, recipe.reading, imported))
+
+    def _read(self, path: Path, recipe: Recipe) -> None:
+        self._tasks.run(
+            "Reading",
+            lambda progress: Loaded.of(read_table(path), path, progress),
+            lambda loaded: self._begin(loaded, recipe),
+        )
+
+    def _begin(self, loaded: Loaded, recipe: Recipe) -> None:
+        def open_wizard() -> None:
+            if self._document.loaded is loaded and not QApplication.activeModalWidget():
+                self.cluster()
+
+        self._document.begin(loaded, recipe)
+        # The table is painted, the wizard built and the wizard shown in three turns, to keep each short.
+        QTimer.singleShot(_PAINT_MS, self._window, open_wizard)
+
+    def _clustered(self, recipe: Recipe, analysis: Analysis | None) -> None:
+        self._document.recipe, former = recipe, self._document.analysis
+        if analysis is not None and former is not None and former.edited:
+            question = "The new map will replace your cluster names, colours and other edits."
+            ask(self._window, question, {"Replace": partial(self._document.trained, analysis)})
+        elif analysis is not None:
+            self._document.trained(analysis)
+
+    def _open_project(self, path: Path, recovery: Recovery | None = None) -> None:
+        def work(progress: Progress) -> tuple[Project, Loaded | None]:
+            project = open_project(path, progress=part(progress, 0, 0.8))
+            if project.analysis is None:
+                return project, None
+            return project, Loaded.of(project.analysis.table, None, part(progress, 0.8, 1))
+
+        def opened(result: tuple[Project, Loaded | None]) -> None:
+            project, loaded = result
+            self._document.begin(
+                loaded, project.recipe, project.analysis, project.model, None if recovery else path
+            )
+            if recovery:
+                recovery.adopt(path)
+            else:
+                add_recent(path)
+
+        self._tasks.run("Opening", work, opened)

@@ -1,0 +1,47 @@
+"""What the window asks of the wizards. main.py hands them in, so this package never imports them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine.core.progress import Progress
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.recipe import Recipe
+from engine.tables.reading import Reading
+from engine.tables.table import Table
+from gui.work.document import Loaded
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Something to export. `table` and `write` run in a job; `write` returns notes for the user."""
+
+    title: str
+    rows: int
+    file_stem: str
+    table: Callable[[], Table]
+    write: Callable[[Table, Path, Progress], tuple[str, ...]]
+
+
+class Wizards(Protocol):
+    def importing(
+        self, parent: QWidget, source: Path | str, reading: Reading, done: Callable[[Loaded, Reading], object]
+    ) -> QDialog:
+        """`source` is a file, or pasted text. `done` also gets the user's choices."""
+
+    def clustering(
+        self,
+        parent: QWidget,
+        loaded: Loaded,
+        recipe: Recipe,
+        done: Callable[[Recipe, Analysis | None], object],
+    ) -> QDialog:
+        """`done` gets the last settings even when the wizard is cancelled."""
+
+    def exporting(
+        self, parent: QWidget, offers: Sequence[Offer], source: Path | None, done: Callable[[str], object]
+    ) -> QDialog:
+        """`done` gets a sentence on what was written."""

@@ -1,0 +1,175 @@
+"""The open work: the table, its analysis, the edits that can be undone, and what follows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.clusters.partition import Partition
+from engine.clusters.settings import Clustering
+from engine.clusters.verdict import Assessment
+from engine.core.progress import Progress
+from engine.describe.findings import Findings, findings_of
+from engine.features.roles import ColumnPlan, suggest_columns
+from engine.output.export import Labelled, clustered_rows
+from engine.pipeline.analysis import Analysis
+from engine.pipeline.column_plans import pinned, plan_columns
+from engine.pipeline.model import Model
+from engine.pipeline.recipe import Recipe
+from engine.tables.table import Table
+from gui.work.jobs import Lane
+
+_UNDO_STEPS = 50
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A table with the roles suggested for it. `source` is the file or the pasted text, to read it again."""
+
+    table: Table
+    suggested: tuple[ColumnPlan, ...]
+    source: Path | str | None
+
+    @classmethod
+    def of(cls, table: Table, source: Path | str | None, progress: Progress) -> "Loaded":
+        return cls(table, suggest_columns(table, progress), source)
+
+    def pinned(self, recipe: Recipe) -> Recipe:
+        return pinned(recipe, self.table, plan_columns(self.table, self.suggested, recipe))
+
+
+class Document(QObject):
+    """`recipe` is what the wizard opens with; the analysis keeps the recipe that it was made by.
+
+    `labelled`, `findings` and `assessment` are None while they are worked out for the current analysis.
+    """
+
+    changed = Signal()
+    labelled_changed = Signal()
+    findings_changed = Signal()
+    assessed = Signal()
+    state_changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.loaded: Loaded | None = None
+        self.recipe = Recipe()
+        self.analysis: Analysis | None = None
+        self.model: Model | None = None
+        self.labelled: Labelled | None = None
+        self.findings: Findings | None = None
+        self.assessment: Assessment | None = None
+        self.path: Path | None = None
+        self._saved: Analysis | None = None
+        self._undo: list[Analysis] = []
+        self._redo: list[Analysis] = []
+        self._editing, self._labelling, self._finding = Lane(self), Lane(self), Lane(self)
+        self._editing.busy_changed.connect(self.state_changed)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.analysis is not None and self.analysis is not self._saved
+
+    @property
+    def editing(self) -> bool:
+        return self._editing.busy
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.loaded.table.name if self.loaded else ""
+
+    def begin(
+        self,
+        loaded: Loaded | None,
+        recipe: Recipe,
+        analysis: Analysis | None = None,
+        model: Model | None = None,
+        path: Path | None = None,
+    ) -> None:
+        """Replace everything. A `model` without an analysis is a project that was saved without its rows."""
+        self.loaded, self.recipe, self.path, self._saved = loaded, recipe, path, analysis if path else None
+        self._undo, self._redo = [], []
+        self._show(analysis, model)
+
+    def mark_saved(self, analysis: Analysis, path: Path) -> None:
+        self._saved, self.path = analysis, path
+        self.state_changed.emit()
+
+    def trained(self, analysis: Analysis) -> None:
+        self._undo, self._redo = [], []
+        self._show(analysis)
+
+    def edit(self, change: Callable[[Partition], Partition]) -> None:
+        self._derive(lambda analysis, _: analysis.with_edit(change(analysis.model.partition)))
+
+    def recluster(self, clustering: Clustering) -> None:
+        self._derive(lambda analysis, progress: analysis.reclustered(clustering, progress))
+
+    def undo(self) -> None:
+        self._step(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._step(self._redo, self._undo)
+
+    def _step(self, source: list[Analysis], other: list[Analysis]) -> None:
+        if source and self.analysis is not None:
+            other.append(self.analysis)
+            self._show(source.pop())
+
+    def _derive(self, change: Callable[[Analysis, Progress], Analysis]) -> None:
+        if (before := self.analysis) is None:
+            return
+
+        def done(after: Analysis) -> None:
+            self._undo, self._redo = [*self._undo[-_UNDO_STEPS:], before], []
+            self._show(after)
+
+        self._editing.start(lambda progress: change(before, progress), done, self.failed.emit)
+
+    def _show(self, analysis: Analysis | None, model: Model | None = None) -> None:
+        for lane in (self._editing, self._labelling, self._finding):
+            lane.cancel()
+        former, labelled, findings, assessment = self.analysis, self.labelled, self.findings, self.assessment
+        self.analysis, self.model = analysis, analysis.model if analysis else model
+        self.labelled = self.findings = self.assessment = None
+        if analysis is not None:
+            if former is None or former.recipe != analysis.recipe:
+                self.recipe = analysis.recipe
+            if former and labelled and findings and analysis.groups_like(former):
+                self.findings, self.assessment, partition = findings, assessment, analysis.model.partition
+                self._labelling.start(lambda _: labelled.renamed(partition), self._labelled, self.failed.emit)
+                self._assess()
+            else:
+                self._labelling.start(partial(clustered_rows, analysis), self._labelled, self.failed.emit)
+                self._finding.start(partial(findings_of, analysis), self._found, self.failed.emit)
+        for signal in (self.changed, self.labelled_changed, self.findings_changed, self.state_changed):
+            signal.emit()
+
+    def _labelled(self, labelled: Labelled) -> None:
+        self.labelled = labelled
+        self.labelled_changed.emit()
+        self.state_changed.emit()
+
+    def _found(self, findings: Findings) -> None:
+        self.findings = findings
+        self.findings_changed.emit()
+        self._assess()
+
+    def _assess(self) -> None:
+        if self.analysis is not None and self.assessment is None:
+            self._finding.start(self.analysis.assessment, self._keep_assessment, self.failed.emit)
+
+    def _keep_assessment(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+        self.assessed.emit()
