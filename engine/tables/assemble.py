@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Ints
 from engine.core.progress import Progress, part
+from engine.core.translation import later, later_n
 from engine.tables.categories import tidy
 from engine.tables.column import Column
 from engine.tables.detect.region import find_region
@@ -27,7 +28,7 @@ from engine.tables.table import Source, Table, unique_name
 def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> Table:
     tick = partial(progress, 0)
     if split := unpacked(name, grid, tick):
-        note = "Each row was in a single cell, and is split into columns."
+        note = later("Each row was in a single column, and is split into several.")
         grid, source = split, replace(source, notes=(*source.notes, note))
     region = find_region(name, grid, source.reading, tick)
     reading = msgspec.structs.replace(
@@ -57,7 +58,14 @@ def table_of_columns(
     order = settle_day_first(drafts, source.reading, decimal.for_file, partial(progress, 0.1))
     columns, notes = [], [*source.notes, *decimal.notes, *order.notes]
     if skipped := source.reading.skip_rows:
-        notes.append(f"Left out as the settings say: {rows_named(np.array(sorted(skipped)))}.")
+        notes.append(
+            later_n(
+                "Left out as the settings say: row {rows}.",
+                "Left out as the settings say: {n} rows ({rows}).",
+                len(skipped),
+                rows=rows_named(np.array(sorted(skipped))),
+            )
+        )
     for index, each in enumerate(drafts):
         mark = decimal.by_column.get(each.name, decimal.for_file)
         day_first = order.by_column.get(each.name, order.for_file) is not False

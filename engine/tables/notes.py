@@ -1,28 +1,42 @@
-"""Sentences that tell the user where something is in the file."""
+"""What the reader's notes share: how they point at places in the file."""
+
+import numpy as np
 
 from engine.core.arrays import Ints
-from engine.core.formatting import listed
+from engine.core.translation import Text, later_n
 from engine.tables.column import Column
 
 _SHOWN = 5
 
 
 def rows_named(row_numbers: Ints) -> str:
-    """ "row 7", "rows 1, 2 and 5" or "40 rows (1, 2, 3, 4, 5, …)"."""
-    shown = [str(number) for number in row_numbers[:_SHOWN]]
-    if len(row_numbers) > _SHOWN:
-        return f"{len(row_numbers):,} rows ({', '.join(shown)}, …)"
-    return f"{'rows' if len(shown) > 1 else 'row'} {listed(shown)}"
+    """Ascending row numbers as "7" or "1-3, 8, 12, 15, 20, …", which reads the same in every language."""
+    breaks = np.flatnonzero(np.diff(row_numbers) != 1)[:_SHOWN]
+    firsts, lasts = row_numbers[np.append(0, breaks + 1)], row_numbers[np.append(breaks, -1)]
+    runs = [
+        str(first) if first == last else f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True)
+    ]
+    return ", ".join(runs if len(runs) <= _SHOWN else [*runs[:_SHOWN], "…"])
 
 
-def strays_note(column: Column, row_numbers: Ints) -> str:
-    shown = column.strays[:_SHOWN]
-    places = ", ".join(
-        f"“{text.strip()[:30]}” in row {row}"
-        for text, row in zip(column.texts(shown), row_numbers[shown], strict=True)
+def strays_note(column: Column, row_numbers: Ints) -> Text:
+    """The note on the entries of a column of numbers or dates that could not be read as such."""
+    [example] = column.texts(column.strays[:1])
+    places = {
+        "column": column.name,
+        "example": example.strip()[:30],
+        "rows": rows_named(row_numbers[column.strays]),
+    }
+    if column.kind == "date":
+        return later_n(
+            "In “{column}”, “{example}” in row {rows} is not a date and counts as a gap.",
+            "In “{column}”, {n} values such as “{example}” are not dates and count as gaps: rows {rows}.",
+            len(column.strays),
+            **places,
+        )
+    return later_n(
+        "In “{column}”, “{example}” in row {rows} is not a number and counts as a gap.",
+        "In “{column}”, {n} values such as “{example}” are not numbers and count as gaps: rows {rows}.",
+        len(column.strays),
+        **places,
     )
-    count = len(column.strays)
-    what = f"1 cell is not a {column.kind} and counts as a gap"
-    if count > 1:
-        what = f"{count:,} cells are not {column.kind}s and count as gaps"
-    return f"In “{column.name}”, {what}: {places}{', …' if count > _SHOWN else '.'}"

@@ -14,6 +14,7 @@ import numpy as np
 from engine.core.errors import UserError, require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import spans
+from engine.core.translation import later_n
 from engine.tables.assemble import table_of_columns, table_of_grid
 from engine.tables.categories import category_key
 from engine.tables.entries import keep
@@ -162,5 +163,10 @@ def _naming_sheet(table: Table) -> Table:
     source = table.source
     if len(source.sheets) == 1:
         return table
-    note = f"Of the workbook's {len(source.sheets)} sheets, “{source.reading.sheet}” is read."
+    note = later_n(
+        "Of the workbook's {n} sheet, “{sheet}” is read.",
+        "Of the workbook's {n} sheets, “{sheet}” is read.",
+        len(source.sheets),
+        sheet=source.reading.sheet,
+    )
     return replace(table, source=replace(source, notes=(note, *source.notes)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import UserError
+from engine.core.translation import Text
 from engine.tables.categories import Categories, category_key
 from engine.tables.column import Column, RowChoice, category_column, number_column, row_indices
 from engine.tables.reading import Reading
@@ -32,7 +33,7 @@ class Source:
     reading: Reading = field(default_factory=Reading)  # as really used: None only where it does not apply
     sheets: tuple[str, ...] = ()
     sample_words: tuple[str, ...] = ()  # non-ASCII words, by which to judge the encoding
-    notes: tuple[str, ...] = ()
+    notes: tuple[Text, ...] = ()
 
     @property
     def sentences(self) -> tuple[str, ...]:

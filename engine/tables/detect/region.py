@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import UserError, require
+from engine.core.translation import Text, later, later_n
 from engine.tables.categories import tidy
 from engine.tables.detect.header import Head, sort_of
 from engine.tables.detect.totals import is_total_label
@@ -49,7 +50,7 @@ class Region:
     row_numbers: Ints
     header_row: int | None
     header_depth: int | None
-    notes: list[str]
+    notes: list[Text]
 
 
 def find_region(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -> Region:
@@ -81,20 +82,48 @@ def find_region(name: str, grid: Grid, reading: Reading, tick: Callable[[], None
     kept[np.concatenate([above, header, below, repeats, other])] = False
     _require_rows(kept.any(), f"{name} has a header but no rows below it.")
 
-    notes = [
-        f"Left out as {what}: {rows_named(grid.row_numbers[rows])}."
-        for what, rows in (
-            ("titles above the table", above),
-            ("notes below the table", below),
-            ("repeats of the header", repeats),
-            ("another table, which its own header row would select", other),
+    def places(rows: Ints) -> str:
+        return rows_named(grid.row_numbers[rows])
+
+    left_out = (
+        later_n(
+            "Left out as a title above the table: row {rows}.",
+            "Left out as titles above the table: {n} rows ({rows}).",
+            len(above),
+            rows=places(above),
         )
-        if len(rows)
-    ]
+        if len(above)
+        else None,
+        later_n(
+            "Left out as a note below the table: row {rows}.",
+            "Left out as notes below the table: {n} rows ({rows}).",
+            len(below),
+            rows=places(below),
+        )
+        if len(below)
+        else None,
+        later_n(
+            "Left out as a repeat of the header: row {rows}.",
+            "Left out as repeats of the header: {n} rows ({rows}).",
+            len(repeats),
+            rows=places(repeats),
+        )
+        if len(repeats)
+        else None,
+        later_n(
+            "Left out as another table: row {rows}.",
+            "Left out as another table, which its own header row would select: {n} rows ({rows}).",
+            len(other),
+            rows=places(other),
+        )
+        if len(other)
+        else None,
+    )
+    notes = [note for note in left_out if note]
     if depth > 1:
-        notes.append(f"The header takes up {rows_named(grid.row_numbers[header])}.")
+        notes.append(later("The header takes up rows {rows}.", rows=places(header)))
     if at is None and reading.header_row is None:
-        notes.append("The first row is read as data, not names. If that is wrong, set the header row.")
+        notes.append(later("The first row is read as data, not names. If that is wrong, set the header row."))
     if grid.widths is not None:
         width = int(grid.widths[header].max()) if depth else int(np.median(grid.widths[kept]))
         names = _fit_to_rows(name, grid, kept, names, width, notes)
@@ -211,7 +240,7 @@ def _is_spelled(name: str, text: Array) -> Bools:
 
 
 def _fit_to_rows(
-    name: str, grid: Grid, kept: Bools, names: list[str], width: int, notes: list[str]
+    name: str, grid: Grid, kept: Bools, names: list[str], width: int, notes: list[Text]
 ) -> list[str]:
     """Check a text file's rows against the expected width, since one separator too many shifts values."""
     assert grid.widths is not None
@@ -221,7 +250,12 @@ def _fit_to_rows(
     short = kept & (grid.widths < last_named)
     if short.any():
         notes.append(
-            f"The last cells are missing, and count as gaps, in {rows_named(grid.row_numbers[short])}."
+            later_n(
+                "The last values are missing, and count as gaps, in row {rows}.",
+                "The last values are missing, and count as gaps, in {n} rows ({rows}).",
+                int(short.sum()),
+                rows=rows_named(grid.row_numbers[short]),
+            )
         )
     long = np.zeros_like(kept)
     for position in range(width, len(grid.columns)):
@@ -240,9 +274,11 @@ def _fit_to_rows(
     counted = labels == [str(number + 1) for number in range(len(labels))]
     worded = len(set(labels)) == len(labels) and all(sort_of(label) == "word" for label in labels)
     if widths[0] == width + 1 and (counted or worded):  # as R writes its row names
-        notes.append("The header is one name short, so the first column is taken to hold the rows' names.")
+        notes.append(
+            later("The header is one name short, so the first column is taken to hold the rows' names.")
+        )
         return ["", *names[:-1]]
     notes.append(
-        f"The rows have {widths[0]} cells but the header has {width}. Check that the names fit the columns."
+        later("The rows have more values than the header has names. Check that the names fit the columns.")
     )
     return names

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.core.arrays import Bools, Floats, Ints
+from engine.core.translation import Text, later_n
 from engine.tables.column import Column
 from engine.tables.detect.statistic_rows import find_summaries
 from engine.tables.detect.subtotal_runs import sums_of_runs
@@ -30,7 +31,7 @@ _SEARCH_ENTRIES = 20_000_000
 Tick = Callable[[], None]
 
 
-def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[Bools, list[str]]:
+def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[Bools, list[Text]]:
     """A mask of the totals, and notes about them."""
     totals = np.zeros(len(row_numbers), dtype=bool)
     numeric = _spread([column for column in columns if column.kind == "number"], _COLUMNS_CHECKED)
@@ -48,17 +49,33 @@ def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[B
         summaries = find_summaries(columns, numeric, totals, tick)
     notes = []
     if totals.any():
-        notes.append(f"Taken as totals, being sums of other rows: {rows_named(row_numbers[totals])}.")
+        notes.append(
+            later_n(
+                "Taken as a total, being a sum of other rows: row {rows}.",
+                "Taken as totals, being sums of other rows: {n} rows ({rows}).",
+                int(totals.sum()),
+                rows=rows_named(row_numbers[totals]),
+            )
+        )
     if summaries:
         totals[summaries] = True
         notes.append(
-            f"Taken as totals, being statistics of the other rows: {rows_named(row_numbers[summaries])}."
+            later_n(
+                "Taken as a total, being a statistic of the other rows: row {rows}.",
+                "Taken as totals, being statistics of the other rows: {n} rows ({rows}).",
+                len(summaries),
+                rows=rows_named(row_numbers[sorted(summaries)]),
+            )
         )
     doubtful = labelled[~totals[labelled]]
     if 0 < len(doubtful) <= max(3, len(totals) / 10):
         notes.append(
-            f"Labelled like a total, but not a sum of other rows, and so kept as data: "
-            f"{rows_named(row_numbers[doubtful])}. Leave out any that is not data."
+            later_n(
+                "Labelled like a total, but not a sum of other rows, and so kept as data: row {rows}.",
+                "Labelled like totals, but not sums of other rows, and so kept as data: {n} rows ({rows}).",
+                len(doubtful),
+                rows=rows_named(row_numbers[doubtful]),
+            )
         )
     return totals, notes
 

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.core.progress import Progress, unwatched
+from engine.core.translation import Text
 from engine.tables.column import Column, category_column
 from engine.tables.entries import to_numpy
 from engine.tables.formats.parquet import damage_reported, read_parquet, write_parquet
@@ -34,7 +35,7 @@ class _Facts(msgspec.Struct):
     reading: Reading
     sheets: tuple[str, ...]
     sample_words: tuple[str, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Text | str, ...]  # format 1 holds English sentences
 
 
 def save_table(table: Table, file: IO[bytes], progress: Progress = unwatched) -> None:
@@ -67,7 +68,8 @@ def load_table(file: IO[bytes] | bytes, progress: Progress = unwatched) -> Table
         for index, about in enumerate(facts.columns):
             progress(1)
             columns.append(_column(about, index, arrays))
-        source = Source(None, facts.reading, facts.sheets, facts.sample_words, facts.notes)
+        notes = tuple(Text(note) if isinstance(note, str) else note for note in facts.notes)
+        source = Source(None, facts.reading, facts.sheets, facts.sample_words, notes)
         totals, row_numbers = to_numpy(arrays["total"]).astype(bool), to_numpy(arrays["row"]).astype(np.int32)
         return Table(facts.name, tuple(columns), totals, row_numbers, source)
 

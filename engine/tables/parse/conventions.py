@@ -5,19 +5,19 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+from engine.core.translation import Text, later
 from engine.tables.parse.dates import EITHER_ORDER, order_votes
 from engine.tables.parse.kinds import Draft
-from engine.tables.parse.numbers import OTHER_MARK, proven_mark
+from engine.tables.parse.numbers import proven_mark
 from engine.tables.reading import Mark, Reading
 
 T = TypeVar("T")
-_MARK_NAMES = {".": "point", ",": "comma"}
 
 
 class Settled(NamedTuple, Generic[T]):
     for_file: T
     by_column: dict[str, T]  # where a column's own values settle it
-    notes: list[str]
+    notes: list[Text]
 
 
 def settle_decimal(drafts: list[Draft], reading: Reading, tick: Callable[[], None]) -> Settled[Mark]:
@@ -45,12 +45,34 @@ def settle_decimal(drafts: list[Draft], reading: Reading, tick: Callable[[], Non
         mark = "," if grouped else "."
     if (len(votes) == 1 and sign == mark) or (sign == mark == "." and reading.separator == ","):
         return Settled(mark, proven, [])
-    meaning = "as the decimal mark" if sign == mark else "as splitting thousands"
-    note = (
-        f"In “{draft.name}”, the {_MARK_NAMES[sign]} of {text.strip()} is read {meaning}. "
-        f"If that is wrong, set the decimal mark to a {_MARK_NAMES[OTHER_MARK[mark]]}."
+    return Settled(mark, proven, [_mark_note(sign, mark, column=draft.name, example=text.strip())])
+
+
+def _mark_note(sign: Mark, mark: Mark, **places: str) -> Text:
+    """Says how the `sign` of a number such as 1,234 is read, where `mark` is the decimal mark."""
+    if sign == mark == ".":
+        return later(
+            "In “{column}”, the point of {example} is read as the decimal mark. "
+            "If that is wrong, set the decimal mark to a comma.",
+            **places,
+        )
+    if sign == mark:
+        return later(
+            "In “{column}”, the comma of {example} is read as the decimal mark. "
+            "If that is wrong, set the decimal mark to a point.",
+            **places,
+        )
+    if sign == ".":
+        return later(
+            "In “{column}”, the point of {example} is read as splitting thousands. "
+            "If that is wrong, set the decimal mark to a point.",
+            **places,
+        )
+    return later(
+        "In “{column}”, the comma of {example} is read as splitting thousands. "
+        "If that is wrong, set the decimal mark to a comma.",
+        **places,
     )
-    return Settled(mark, proven, [note])
 
 
 def settle_day_first(
@@ -66,12 +88,7 @@ def settle_day_first(
     }
     votes = {name: order_votes(draft.written, tick) for name, (draft, _) in examples.items()}
     proven: dict[str, bool | None] = {name: each.most_common()[0][0] for name, each in votes.items() if each}
-    notes = [
-        f"“{name}” has dates with the day first and dates with the month first. Those that could be either "
-        f"are taken to have the {'day' if proven[name] else 'month'} first."
-        for name, each in votes.items()
-        if len(each) == 2
-    ]
+    notes = [_both_orders_note(name, proven[name]) for name, orders in votes.items() if len(orders) == 2]
     if reading.day_first is not None or not examples:
         return Settled(reading.day_first, proven, notes)
     if proven:
@@ -79,9 +96,36 @@ def settle_day_first(
     else:
         day_first = mark == "," or any("." in text[:3] for _, text in examples.values())
     notes += [
-        f"The dates of “{name}”, such as {text.strip()}, could have the day or the month first. They are "
-        f"read with the {'day' if day_first else 'month'} first; if that is wrong, set the date order."
+        _open_order_note(day_first, column=name, example=text.strip())
         for name, (_, text) in examples.items()
         if name not in proven
     ]
     return Settled(day_first, proven, notes)
+
+
+def _both_orders_note(column: str, day_first: bool | None) -> Text:
+    if day_first:
+        return later(
+            "“{column}” has dates with the day first and dates with the month first. "
+            "Those that could be either are taken to have the day first.",
+            column=column,
+        )
+    return later(
+        "“{column}” has dates with the day first and dates with the month first. "
+        "Those that could be either are taken to have the month first.",
+        column=column,
+    )
+
+
+def _open_order_note(day_first: bool | None, **places: str) -> Text:
+    if day_first:
+        return later(
+            "The dates of “{column}”, such as {example}, could have the day or the month first. "
+            "They are read with the day first; if that is wrong, set the date order.",
+            **places,
+        )
+    return later(
+        "The dates of “{column}”, such as {example}, could have the day or the month first. "
+        "They are read with the month first; if that is wrong, set the date order.",
+        **places,
+    )

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, part
 from engine.core.threads import in_threads, spans
+from engine.core.translation import Text, later, later_n
 from engine.tables.categories import category_key
 from engine.tables.column import Column
 from engine.tables.entries import (
@@ -83,9 +84,9 @@ def _many_are_numbers(texts: Collection[str]) -> bool:
     return 3 * sum(map(looks_like_number, texts)) >= len(texts)
 
 
-def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tuple[Column, list[str]]:
+def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tuple[Column, list[Text]]:
     """The parsed column, and what the user should know about how it was read."""
-    notes: list[str] = []
+    notes: list[Text] = []
     if draft.likely != "text":
         if draft.likely == "number":
             column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), part(progress, 0, 0.9))
@@ -160,42 +161,70 @@ def _is_long_code(column: Column, glance: list[str]) -> bool:
     return 2 * codes > len(glance) and not pa.types.is_floating(column.entries.type)
 
 
-def _doubt_notes(column: Column) -> list[str]:
+def _doubt_notes(column: Column) -> list[Text]:
     """For a column that is read as words, though most of its entries are numbers or dates."""
     strays = len(column.strays)
     if not 0 < strays < len(column) - column.missing:
         return []
     [example] = column.texts(column.strays[:1])
-    return [
-        f"“{column.name}” is not read as {column.kind}s, since {strays:,} of its cells are like "
-        f"“{example.strip()[:30]}”. To count those as gaps, set the column's kind to {column.kind}."
-    ]
+    places = {"column": column.name, "example": example.strip()[:30]}
+    if column.kind == "date":
+        note = later_n(
+            "“{column}” is not read as dates, since {n} of its values is “{example}”. "
+            "To count that as a gap, set the column's kind to Date.",
+            "“{column}” is not read as dates, since {n} of its values are like “{example}”. "
+            "To count those as gaps, set the column's kind to Date.",
+            strays,
+            **places,
+        )
+    else:
+        note = later_n(
+            "“{column}” is not read as numbers, since {n} of its values is “{example}”. "
+            "To count that as a gap, set the column's kind to Number.",
+            "“{column}” is not read as numbers, since {n} of its values are like “{example}”. "
+            "To count those as gaps, set the column's kind to Number.",
+            strays,
+            **places,
+        )
+    return [note]
 
 
-def _serial_notes(draft: Draft) -> list[str]:
+def _serial_notes(draft: Draft) -> list[Text]:
     serial = next((text for text in draft.glance if re.match(SERIAL, text)), None)
     if serial is None or draft.chosen:
         return []
     return [
-        f"In “{draft.name}”, numbers such as {serial} are read as a spreadsheet's dates. "
-        "If that is wrong, set the column's kind."
+        later(
+            "In “{column}”, numbers such as {example} are read as a spreadsheet's dates. "
+            "If that is wrong, set the column's kind.",
+            column=draft.name,
+            example=serial,
+        )
     ]
 
 
-def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[str]]:
+def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[Text]]:
     """Turn 45% into 0.45, as a spreadsheet stores it."""
     notes = []
     if draft.unit:
-        notes.append(f"“{column.name}” is read as numbers in {draft.unit.replace('^', '').rstrip('.')}.")
+        unit = draft.unit.replace("^", "").rstrip(".")
+        notes.append(later("“{column}” is read as numbers in {unit}.", column=column.name, unit=unit))
     signs = sorted(set(re.findall(CURRENCY, " ".join(draft.glance))))
     if len(signs) > 1:
-        notes.append(f"“{column.name}” mixes currencies ({', '.join(signs)}). The amounts are not converted.")
+        notes.append(
+            later(
+                "“{column}” mixes currencies ({signs}). The amounts are not converted.",
+                column=column.name,
+                signs=", ".join(signs),
+            )
+        )
     if not column.has_percent_signs:
         return column, notes
     signed = where(column.entries, lambda text: matches(text, "%")) & ~column.gaps
     bare = np.abs(column.numbers[~signed & ~column.gaps])
     if signed.any() and bare.any() and np.median(bare[bare > 0]) > 1:
-        return column, [*notes, f"Only some numbers of “{column.name}” have a % sign, so it is ignored."]
+        note = later("Only some numbers of “{column}” have a % sign, so it is ignored.", column=column.name)
+        return column, [*notes, note]
     return replace(column, parsed=np.where(signed, column.numbers / 100, column.numbers)), notes
 
 

@@ -186,7 +186,7 @@ def test_rows_left_out_are_told_and_the_rest_keep_their_numbers():
     table = read_pasted("Prices\n\n" + CLEAN + "\nSource: an office\n", Reading(skip_rows=(5,)))
     assert table.row_numbers.tolist() == [4, 6, 7, 8]
     assert table.source.reading.header_row == 3
-    assert [note.split(": ")[1] for note in table.source.notes] == ["row 1.", "row 10.", "row 5."]
+    assert [note.split(": ")[1] for note in table.source.sentences] == ["row 1.", "row 10.", "row 5."]
 
 
 def test_the_header_can_be_set():
@@ -202,7 +202,7 @@ def test_rows_that_would_be_misread_are_named():
     for text in (CLEAN.replace("Praha", '"Praha'), CLEAN.replace("Praha", '"Praha').replace("Most", '"Most')):
         with pytest.raises(UserError, match=r"Line 3 .* quotation mark"):
             read_pasted(text)
-    assert "row 6" in read_pasted(CLEAN[:-4]).source.notes[0]
+    assert "row 6" in read_pasted(CLEAN[:-4]).source.sentences[0]
     assert read_pasted(CLEAN.replace("Praha", 'a 5" disk')).column("city").texts([1]) == ['a 5" disk']
 
 

@@ -53,7 +53,7 @@ def test_a_total_under_a_long_table_with_losses():
 def test_a_label_makes_small_counts_enough(label):
     table = read_pasted(f"name,n\na,1\nb,2\nc,4\n{label},7\n")
     assert table.totals.tolist() == [False, False, False, True]
-    assert "row 5" in table.source.notes[-1]
+    assert "row 5" in table.source.sentences[-1]
 
 
 def test_a_label_in_a_column_of_numbers():
@@ -81,7 +81,7 @@ def test_statistics_count_as_totals_only_if_their_numbers_agree():
 def test_a_label_alone_is_not_enough_but_is_told():
     table = read_pasted("firm,sales\nShell,380\nBP,240\nTotal,200\nEni,130\n")
     assert not table.totals.any()
-    assert "row 4" in table.source.notes[0]
+    assert "row 4" in table.source.sentences[0]
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -78,7 +78,7 @@ def with_stray_cell(path, place):
 def test_a_stray_cell_far_from_the_table(workbook):
     table = read_table(with_stray_cell(workbook(Data=ROWS), "J90000"))
     assert (table.n_rows, len(table.columns)) == (3, 2)
-    assert "row 90000" in table.source.notes[0]
+    assert "row 90000" in table.source.sentences[0]
     with pytest.raises(UserError, match="stray cell"):
         read_table(with_stray_cell(workbook(Data=ROWS), "XFD1048576"))
 

@@ -69,7 +69,7 @@ def test_a_late_value_settles_the_decimal_mark():
 def test_an_ambiguous_mark_is_named_and_can_be_set(separator, cell, guess, other):
     table = table_of([cell, "987", "500"], separator)
     assert table.column("value").numbers[0] == guess
-    assert any(cell in note and "decimal mark" in note for note in table.source.notes)
+    assert any(cell in note and "decimal mark" in note for note in table.source.sentences)
     decimal = "," if table.source.reading.decimal == "." else "."
     assert column_of([cell, "987", "500"], separator=separator, decimal=decimal).numbers[0] == other
 
@@ -82,7 +82,7 @@ def test_stray_words_become_gaps_and_are_shown():
     table = table_of([*map(str, range(30)), "about 5", "broken"])
     assert table.column("value").strays.tolist() == [30, 31]
     assert table.column("value").missing == 2
-    assert "2 cells" in table.source.notes[0] and "“about 5” in row 32" in table.source.notes[0]
+    assert "2 values such as" in table.source.sentences[0] and "32" in table.source.sentences[0]
 
 
 @pytest.mark.parametrize(
@@ -156,12 +156,12 @@ def test_dates_that_look_like_numbers_or_codes(cells, first):
 def test_serial_dates_are_told_and_need_a_name_that_says_so():
     table = read_pasted("date,sales to date\n45322,45322\n45400,51000\n")
     assert [column.kind for column in table.columns] == ["date", "number"]
-    assert "45322" in table.source.notes[0]
+    assert "45322" in table.source.sentences[0]
 
 
 def test_the_date_order_is_never_guessed_silently():
     table = table_of(["01/02/2024", "03/04/2024"])
-    assert "month first" in table.source.notes[0]
+    assert "month first" in table.source.sentences[0]
     assert column_of(["01/02/2024", "03/04/2024"], day_first=True).categories.levels[0] == "2024-02-01"
     settled = table_of(["01/02/2024", "13/04/2024", "30/02/2024"])
     assert settled.column("value").categories.levels == ("2024-02-01", "2024-04-13")
@@ -218,7 +218,7 @@ def test_one_word_for_a_gap_may_outnumber_the_numbers():
 def test_numbers_kept_as_categories_are_told():
     table = table_of(["1", "2", "3", "refused"] * 10)
     assert table.column("value").kind == "category"
-    assert "10 of its cells are like “refused”" in table.source.notes[0]
+    assert "10 of its values are like “refused”" in table.source.sentences[0]
 
 
 @pytest.mark.parametrize("sign", ".-")
@@ -229,4 +229,4 @@ def test_many_short_dates_need_no_telling_name(sign):
 
 def test_a_column_with_both_date_orders_is_told():
     table = table_of(["13/01/2024", "14/01/2024", "02/03/2024", "01/15/2024"])
-    assert "taken to have the day first" in table.source.notes[0]
+    assert "taken to have the day first" in table.source.sentences[0]
