@@ -2,6 +2,7 @@
 
 The workbook libraries cannot be interrupted, the writer holds the GIL, and a damaged file can make the
 reader abort. In a child process none of that reaches the window, and Cancel simply ends the child.
+A small second process, the guard, ends the child if the program itself is killed.
 """
 
 import gc
@@ -20,6 +21,9 @@ from engine.core.progress import Progress
 
 T = TypeVar("T")
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from engine.core.child_process import serve; serve()"
+# The guard's input closes when this process ends, however it ends. A thread in the child could not do the
+# guard's job, since it would wait for the GIL. On Windows, os.kill ends a process whatever the number.
+_GUARD = "import os, sys; sys.stdin.buffer.read(); os.kill(int(sys.argv[1]), 9)"
 
 
 class ChildDied(Exception):
@@ -31,13 +35,8 @@ def in_child_process(
 ) -> Generator[T, None, None]:
     """Yield what `function(*arguments)` yields, calling `tick` while waiting. Close it to end the child."""
     messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    child = _python("-P", "-c", _START, str(Path(__file__).parents[2]))
+    guard = _python("-I", "-S", "-c", _GUARD, str(child.pid))
 
     def converse() -> None:
         assert child.stdin and child.stdout
@@ -63,9 +62,21 @@ def in_child_process(
                 raise value
             yield value
     finally:
+        guard.kill()
+        guard.communicate()
         child.kill()
         child.wait()
         listener.join()
+
+
+def _python(*arguments: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 def paced_by_clock(progress: Progress, expected_seconds: float) -> Callable[[], None]:

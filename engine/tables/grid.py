@@ -1,6 +1,6 @@
 """A file's entries by row and column, before anything is known about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
@@ -9,21 +9,35 @@ import pyarrow as pa
 from engine.core.arrays import Ints
 from engine.core.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_ENTRIES, check_limit
 from engine.tables.entries import Array, Entries, as_text, take
+from engine.tables.formats.sheet_marks import Marks
 
 
 @dataclass(frozen=True)
 class Grid:
+    """The entries of a file or a sheet. A workbook's empty rows are absent, and a text file's are not."""
+
     columns: dict[int, Entries]  # by position from 0; a column with no entry at all may be absent
     row_numbers: Ints
     cut_short: bool  # only the start of the file was read
     widths: Ints | None = None  # in a text file, how many entries each row has
+    marks: Marks = field(default_factory=Marks)
 
     def texts(self, rows: Ints) -> list[list[str]]:
         """These rows' entries without outer spaces."""
-        columns = [
-            as_text(take(entries, rows).combine_chunks()).to_pylist() for entries in self.columns.values()
-        ]
+        if not len(rows):
+            return []
+        first, span = int(rows.min()), int(np.ptp(rows)) + 1
+        if span <= 2 * len(rows):  # slicing costs far less for each column than taking does
+            offsets = (rows - first).tolist()
+            runs = (_spelled(entries.slice(first, span)) for entries in self.columns.values())
+            columns = [[run[offset] for offset in offsets] for run in runs]
+        else:
+            columns = [_spelled(take(entries, rows)) for entries in self.columns.values()]
         return [[(text or "").strip() for text in row] for row in zip(*columns, strict=True)]
+
+
+def _spelled(entries: Entries) -> list[str | None]:
+    return [text for chunk in entries.chunks for text in as_text(chunk).to_pylist()]
 
 
 class GridBuilder:
@@ -35,11 +49,13 @@ class GridBuilder:
         self.n_rows = 0
 
     def add(self, row_numbers: Ints, columns: dict[int, Array]) -> None:
+        """Append a block of rows, with its columns by position."""
         self.n_rows += len(row_numbers)
         check_size(self._name, self.n_rows, len(columns))
         self._blocks.append((row_numbers.astype(np.int32), columns))
 
     def build(self, cut_short: bool, widths: Ints | None = None) -> Grid:
+        """Join the blocks, and let go of them."""
         types = {position: entries.type for _, block in self._blocks for position, entries in block.items()}
         check_size(self._name, self.n_rows, len(types))
         blanks = cache(pa.nulls)  # shared, or one long row would cost memory in every block
@@ -58,6 +74,7 @@ class GridBuilder:
 
 
 def check_size(name: str, n_rows: int, n_columns: int) -> None:
+    """Refuse a table that is past the limits."""
     check_limit(n_rows, MAX_ROWS, name, "rows or more", "Split the file or take a sample of its rows.")
     check_limit(n_columns, MAX_COLUMNS, name, "columns", "Check the separator, or remove some columns.")
     advice = "Take a sample of its rows, or remove some columns."

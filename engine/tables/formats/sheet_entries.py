@@ -1,21 +1,36 @@
-"""Pull entries out of a workbook with calamine. This runs in a child process, and imports little."""
+"""Pull entries out of a workbook. This runs in a child process, and imports little."""
 
 import datetime
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from engine.core.errors import UserError
 from engine.core.limits import MAX_UNPACKED_WORKBOOK_BYTES, check_limit
 from engine.tables.entry_types import EntryType
+from engine.tables.formats.sheet_marks import Marks
 
 _BLOCK_ENTRIES = 100_000
-FAR_ENTRY_ADVICE = (
-    "If there is a stray cell far from the table (Ctrl+End finds it), delete it; "
-    "otherwise save the table as CSV."
-)
+
+
+class Fault(Enum):
+    """Why a workbook cannot be read."""
+
+    PASSWORD = auto()
+    TOO_WIDE = auto()
+    DAMAGED = auto()
+
+
+class Unreadable(Exception):
+    """Carries a `Fault` out of the child process, to be worded in the user's language."""
+
+
+class _Book(Protocol):
+    def sheets(self) -> Iterator[tuple[str, bool]]: ...
+    def read(self, name: str) -> tuple[Marks, Iterator[list[Any]]]: ...
 
 
 class Block(NamedTuple):
@@ -28,34 +43,29 @@ class Block(NamedTuple):
 
 def list_sheets(path: Path) -> Iterator[tuple[str, bool]]:
     """Each worksheet's name, and whether it is visible."""
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
-
     with _opened(path) as book:
-        for sheet in book.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet:
-                yield sheet.name, sheet.visible == SheetVisibleEnum.Visible
+        yield from book.sheets()
 
 
-def sheet_blocks(path: Path, name: str) -> Iterator[Block]:
+def sheet_blocks(path: Path, name: str) -> Iterator[Block | Marks]:
+    """The sheet's marks, and then its filled rows in blocks."""
     with _opened(path) as book:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.start is None:
-            return
+        marks, rows = book.read(name)
+        yield marks
         filled: dict[int, list[Any]] = {}
-        for number, row in enumerate(sheet.iter_rows(preserve_errors=True, empty_as_none=True), 1):
+        for number, row in enumerate(rows, 1):
             if any(row) or row.count(None) < len(row):
                 filled[number] = row
             if len(filled) >= 100 and len(filled) * len(row) >= _BLOCK_ENTRIES:
-                yield _block(filled, sheet.end[1])
+                yield _block(filled)
                 filled = {}
         if filled:
-            yield _block(filled, sheet.end[1])
+            yield _block(filled)
 
 
-def _block(rows: dict[int, list[Any]], last_position: int) -> Block:
+def _block(rows: dict[int, list[Any]]) -> Block:
     block = Block(list(rows), {}, {})
-    first_position = last_position + 1 - len(next(iter(rows.values())))
-    for position, entries in enumerate(zip(*rows.values(), strict=True), first_position):
+    for position, entries in enumerate(zip(*rows.values(), strict=True)):
         types = set(map(type, entries)) - {type(None)}
         if types == {float}:
             block.numbers[position] = list(entries)
@@ -83,28 +93,30 @@ def _spell(entry: Any) -> tuple[str | None, EntryType]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    from python_calamine import CalamineWorkbook, PasswordError
-
+def _opened(path: Path) -> Iterator[_Book]:
+    """Each format has one library, which is imported only for a file of that format."""
     try:
         with path.open("rb") as file:
-            if file.read(2) == b"PK":
+            is_zipped = file.read(2) == b"PK"
+            if is_zipped:
                 with zipfile.ZipFile(file) as archive:
                     size = sum(member.file_size for member in archive.infolist())
                 advice = "Save the table as CSV."
                 check_limit(size, MAX_UNPACKED_WORKBOOK_BYTES, path.name, "bytes when unpacked", advice)
             elif "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
-                raise PasswordError
-            file.seek(0)
-            book = CalamineWorkbook.from_filelike(file)  # by content: the extension may be wrong
-        yield book
-    except (UserError, GeneratorExit):
+                raise Unreadable(Fault.PASSWORD)
+        if is_zipped:
+            from engine.tables.formats.zipped_sheets import ZippedBook
+
+            yield ZippedBook(path)
+        else:
+            from engine.tables.formats.xls_sheets import XlsBook
+
+            yield XlsBook(path)
+    except (UserError, Unreadable, GeneratorExit, MemoryError):
         raise
     except BaseException as error:  # a panic in Rust is not an Exception
-        if isinstance(error, PasswordError):
-            cause = "is protected by a password. Open it in Excel and save a copy without one."
-        elif "limit exceeded" in str(error):
-            cause = f"has a sheet that spans too many cells. {FAR_ENTRY_ADVICE}"
-        else:
-            cause = "is damaged, cut off or not a workbook. Open it in a spreadsheet and save it again."
-        raise UserError(f"{path.name} {cause}") from None
+        cause = str(error).lower()
+        if "password" in cause or "encrypted" in cause:
+            raise Unreadable(Fault.PASSWORD) from None
+        raise Unreadable(Fault.TOO_WIDE if "limit exceeded" in cause else Fault.DAMAGED) from None

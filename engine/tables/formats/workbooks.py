@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,28 +12,47 @@ import pyarrow.compute as pc
 
 from engine.core.child_process import ChildDied, in_child_process, paced_by_clock
 from engine.core.errors import UserError
+from engine.core.paths import shown_name
 from engine.core.progress import Progress, unwatched
+from engine.core.translation import later, tr
 from engine.tables.entries import MIXED, Entries, as_text, mixed
 from engine.tables.entry_types import EntryType
-from engine.tables.formats.sheet_entries import FAR_ENTRY_ADVICE, list_sheets, sheet_blocks
+from engine.tables.formats.sheet_entries import Fault, Unreadable, list_sheets, sheet_blocks
+from engine.tables.formats.sheet_marks import Marks
 from engine.tables.grid import Grid, GridBuilder
 
 T = TypeVar("T")
 _BYTES_A_SECOND = 8e6  # only paces the progress bar
+_FAULTS = {
+    Fault.PASSWORD: later("{file} is protected by a password. Open it in Excel and save a copy without one."),
+    Fault.TOO_WIDE: later(
+        "{file} has a sheet that is too large. If there is a stray value far from the table "
+        "(Ctrl+End finds it), delete it; otherwise save the table as CSV."
+    ),
+    Fault.DAMAGED: later(
+        "{file} is damaged, cut off or not a workbook. Open it in a spreadsheet and save it again."
+    ),
+}
 
 
 def visibility_of_sheets(path: Path, progress: Progress = unwatched) -> dict[str, bool]:
+    """Each worksheet's name, and whether it is visible."""
     with _in_child(list_sheets, path, tick=lambda: progress(0)) as sheets:
         return dict(sheets)
 
 
 def read_sheet(path: Path, sheet: str, max_rows: int | None, progress: Progress) -> Grid:
-    builder = GridBuilder(path.name)
+    """The sheet's entries and marks. With `max_rows`, the reading stops soon after that many rows."""
+    builder, marks, cut_short = GridBuilder(shown_name(path)), Marks(), False
     tick = paced_by_clock(progress, path.stat().st_size / _BYTES_A_SECOND)
     with _in_child(sheet_blocks, path, sheet, tick=tick) as blocks:
         for block in blocks:
+            if isinstance(block, Marks):
+                marks = block
+                continue
             if max_rows is not None and builder.n_rows > max_rows:
-                return builder.build(cut_short=True)
+                cut_short = True
+                break
             columns = {
                 position: mixed(pa.array(texts, pa.string()), np.frombuffer(stored, np.int8))
                 for position, (texts, stored) in block.others.items()
@@ -41,7 +61,7 @@ def read_sheet(path: Path, sheet: str, max_rows: int | None, progress: Progress)
                 text = as_text(pa.array(numbers, pa.float64()))
                 columns[position] = mixed(text, np.full(len(text), EntryType.NUMBER))
             builder.add(np.array(block.row_numbers), columns)
-    return builder.build(cut_short=False)
+    return replace(builder.build(cut_short), marks=marks)
 
 
 @contextmanager
@@ -51,8 +71,15 @@ def _in_child(
     try:
         with closing(in_child_process(function, (path, *more), tick)) as results:
             yield results
+    except Unreadable as error:
+        raise UserError(tr(_FAULTS[error.args[0]].message, file=shown_name(path))) from None
     except ChildDied:
-        raise UserError(f"{path.name} is damaged or too large for the memory. {FAR_ENTRY_ADVICE}") from None
+        message = tr(
+            "{file} is damaged or too large for the memory. If there is a stray value far from the table "
+            "(Ctrl+End finds it), delete it; otherwise save the table as CSV.",
+            file=shown_name(path),
+        )
+        raise UserError(message) from None
 
 
 def unmix(entries: Entries) -> Entries:

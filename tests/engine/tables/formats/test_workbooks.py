@@ -79,7 +79,7 @@ def test_a_stray_cell_far_from_the_table(workbook):
     table = read_table(with_stray_cell(workbook(Data=ROWS), "J90000"))
     assert (table.n_rows, len(table.columns)) == (3, 2)
     assert "row 90000" in table.source.sentences[0]
-    with pytest.raises(UserError, match="stray cell"):
+    with pytest.raises(UserError, match="stray value"):
         read_table(with_stray_cell(workbook(Data=ROWS), "XFD1048576"))
 
 
