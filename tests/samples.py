@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from engine.core.paths import RESOURCES
+from engine.describe.names import cluster_names
 from engine.features.settings import ColumnChoice
-from engine.output.export import clustered_rows
+from engine.output.export import clustered_rows, scored_rows
 from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.scoring import score
 from engine.tables.read import read_pasted
 
 IRISES, PENGUINS, BASKETS = (
@@ -82,3 +84,12 @@ def adjusted_rand(first, second):
     )
     chance, most = ours * theirs / every, (ours + theirs) / 2
     return 1.0 if most == chance else float((both - chance) / (most - chance))
+
+
+def names_of(analysis):
+    return cluster_names(analysis.model.partition)
+
+
+def scored_frame(saved, table):
+    """What `score` exports, for anything that has a model and a recipe."""
+    return frame_of(scored_rows(saved.model, score(saved.model, saved.recipe, table)).table)

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.core.translation import tr
 from engine.features.settings import Split
 from engine.pipeline.recipe import Recipe, load_recipe
 from engine.tables.reading import Reading
@@ -27,70 +28,83 @@ Group = TypeVar("Group", bound=Struct)
 
 
 def wants_command(arguments: list[str]) -> bool:
-    """Nothing, or one file, means the window."""
+    """Whether the arguments name a command. Nothing, or one file, means the window."""
     return len(arguments) > 1 or any(each in _COMMANDS or each.startswith("-") for each in arguments)
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """The parser of every command and option."""
     parser = argparse.ArgumentParser(
         prog="somwizard",
         usage="somwizard [FILE]\n       somwizard {inspect,cluster,score} ...",
-        description="Cluster a spreadsheet with a Kohonen map. With no command it opens the window, "
-        "on a table or a project if one is given.",
+        description=tr(
+            "Cluster a spreadsheet with a Kohonen map. With no command it opens the window, "
+            "on a table or a project if one is given."
+        ),
     )
     common = argparse.ArgumentParser(add_help=False)
-    common.add_argument("--json", action="store_true", help="print one JSON object")
-    reading = common.add_argument_group("reading the table (guessed unless given)")
+    common.add_argument("--json", action="store_true", help=tr("print one JSON object"))
+    reading = common.add_argument_group(tr("reading the table (guessed unless given)"))
     reading.add_argument("--sheet", metavar="NAME")
-    reading.add_argument("--header-row", type=_header_row, metavar="N|none", help="counted from 1")
+    reading.add_argument("--header-row", type=_header_row, metavar="N|none", help=tr("counted from 1"))
     reading.add_argument(
-        "--separator", type=lambda text: _SEPARATORS.get(text, text), help="a character, tab or space"
+        "--separator", type=lambda text: _SEPARATORS.get(text, text), help=tr("a character, tab or space")
     )
     reading.add_argument("--decimal", choices=[".", ","], metavar=".|,")
-    reading.add_argument("--encoding", help="such as utf-8 or cp1251")
+    reading.add_argument("--encoding", help=tr("such as utf-8 or cp1251"))
     reading.add_argument(
-        "--recipe", type=Path, metavar="FILE", help="settings saved by the wizard; options override it"
+        "--recipe", type=Path, metavar="FILE", help=tr("settings saved by the wizard; options override it")
     )
 
     commands = parser.add_subparsers(dest="command", required=True, prog="somwizard")
-    inspect = commands.add_parser("inspect", parents=[common], help="show how a table is read")
+    inspect = commands.add_parser("inspect", parents=[common], help=tr("show how a table is read"))
     cluster = commands.add_parser(
-        "cluster", parents=[common], help="train a map and write the clustered table"
+        "cluster", parents=[common], help=tr("train a map and write the clustered table")
     )
-    score = commands.add_parser("score", parents=[common], help="label new rows with a saved model")
+    score = commands.add_parser("score", parents=[common], help=tr("label new rows with a saved model"))
     score.add_argument("project", type=Path)
     for command in (inspect, cluster, score):
         command.add_argument("table", type=Path)
     for command in (cluster, score):
         command.add_argument(
-            "-o", "--output", type=Path, required=True, metavar="OUT", help=".xlsx, .csv or .parquet"
+            "-o", "--output", type=Path, required=True, metavar="OUT", help=tr(".xlsx, .csv or .parquet")
         )
     for command in (inspect, cluster):
-        command.add_argument("--target", metavar="COL", help="laid over the map, never trained on")
+        command.add_argument("--target", metavar="COL", help=tr("laid over the map, never trained on"))
         command.add_argument(
-            "--info", action="append", default=[], metavar="COL", help="only carried along; repeats"
+            "--info", action="append", default=[], metavar="COL", help=tr("only carried along; repeats")
         )
     cluster.add_argument("--clusters", type=_cluster_count, metavar="N|auto")
-    cluster.add_argument("--map", type=_map_size, metavar="WxH", help="cells along X and Y")
+    cluster.add_argument("--map", type=_map_size, metavar="WxH", help=tr("cells along X and Y"))
     cluster.add_argument("--shape", choices=["hex", "rect"])
     cluster.add_argument(
-        "--test-share", type=float, metavar="F", help="the share of rows held out, such as 0.05"
+        "--test-share", type=float, metavar="F", help=tr("the share of rows held out, such as 0.05")
     )
     cluster.add_argument("--seed", type=int, metavar="N")
     cluster.add_argument("--mode", choices=["batch", "online"])
-    cluster.add_argument("--epochs", type=int, metavar="N", help="N passes over every training row")
-    cluster.add_argument("--save", type=Path, metavar="PROJECT", help="also save a project")
-    cluster.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
-    cluster.add_argument("--cells", type=Path, metavar="FILE", help="also write a table with a row a cell")
+    cluster.add_argument("--epochs", type=int, metavar="N", help=tr("N passes over every training row"))
+    cluster.add_argument("--save", type=Path, metavar="PROJECT", help=tr("also save a project"))
+    cluster.add_argument(
+        "--without-rows", action="store_true", help=tr("make --save write the model alone, to hand on")
+    )
+    cluster.add_argument("--report", type=Path, metavar="FILE.html", help=tr("also write a report"))
+    cluster.add_argument(
+        "--report-rows", action="store_true", help=tr("show three typical rows of each cluster in the report")
+    )
+    cluster.add_argument(
+        "--cells", type=Path, metavar="FILE", help=tr("also write a table with a row a cell")
+    )
     return parser
 
 
 def reading_from(options: argparse.Namespace, reading: Reading) -> Reading:
+    """The reading, with the options laid over it."""
     names = ("sheet", "header_row", "separator", "decimal", "encoding")
     return _overridden(reading, **{name: getattr(options, name) for name in names})
 
 
 def recipe_from(options: argparse.Namespace) -> Recipe:
+    """The recipe that was named, or the default one, with the options laid over it."""
     recipe = load_recipe(options.recipe) if options.recipe else Recipe()
     recipe = replace(recipe, reading=reading_from(options, recipe.reading))
     for name in options.info:
@@ -122,7 +136,9 @@ def _overridden(settings: Group, **changes: Any) -> Group:
 
 def _number_or(word: str, text: str) -> int:
     if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"give a whole number or {word}, not {text!r}")
+        raise argparse.ArgumentTypeError(
+            tr("give a whole number or {word}, not “{text}”", word=word, text=text)
+        )
     return int(text)
 
 
@@ -136,5 +152,5 @@ def _cluster_count(text: str) -> int | Literal["auto"]:
 
 def _map_size(text: str) -> tuple[int, int]:
     if not (sides := re.fullmatch(r"(\d+)\s*[xX×хХ]\s*(\d+)", text)):
-        raise argparse.ArgumentTypeError(f"give the size as in 16x12, not {text!r}")
+        raise argparse.ArgumentTypeError(tr("give the size as in 16x12, not “{text}”", text=text))
     return int(sides[1]), int(sides[2])

@@ -1,17 +1,26 @@
 """The command `cluster`: train a map and write the clustered table."""
 
 import argparse
+from pathlib import Path
 
 from engine.cli.arguments import recipe_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import check_fits, check_paths, read_input
 from engine.core.errors import require
-from engine.core.formatting import counted, share_text
+from engine.core.formatting import (
+    count_text,
+    rows_text,
+    share_text,
+)
 from engine.core.progress import part
-from engine.describe.summary import flag_notes, quality_facts
+from engine.core.translation import tr, tr_n
+from engine.describe.names import cluster_names, description
+from engine.describe.quality import flag_notes, pooling_notes, quality_facts, stop_text
+from engine.describe.verdict import verdict_text
 from engine.output.export import cell_table, clustered_rows, write_clustered
-from engine.output.project_file import save_project
-from engine.pipeline.analysis import analyse
+from engine.output.project_file import save_project, save_without_rows
+from engine.pipeline.analysis import Analysis, analyse
+from engine.pipeline.project import Project
 from engine.tables.write import EXTENSIONS, check_writable, write_table
 
 
@@ -27,52 +36,73 @@ def run(options: argparse.Namespace) -> None:
     for path in filter(None, [options.save, options.report]):
         require(
             path.suffix.lower() not in EXTENSIONS,
-            f"{path.name} is a name for a table, not a project or a report.",
+            tr("{file} is a name for a table, not a project or a report.", file=path.name),
         )
+    require(
+        options.save or not options.without_rows, tr("--without-rows needs --save, which names the file.")
+    )
     table = read_input(options, recipe, steps)
     check_fits(options.output, table)
-    with steps.step("cluster", "Training") as progress:
+    with steps.step("cluster", tr("Training")) as progress:
         analysis = analyse(table, recipe, progress, steps.lap)
-    with steps.step("write", "Writing") as progress:
+    with steps.step("write", tr("Writing")) as progress:
         labelled = clustered_rows(analysis, part(progress, 0, 0.1))
         written = write_clustered(analysis, labelled.table, options.output, part(progress, 0.1, 1))
         if options.cells:
             write_table(cell_table(analysis), options.cells)
-    if options.save:
-        with steps.step("save", "Saving") as progress:
-            save_project(analysis, options.save, progress=progress)
-    if options.report:
-        from engine.output.report import write_report
-
-        with steps.step("report", "Reporting") as progress:
-            write_report(analysis, options.report, progress)
-
-    outcome, items, lattice = analysis.outcome, analysis.model.clusters, analysis.model.network.lattice
     notes = [*table.source.sentences, *labelled.notes, *written]
+    if options.save:
+        with steps.step("save", tr("Saving")) as progress:
+            if options.without_rows:
+                notes += pooling_notes(save_without_rows(analysis, options.save, progress))
+            else:
+                save_project(Project.of(analysis), options.save, progress)
+    if options.report:
+        from engine.output.report import write_report  # matplotlib is slow to load
+
+        with steps.step("report", tr("Reporting")) as progress:
+            write_report(analysis, options.report, progress, with_rows=options.report_rows)
     result = {
-        "rows": table.n_rows,
-        "clusters": len(items),
+        **_result(analysis),
+        "notes": [*notes, *flag_notes(analysis.placement)],
+        "seconds": steps.seconds,
+    }
+    show_result(options.json, result, [*_lines(analysis, options.output), *notes])
+
+
+def _result(analysis: Analysis) -> dict[str, object]:
+    outcome, model, lattice = analysis.outcome, analysis.model, analysis.model.network.lattice
+    return {
+        "rows": analysis.table.n_rows,
+        "clusters": len(model.clusters),
         "quantization_error": outcome.quantization_error,
         "topographic_error": outcome.topographic_error,
         "map": {"width": lattice.width, "height": lattice.height, "shape": lattice.shape},
         "epochs": outcome.epochs,
-        "stop_reason": outcome.stop_reason,
-        "natural_groups": analysis.verdict.natural,
-        "verdict": analysis.verdict.summary,
+        "stop_reason": stop_text(analysis),
+        "natural_groups": analysis.verdict.natural and not outcome.unfinished,
+        "verdict": verdict_text(analysis),
         "segments": [
-            {"name": item.name, "rows": item.rows, "description": item.description} for item in items
+            {"name": name, "rows": cluster.rows, "description": description(cluster)}
+            for cluster, name in zip(model.clusters, cluster_names(model.partition), strict=True)
         ],
         "flags": analysis.placement.flag_counts(),
-        "notes": [*notes, *flag_notes(analysis.placement)],
-        "seconds": steps.seconds,
     }
-    placed = sum(item.rows for item in items)
+
+
+def _lines(analysis: Analysis, output: Path) -> list[str]:
+    model = analysis.model
+    placed, names = sum(cluster.rows for cluster in model.clusters), cluster_names(model.partition)
     sizes = [
-        (str(n), f"{item.rows:,}", share_text(item.rows / placed), item.name)
-        for n, item in enumerate(items, 1)
+        (str(position + 1), count_text(cluster.rows), share_text(cluster.rows / placed), names[position])
+        for position, cluster in enumerate(model.clusters)
     ]
-    lines = [
-        f"{counted(table.n_rows, 'row')} in {counted(len(items), 'cluster')}, written to {options.output}"
-    ]
-    lines += [analysis.verdict.summary, "", *aligned([("cluster", "rows", "share", "name"), *sizes]), ""]
-    show_result(options.json, result, [*lines, *aligned(quality_facts(analysis)), *notes])
+    written = tr_n(
+        "{rows} in {n} cluster, written to {path}",
+        "{rows} in {n} clusters, written to {path}",
+        len(names),
+        rows=rows_text(analysis.table.n_rows),
+        path=output,
+    )
+    table = aligned([(tr("cluster"), tr("rows"), tr("share"), tr("name")), *sizes])
+    return [written, verdict_text(analysis), "", *table, "", *aligned(quality_facts(analysis))]

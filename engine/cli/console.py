@@ -1,18 +1,64 @@
 """What the commands print: a progress bar on standard error, the result on standard output."""
 
+import errno
+import io
 import json
+import os
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
+from engine.core.errors import UserError
 from engine.core.progress import Progress
+from engine.core.translation import tr
 
 # Quick steps print no bar at all.
 _BAR_DELAY = 0.3
+
+
+def prepare_streams() -> None:
+    """A stream that is closed or absent swallows its text, and no character makes printing fail."""
+    for name in ("stdin", "stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            # This also takes the stream's number, which an output file would otherwise get.
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8", errors="replace"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper) and name != "stdin":
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _write(stream: TextIO, text: str) -> OSError | None:
+    """Write and flush. A stream that fails is silenced, or Python would try it again on leaving."""
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return error
+    return None
+
+
+class _Messages(io.StringIO):
+    """Standard error, for text that the work can do without."""
+
+    def write(self, text: str) -> int:
+        _write(sys.stderr, text)
+        return len(text)
+
+
+def show_error(message: str) -> None:
+    """Print a fault that the user can mend."""
+    _write(sys.stderr, f"somwizard: {_printable(message)}\n")
+
+
+def _printable(line: str) -> str:
+    """A table's control characters must not reach the terminal as commands."""
+    return "".join(sign if sign.isprintable() or sign == "\n" else " " for sign in line)
 
 
 class Steps:
@@ -29,8 +75,16 @@ class Steps:
 
     @contextmanager
     def step(self, name: str, title: str) -> Iterator[Progress]:
-        layout = "{desc:<10} {percentage:3.0f}% |{bar:30}| {remaining} left"
-        with tqdm(total=1.0, desc=title, bar_format=layout, leave=False, delay=_BAR_DELAY, miniters=0) as bar:
+        layout = "{desc:<10} {percentage:3.0f}% |{bar:30}| {remaining}"
+        with tqdm(
+            file=_Messages(),
+            total=1.0,
+            desc=title,
+            bar_format=layout,
+            leave=False,
+            delay=_BAR_DELAY,
+            miniters=0,
+        ) as bar:
 
             def show(done: float) -> None:
                 bar.update(min(done, 0.999) - bar.n)
@@ -40,14 +94,19 @@ class Steps:
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows of texts as lines whose columns line up."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def show_result(as_json: bool, result: Mapping[str, Any], lines: Sequence[str]) -> None:
+    """Print the command's result: one JSON object, or the lines."""
     if as_json:
         utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
-        print(json.dumps(result, ensure_ascii=not utf8, allow_nan=False))
+        text = json.dumps(result, ensure_ascii=not utf8, allow_nan=False)
     else:
-        # A cell's control characters must not reach the terminal as commands.
-        print("\n".join("".join(each if each.isprintable() else " " for each in line) for line in lines))
+        text = "\n".join(_printable(line.replace("\n", " ")) for line in lines)
+    error = _write(sys.stdout, text + "\n")
+    # A reader such as `head` may leave early; Windows reports that as EINVAL.
+    if error is not None and error.errno not in (errno.EPIPE, errno.EINVAL):
+        raise UserError(tr("The result could not be printed: {cause}.", cause=error.strerror))

@@ -9,6 +9,7 @@ from engine.cli.console import Steps
 from engine.core.atomic import check_place
 from engine.core.errors import require
 from engine.core.paths import same_file
+from engine.core.translation import tr
 from engine.features.result_names import RESULT_NAMES
 from engine.features.roles import find_name
 from engine.pipeline.recipe import Recipe
@@ -18,7 +19,8 @@ from engine.tables.write import check_writable
 
 
 def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps) -> Table:
-    with steps.step("read", "Reading") as progress:
+    """Read the command's table, with a progress bar."""
+    with steps.step("read", tr("Reading")) as progress:
         table = read_table(options.table, recipe.reading, progress)
     # A recipe may name information that this table lacks; an option may not.
     for name in options.info:
@@ -27,6 +29,7 @@ def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps) -> Tab
 
 
 def check_fits(path: Path, table: Table) -> None:
+    """Refuse early a format that cannot hold the table with its results."""
     check_writable(path, table.n_rows, len(table.columns) + len(RESULT_NAMES) + 1)
 
 
@@ -36,9 +39,12 @@ def check_paths(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -
     for goal, source in itertools.product(goals, sources):
         require(
             not same_file(goal, source),
-            f"Writing {goal} would overwrite the source file. Choose another name.",
+            tr("Writing {path} would overwrite the source file. Choose another name.", path=goal),
         )
     for first, second in itertools.combinations(goals, 2):
-        require(not same_file(first, second), f"Two outputs are both named {first}. Give each its own name.")
+        require(
+            not same_file(first, second),
+            tr("Two outputs are both named {path}. Give each its own name.", path=first),
+        )
     for goal in goals:
         check_place(goal)

@@ -5,8 +5,12 @@ import argparse
 from engine.cli.arguments import reading_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import check_fits, check_paths
-from engine.core.formatting import counted, share_text
-from engine.output.project_file import open_project
+from engine.core.formatting import share_text
+from engine.core.progress import part
+from engine.core.translation import tr, tr_n
+from engine.describe.names import cluster_names
+from engine.output.export import scored_rows, scoring_notes
+from engine.output.project_file import open_model
 from engine.pipeline.recipe import load_recipe
 from engine.pipeline.scoring import reading_for, score
 from engine.tables.read import read_table
@@ -19,35 +23,42 @@ def run(options: argparse.Namespace) -> None:
 
     check_paths([options.table, options.project, options.recipe], [options.output])
     check_writable(options.output, 0, 0)
-    project, steps = open_project(options.project, with_rows=False), Steps()
+    saved, steps = open_model(options.project), Steps()
     given = reading_from(options, load_recipe(options.recipe).reading if options.recipe else Reading())
-    with steps.step("read", "Reading") as progress:
+    with steps.step("read", tr("Reading")) as progress:
         table = read_table(
-            options.table, reading_for(project.model, project.recipe, options.table, given), progress
+            options.table, reading_for(saved.model, saved.recipe, options.table, given), progress
         )
     check_fits(options.output, table)
-    with steps.step("score", "Scoring") as progress:
-        scoring = score(project.model, project.recipe, table, progress)
-    with steps.step("write", "Writing") as progress:
+    with steps.step("score", tr("Scoring")) as progress:
+        scoring = score(saved.model, saved.recipe, table, progress)
+    with steps.step("write", tr("Writing")) as progress:
+        labelled = scored_rows(saved.model, scoring, part(progress, 0, 0.3))
         notes = [
-            *table.source.sentences,
-            *scoring.notes,
-            *write_table(scoring.labelled.table, options.output, progress),
+            *scoring_notes(scoring, labelled),
+            *write_table(labelled.table, options.output, part(progress, 0.3, 1)),
         ]
-    shares = list(zip(project.model.clusters, scoring.old_shares, scoring.new_shares, strict=True))
+    shares = list(
+        zip(cluster_names(saved.model.partition), scoring.old_shares, scoring.new_shares, strict=True)
+    )
     result = {
         "rows": table.n_rows,
         "clusters": len(shares),
-        "segments": [{"name": item.name, "old_share": old, "new_share": new} for item, old, new in shares],
+        "segments": [{"name": name, "old_share": old, "new_share": new} for name, old, new in shares],
         "unseen_categories": scoring.unseen,
         "flags": scoring.placement.flag_counts(),
         "notes": notes,
         "seconds": steps.seconds,
     }
     rows = [
-        (str(n), share_text(old), share_text(new), item.name) for n, (item, old, new) in enumerate(shares, 1)
+        (str(number), share_text(old), share_text(new), name)
+        for number, (name, old, new) in enumerate(shares, 1)
     ]
-    lines = [f"{counted(table.n_rows, 'row')} scored, written to {options.output}", ""]
-    show_result(
-        options.json, result, [*lines, *aligned([("cluster", "before", "now", "name"), *rows]), *notes]
+    written = tr_n(
+        "{n} row scored, written to {path}",
+        "{n} rows scored, written to {path}",
+        table.n_rows,
+        path=options.output,
     )
+    heading = (tr("cluster"), tr("before"), tr("now"), tr("name"))
+    show_result(options.json, result, [written, "", *aligned([heading, *rows]), *notes])

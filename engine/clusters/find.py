@@ -9,12 +9,12 @@ from engine.clusters.settings import Clustering
 from engine.clusters.significance import support_of
 from engine.clusters.specks import OUTLIER_SHARE, find_specks, telling_specks
 from engine.clusters.survey import survey_of
-from engine.clusters.verdict import Verdict, summary_of
+from engine.clusters.verdict import Verdict
 from engine.core.arrays import Ints
 from engine.core.errors import require
-from engine.core.formatting import counted
 from engine.core.limits import MAX_CLUSTERS
 from engine.core.progress import Progress, part, unwatched
+from engine.core.translation import tr_n
 
 
 def find_clusters(
@@ -24,18 +24,26 @@ def find_clusters(
     asked, occupied = clustering.count, int(np.count_nonzero(evidence.hits))
     require(
         asked is None or asked <= occupied,
-        f"{asked} clusters cannot be made: the rows fall in only {counted(occupied, 'cell')}, and equal rows "
-        "share a cell. Ask for fewer clusters or, if more rows differ, use a larger map.",
+        tr_n(
+            "The rows fall in only {n} cell, and equal rows share a cell, so {asked} clusters cannot be "
+            "made. "
+            "Ask for fewer clusters or, if more rows differ, use a larger map.",
+            "The rows fall in only {n} cells, and equal rows share a cell, so {asked} clusters cannot be "
+            "made. "
+            "Ask for fewer clusters or, if more rows differ, use a larger map.",
+            occupied,
+            asked=asked,
+        ),
     )
     if occupied == 1:
-        return np.zeros(len(evidence.hits), np.intp), Verdict("All rows fall in one cell.", natural=False)
+        return np.zeros(len(evidence.hits), np.intp), Verdict("one_cell", natural=False)
     if clustering.method == "threshold":
         from engine.clusters.threshold import cluster_by_threshold  # SciPy's optimiser is slow to load
 
         return cluster_by_threshold(evidence, clustering, progress)
     survey = survey_of(evidence)
     if asked is None and len(survey) <= MOST_SEGMENTS and survey.is_repetitive:
-        return survey.of_cell, Verdict(f"There are only {len(survey)} different rows, and each is a cluster.")
+        return survey.of_cell, Verdict("few_rows", count=len(survey))
     specks = find_specks(survey)
     if (specks < 0).sum() < (asked or 2):
         specks[:] = -1
@@ -66,8 +74,11 @@ def _verdict(cut: Cut, labels: Ints, hits: Ints, clustering: Clustering) -> Verd
     n_specks = len(shares) - cut.count
     support = support_of(cut.strengths, clustering.significance)
     return Verdict(
-        summary_of(clustering, cut.groups, cut.count, n_specks),
-        cut.groups > 1,
-        tuple((count + n_specks * (count > 1), each) for count, each in support),
-        tuple(np.flatnonzero(outlying[labels]).tolist()),
+        "borders",
+        natural=cut.groups > 1,
+        groups=cut.groups,
+        count=cut.count,
+        specks=n_specks,
+        support=tuple((count + n_specks * (count > 1), each) for count, each in support),
+        outlier_cells=tuple(np.flatnonzero(outlying[labels]).tolist()),
     )

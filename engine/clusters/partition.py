@@ -2,16 +2,17 @@
 
 import colorsys
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from engine.clusters.traits import Trait
 from engine.core.arrays import Ints
-from engine.core.errors import require
-from engine.core.limits import MAX_CLUSTERS
+from engine.core.limits import MAX_CLUSTERS, check_limit
+from engine.core.translation import later
 
 # Okabe and Ito's colours for colour-blind readers, then Paul Tol's muted ones.
 _PALETTE = (
@@ -28,35 +29,55 @@ def _palette() -> Iterator[str]:
         yield "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
-class Cluster(msgspec.Struct, frozen=True):
-    """A `fixed_name` is not suggested anew when the cluster changes."""
+class Wording(msgspec.Struct, frozen=True):
+    """A suggested name and a description that a project stored as sentences, without their traits."""
 
+    name: str
+    description: str
+
+
+class Cluster(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One cluster. Its `id` stays with it through every edit, while its number follows its size.
+
+    `name` is the user's, or empty for the one suggested by `name_traits`; `traits` make its description.
+    An `outlying` cluster is a few remote rows. A Hamming pattern was taken from `pattern_row`.
+    """
+
+    id: int = 0
     name: str = ""
     colour: str = ""
     rows: int = 0
-    description: str = ""
-    fixed_name: bool = False
+    traits: tuple[Trait, ...] = ()
+    name_traits: tuple[Trait, ...] = ()
+    outlying: bool = False
+    pattern_row: int | None = None
+    stored_wording: Wording | None = None
 
 
 @dataclass(frozen=True)
 class Partition:
-    """`of_cell` is each cell's position in `clusters`. Users see that position plus one."""
+    """The cells divided into clusters.
+
+    `of_cell` is each cell's position in `clusters`; users see that position plus one. No identity is used
+    twice: `next_id` is the first that is free.
+    """
 
     of_cell: Ints
     clusters: tuple[Cluster, ...]
+    next_id: int
 
     @classmethod
-    def of_labels(cls, labels: Ints) -> "Partition":
-        return cls(labels, (Cluster(),) * (int(labels.max()) + 1))
+    def of_labels(cls, labels: Ints, clusters: Sequence[Cluster] = (), first_id: int = 1) -> "Partition":
+        """New clusters for the cells' labels, which count from 0. `clusters` may bring their names."""
+        clusters = clusters or [Cluster() for _ in range(int(labels.max()) + 1)]
+        numbered = tuple(replace(cluster, id=number) for number, cluster in enumerate(clusters, first_id))
+        return cls(labels, numbered, first_id + len(numbered))
 
     def __len__(self) -> int:
         return len(self.clusters)
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(item.name for item in self.clusters)
-
     def of_rows(self, cells: Ints) -> Ints:
+        """Each row's cluster, given its cell; -1 for a row in no cell."""
         return np.append(self.of_cell, -1).astype(np.int32)[cells]
 
     def by_size(self, hits: Ints) -> "Partition":
@@ -72,36 +93,35 @@ class Partition:
             replace(self.clusters[i], rows=int(sizes[i]), colour=self.clusters[i].colour or next(free))
             for i in order
         )
-        return Partition(positions[self.of_cell], tuple(clusters))
+        return Partition(positions[self.of_cell], tuple(clusters), self.next_id)
 
-    def renamed(self, cluster: int, name: str) -> "Partition":
+    def with_clusters(self, clusters: Iterable[Cluster]) -> "Partition":
+        """The same cells under other facts about their clusters."""
+        return Partition(self.of_cell, tuple(clusters), self.next_id)
+
+    def renamed(self, position: int, name: str) -> "Partition":
         """An empty name brings the suggested one back."""
-        name = " ".join(name.split())
-        if name == self.clusters[cluster].name:
-            return self
-        others = (item.name for index, item in enumerate(self.clusters) if index != cluster)
-        require(
-            name not in others,
-            f"Another cluster is already named “{name}”. Merge them, or choose another name.",
-        )
-        return self._with_item(cluster, replace(self.clusters[cluster], name=name, fixed_name=bool(name)))
+        return self._changed(position, name=name)
 
-    def recoloured(self, cluster: int, colour: str) -> "Partition":
-        return self._with_item(cluster, replace(self.clusters[cluster], colour=colour))
+    def recoloured(self, position: int, colour: str) -> "Partition":
+        return self._changed(position, colour=colour)
 
-    def merged(self, clusters: Sequence[int]) -> "Partition":
+    def merged(self, positions: Sequence[int]) -> "Partition":
         """The largest of them lives on, or the largest that the user has named."""
-        keeper = min(clusters, key=lambda cluster: (not self.clusters[cluster].fixed_name, cluster))
-        return self.moved(np.flatnonzero(np.isin(self.of_cell, clusters)), keeper)
+        keeper = min(positions, key=lambda position: (not self.clusters[position].name, position))
+        return self.moved(np.flatnonzero(np.isin(self.of_cell, positions)), keeper)
 
-    def moved(self, cells: Ints, cluster: int | None) -> "Partition":
+    def moved(self, cells: Ints, position: int | None) -> "Partition":
         """Move the cells to a cluster, or to a new one for None."""
-        require(
-            cluster is not None or len(self) < MAX_CLUSTERS, f"There can be at most {MAX_CLUSTERS} clusters."
-        )
         of_cell = self.of_cell.copy()
-        of_cell[cells] = len(self) if cluster is None else cluster
-        return Partition(of_cell, (*self.clusters, Cluster()) if cluster is None else self.clusters)
+        if position is not None:
+            of_cell[cells] = position
+            return Partition(of_cell, self.clusters, self.next_id)
+        check_limit(len(self) + 1, MAX_CLUSTERS, later("The number of clusters is at its limit of {limit}."))
+        of_cell[cells] = len(self)
+        return Partition(of_cell, (*self.clusters, Cluster(id=self.next_id)), self.next_id + 1)
 
-    def _with_item(self, cluster: int, item: Cluster) -> "Partition":
-        return Partition(self.of_cell, (*self.clusters[:cluster], item, *self.clusters[cluster + 1 :]))
+    def _changed(self, position: int, **changes: str) -> "Partition":
+        clusters = list(self.clusters)
+        clusters[position] = replace(clusters[position], **changes)
+        return self.with_clusters(clusters)

@@ -22,7 +22,7 @@ MOST_PROFILED_LEVELS = 200
 
 @dataclass(frozen=True)
 class Membership:
-    """`labels` is each row's cluster, or -1."""
+    """Which cluster each row is in: `labels` is its position among the `count` clusters, or -1."""
 
     labels: Ints
     count: int
@@ -65,6 +65,8 @@ def _against_rest(counts: Floats) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True)
 class NumberProfile:
+    """A column of numbers within each cluster."""
+
     column: Column
     membership: Membership
 
@@ -121,6 +123,12 @@ class NumberProfile:
         bins = self._bins(low * (1 - steps) + high * steps)
         return _shares(_with_whole(self.membership.tally(bins, _HISTOGRAM_BINS)))
 
+    @property
+    def filled(self) -> Ints:
+        """How many rows of each cluster have a value."""
+        labels = self.membership.labels[self.column.gaps]
+        return self.membership.sizes - np.bincount(labels + 1, minlength=self.membership.count + 1)[1:]
+
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:
         """The means and the standard deviations."""
@@ -142,6 +150,8 @@ class NumberProfile:
 
 @dataclass(frozen=True)
 class CategoryProfile:
+    """A column of categories within each cluster."""
+
     column: Column
     membership: Membership
 
@@ -150,19 +160,20 @@ class CategoryProfile:
         return self.column.categories.levels
 
     @cached_property
-    def _counts(self) -> Floats:
+    def counts(self) -> Floats:
+        """Clusters x levels."""
         return cross_counts(
             self.membership.labels, self.column.categories.codes, self.membership.count, len(self.levels)
         ).astype(float)
 
     @cached_property
     def _excess(self) -> Floats:
-        own, rest = _against_rest(self._counts)
+        own, rest = _against_rest(self.counts)
         return own - rest
 
     @property
     def distributions(self) -> Floats:
-        return _shares(_with_whole(self._counts))
+        return _shares(_with_whole(self.counts))
 
     @property
     def commonest(self) -> Ints:
@@ -190,6 +201,7 @@ Profile = NumberProfile | CategoryProfile
 
 
 def profile_of(column: Column, membership: Membership) -> Profile | None:
+    """The column's profile; None for dates, free text and empty columns."""
     if column.kind == "number":
         return NumberProfile(column, membership)
     if column.kind in ("category", "text") and 0 < len(column.categories.levels) <= MOST_PROFILED_LEVELS:

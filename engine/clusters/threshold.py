@@ -8,7 +8,6 @@ from engine.clusters.settings import Clustering
 from engine.clusters.verdict import Verdict
 from engine.competitive.backprop import train_perceptron
 from engine.core.arrays import Floats, Ints
-from engine.core.formatting import counted, number_text
 from engine.core.limits import MAX_CLUSTERS
 from engine.core.progress import Progress, unwatched
 from engine.core.sampling import generator
@@ -25,7 +24,7 @@ def cluster_by_threshold(
 ) -> tuple[Ints, Verdict]:
     occupied, rng = np.flatnonzero(evidence.hits), generator(evidence.seed, "threshold")
     if len(occupied) == 1:
-        return np.zeros(len(evidence.hits), np.intp), Verdict("All rows fall in one cell.", natural=False)
+        return np.zeros(len(evidence.hits), np.intp), Verdict("one_cell", natural=False)
     vectors = _network_inputs(evidence.weights, occupied)
     founded = _found_clusters(vectors[occupied], clustering.output_threshold, rng, progress)
     steps = _merging_steps(evidence, occupied, founded, clustering.metric)
@@ -40,8 +39,7 @@ def cluster_by_threshold(
     labels = train_perceptron(vectors[occupied], merged, rng).outputs(vectors).argmax(axis=1)
     labels[occupied] = merged
     return labels, Verdict(
-        f"The network founded {counted(int(founded.max()) + 1, 'cluster')}. "
-        f"Merging centres closer than {number_text(limit)} left {merged.max() + 1}."
+        "threshold", groups=int(founded.max()) + 1, count=int(merged.max()) + 1, merge_distance=limit
     )
 
 

@@ -1,48 +1,38 @@
-"""What is said about a clustering. These values are stored in projects."""
+"""The facts about a clustering as a whole. engine/describe words them."""
+
+from typing import Literal
 
 import msgspec
 
-from engine.clusters.settings import Clustering
-from engine.core.formatting import counted
+Basis = Literal["borders", "one_cell", "few_rows", "threshold", "neurons", "patterns"]
 
 
 class Verdict(msgspec.Struct, frozen=True):
-    """`support` pairs each count that was weighed with its support, from 0 to 1.
+    """What the clustering found, and on what `basis`.
 
-    `outlier_cells` are the cells of tiny, remote clusters, which are presented as outliers.
+    The rows have so many natural `groups` (1 for none), and were cut into `count` clusters, besides one for
+    each of the `specks`. By threshold, `groups` were founded and merged within `merge_distance`. `support`
+    pairs each count that was weighed with its support, from 0 to 1. `outlier_cells` are the cells of tiny,
+    remote clusters. `stored_summary` is the verdict of a project that stored it as a sentence.
     """
 
-    summary: str
+    basis: Basis
     natural: bool = True
+    groups: int = 1
+    count: int = 1
+    specks: int = 0
+    merge_distance: float = 0.0
     support: tuple[tuple[int, float], ...] = ()
     outlier_cells: tuple[int, ...] = ()
+    stored_summary: str | None = None
 
 
 class Assessment(msgspec.Struct, frozen=True):
-    """`stability` is, for each cluster, how well resampled rows find it again, from 0 to 1."""
+    """How good the clusters are, without any labels.
+
+    `stability` is, for each cluster, how well resampled rows find it again, from 0 to 1.
+    """
 
     silhouette: float | None
     explained_variance: float
     stability: tuple[float, ...]
-
-
-def summary_of(clustering: Clustering, groups: int, count: int, specks: int) -> str:
-    """`groups` are natural. `count` clusters were made, besides one for each of the `specks`."""
-    found = f"The rows fall into {groups} natural groups."
-    if groups == 1:
-        found = "No natural groups were found: the rows form one continuous cloud."
-        made = f"These {count} clusters are a compact segmentation of it, and other cuts would do as well."
-    elif clustering.count is not None:
-        made = f"{'They are' if count < groups else 'The rows are'} "
-        made += f"{'merged' if count < groups else 'divided'} into {counted(count, 'cluster')}, as asked."
-    elif clustering.method == "kmeans":
-        made = f"k-means needs {count} round clusters to describe them."
-    elif count < groups:
-        made = f"The least distinct are merged, which leaves {count} clusters."
-    else:
-        made = f"The largest is divided into {count - groups + 1} compact segments of a usable size."
-    sentences = [found] if count == groups else [found, made]
-    if specks:
-        holds = "One more cluster holds" if specks == 1 else f"{specks} more clusters hold"
-        sentences.append(f"{holds} outliers: a few rows far from all others.")
-    return " ".join(sentences)

@@ -25,7 +25,10 @@ def majority_patterns(rows: Rows, classes: Ints, n_classes: int) -> Floats:
 
 
 def hamming_match(rows: Rows, patterns: Floats, progress: Progress = unwatched) -> Match:
-    """`patterns` are ones and zeros, in the order in which they win ties."""
+    """Each row's nearest pattern, by Lippmann's Hamming network (1987).
+
+    `patterns` are ones and zeros, in the order in which they win ties.
+    """
     cells, distances = np.empty(len(rows), np.int32), np.empty(len(rows), np.float32)
     tied = np.empty(len(rows), np.bool_)
 

@@ -66,7 +66,10 @@ def _lvq_steps(
 def trusted_cells(
     weights: Floats, cell_classes: Ints, hits: Ints, rows: Rows, row_classes: Ints, seed: int
 ) -> Ints:
-    """All but those that a few stray rows named against the rows around, which LVQ would entrench."""
+    """The cells that LVQ starts from.
+
+    All but those that a few stray rows named against the rows around, which LVQ would entrench.
+    """
     known = np.flatnonzero(row_classes >= 0)
     voters = known[sample_indices(len(known), _MOST_VOTERS, generator(seed, "voters"))]
     votes = row_classes[voters][nearest_cells(Rows.of(weights), rows.values[voters], _VOTES)]
@@ -85,7 +88,10 @@ def refine(
     seed: int,
     progress: Progress = unwatched,
 ) -> Floats:
-    """New weights; the rate falls in a line to 0. Rows whose class is -1 are left out."""
+    """Kohonen's LVQ1, LVQ2 or LVQ3 on `weights` (cells x features).
+
+    New weights; the rate falls in a line to 0. Rows whose class is -1 are left out.
+    """
     known = np.flatnonzero(row_classes >= 0)
     steps = lvq.steps or (_LVQ2_STEPS if lvq.rule == "lvq2" else _STEPS_PER_CELL * len(weights))
     rng = generator(seed, "lvq")
@@ -94,15 +100,15 @@ def refine(
         rates = lvq.rate * (1 - np.arange(span.start, span.stop) / steps)
         _lvq_steps(
             moving,
-            cell_classes.astype(np.int32),
-            rows.packed,
-            rows.gappy,
-            row_classes.astype(np.int32, copy=False),
-            rng.choice(known, len(rates)),
-            rates,
-            _RULE_NUMBERS[lvq.rule],
-            float(lvq.window),
-            float(lvq.epsilon),
+            cell_classes=cell_classes.astype(np.int32),
+            packed=rows.packed,
+            gappy=rows.gappy,
+            row_classes=row_classes.astype(np.int32, copy=False),
+            order=rng.choice(known, len(rates)),
+            rates=rates,
+            rule=_RULE_NUMBERS[lvq.rule],
+            window=float(lvq.window),
+            epsilon=float(lvq.epsilon),
         )
         progress(span.stop / steps)
     return np.ascontiguousarray(moving.T)

@@ -21,7 +21,10 @@ _LEAST_WEIGHT = 0.05
 
 @compiled
 def compete(outputs: Floats) -> int:
-    """Each neuron feeds itself and inhibits the rest until one is left. Equal leaders cancel each other."""
+    """The winner of Lippmann's MAXNET (1987) among `outputs`, which it overwrites.
+
+    Each neuron feeds itself and inhibits the rest until one is left. Equal leaders cancel each other.
+    """
     inhibition = 1 / (len(outputs) + 1)
     best = outputs.max()
     for neuron in range(len(outputs)):
@@ -77,6 +80,8 @@ def maxnet_start(patterns: Floats) -> Floats:
 
 
 def maxnet_rule(reshuffle_every: int, seed: int) -> Rule:
+    """The learning rule of a MAXNET layer."""
+
     def epoch_of(weights: Floats, rows: Rows, stage: Stage, epoch: int, progress: Progress) -> Floats:
         moving = weights.astype(np.float64)
         order = row_order(len(rows), epoch, reshuffle_every, seed)
@@ -89,7 +94,10 @@ def maxnet_rule(reshuffle_every: int, seed: int) -> Rule:
 
 
 def maxnet_match(rows: Rows, weights: Floats, progress: Progress = unwatched) -> Match:
-    """The distance is from the row to its winner's weights times the row's count of ones."""
+    """Each row's winner in the contest.
+
+    The distance is from the row to its winner's weights times the row's count of ones.
+    """
     found = Match(np.empty(len(rows), np.int32), np.empty(len(rows), np.float32))
 
     def match_block(span: slice) -> None:

@@ -6,6 +6,7 @@ from engine.core.arrays import Floats
 
 
 def squared_distances(first: Floats, second: Floats) -> Floats:
+    """From first (m x d) to second (n x d), as m x n. One matrix product, unlike SciPy's cdist."""
     squares: Floats = first @ (-2 * second.T)
     squares += np.einsum("ij,ij->i", first, first)[:, None]
     squares += np.einsum("ij,ij->i", second, second)

@@ -1,6 +1,7 @@
 """Every size limit of the product."""
 
 from engine.core.errors import UserError
+from engine.core.translation import Text
 
 MAX_ROWS = 12_000_000
 MAX_COLUMNS = 16_384
@@ -19,7 +20,9 @@ MAX_UNPACKED_WORKBOOK_BYTES = 2 * 1024**3
 MAX_UNPACKED_PROJECT_BYTES = 8 * 1024**3
 
 
-def check_limit(amount: int, limit: int, subject: str, unit: str, advice: str) -> None:
-    """Refuse with, for example: "The map has 14,400 cells; the limit is 10,000. Choose a smaller one." """
+def check_limit(amount: int, limit: int, refusal: Text) -> None:
+    """Refuse an amount past its limit. The two fill the places {amount} and {limit} of the `refusal`."""
     if amount > limit:
-        raise UserError(f"{subject} has {amount:,} {unit}; the limit is {limit:,}. {advice}")
+        from engine.core.formatting import count_text  # a child process starts sooner without Babel
+
+        raise UserError(refusal.filled(amount=count_text(amount), limit=count_text(limit)))

@@ -25,6 +25,7 @@ _pool = ThreadPoolExecutor(THREADS, _THREAD_NAME)
 
 
 def spans(length: int, size: int) -> list[slice]:
+    """Consecutive slices of at most `size` that cover `length` positions."""
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
@@ -55,4 +56,5 @@ def in_threads(
 def run_in_threads(
     work: Callable[[Block], None], blocks: Iterable[Block], progress: Progress = unwatched
 ) -> None:
+    """As `in_threads`, for work that returns nothing."""
     deque(in_threads(work, blocks, progress), maxlen=0)

@@ -12,12 +12,14 @@ project stores) is a `Text`, from `later` or `later_n`, and `str()` translates i
 import gettext
 from collections.abc import Mapping
 from functools import cache
+from typing import TYPE_CHECKING
 
 import msgspec
-from babel import Locale
-from babel.numbers import format_decimal
 
 from engine.core.paths import RESOURCES
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 _DOMAIN = "somwizard"
 _language = "en"
@@ -29,13 +31,15 @@ def use_language(language: str) -> None:
     _language = language
 
 
-def current_locale() -> Locale:
+def current_locale() -> "Locale":
     """The Babel locale of the language in use."""
     return _locale(_language)
 
 
 @cache
-def _locale(language: str) -> Locale:
+def _locale(language: str) -> "Locale":
+    from babel import Locale  # not at the top: a child process needs it only to refuse a file
+
     # The English texts are British, which puts no comma before "and".
     return Locale.parse("en_GB" if language == "en" else language)
 
@@ -53,6 +57,8 @@ def tr(message: str, /, **values: object) -> str:
 
 def tr_n(singular: str, plural: str, count: int, /, **values: object) -> str:
     """As `tr`, in the form that suits the count, which fills the place {n}."""
+    from babel.numbers import format_decimal
+
     translated = _catalogue(_language).ngettext(singular, plural, int(count))
     return translated.format(n=format_decimal(int(count), locale=current_locale()), **values)
 
@@ -69,6 +75,10 @@ class Text(msgspec.Struct, frozen=True, omit_defaults=True):
         if self.plural is None:
             return tr(self.message, **self.values)
         return tr_n(self.message, self.plural, self.count, **self.values)
+
+    def filled(self, **values: object) -> str:
+        """The translated message, with the places that were still open filled."""
+        return tr(self.message, **self.values, **values)
 
     def __hash__(self) -> int:
         return hash(self.message)

@@ -1,22 +1,40 @@
 """The words that stand for the recipe's values, in the wizard and in summaries."""
 
-ROLES = {"input": "Input", "target": "Target", "info": "Information", "unused": "Unused"}
-SCALINGS = {"zscore": "Z-score", "range": "0 to 1", "log": "Log", "robust": "Robust", "none": "None"}
+from engine.core.translation import later
+
+ROLES = {
+    "input": later("Input"),
+    "target": later("Target"),
+    "info": later("Information"),
+    "unused": later("Unused"),
+}
+SCALINGS = {
+    "zscore": later("Z-score"),
+    "range": later("0 to 1"),
+    "log": later("Log"),
+    "robust": later("Robust"),
+    "none": later("None"),
+}
 SPLITS = {
-    "random": "At random",
-    "ordered": "In order (the last rows)",
-    "stratified": "Stratified by the target",
+    "random": later("At random"),
+    "ordered": later("In order (the last rows)"),
+    "stratified": later("Stratified by the target"),
 }
 NETWORKS = {
-    "map": "Kohonen map",
-    "layer": "Winner-only layer",
-    "maxnet": "MAXNET layer",
-    "hamming": "Hamming network",
+    "map": later("Kohonen map"),
+    "layer": later("Winner-only layer"),
+    "maxnet": later("MAXNET layer"),
+    "hamming": later("Hamming network"),
 }
-SHAPES = {"hex": "Hexagonal", "rect": "Rectangular"}
-MODES = {"batch": "Batch", "online": "Online"}
-STARTS = {"pca": "Principal components", "rows": "Training rows", "random": "Random"}
-NEIGHBOURHOODS = {"gaussian": "Gaussian", "step": "Step"}
-METHODS = {"auto": "Automatic", "ward": "Ward", "kmeans": "k-means", "threshold": "By threshold"}
-METRICS = {"euclidean": "Euclidean", "hamming": "Hamming"}
-LVQ_RULES = {"lvq1": "LVQ1", "lvq2": "LVQ2", "lvq3": "LVQ3"}
+SHAPES = {"hex": later("Hexagonal"), "rect": later("Rectangular")}
+MODES = {"batch": later("Batch"), "online": later("Online")}
+STARTS = {"pca": later("Principal components"), "rows": later("Training rows"), "random": later("Random")}
+NEIGHBOURHOODS = {"gaussian": later("Gaussian"), "step": later("Step")}
+METHODS = {
+    "auto": later("Automatic"),
+    "ward": later("Ward"),
+    "kmeans": later("k-means"),
+    "threshold": later("By threshold"),
+}
+METRICS = {"euclidean": later("Euclidean"), "hamming": later("Hamming")}
+LVQ_RULES = {"lvq1": later("LVQ1"), "lvq2": later("LVQ2"), "lvq3": later("LVQ3")}

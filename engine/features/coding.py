@@ -9,9 +9,13 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints, every_nth
 from engine.core.errors import UserError, require
+from engine.core.formatting import (
+    count_text,
+)
 from engine.core.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
 from engine.core.progress import Progress, unwatched
 from engine.core.threads import in_threads
+from engine.core.translation import later
 from engine.features.coded_rows import Rows
 from engine.features.roles import ColumnPlan, matching_name
 from engine.features.scaling import Scale, fit_scale
@@ -152,10 +156,28 @@ def checked_inputs(table: Table, plans: Sequence[ColumnPlan]) -> list[Column]:
     require(inputs, _no_input_message(table, plans))
     widths = {c.name: 1 if c.kind == "number" else len(c.categories.levels) for c in inputs}
     widest = max(widths, key=widths.__getitem__)
-    advice = f"“{widest}” alone has {widths[widest]:,} categories. " if widths[widest] > 1 else ""
-    advice += "Make fewer columns inputs."
-    check_limit(sum(widths.values()), MAX_INPUTS, table.name, "inputs after coding", advice)
-    check_limit(sum(widths.values()) * table.n_rows, MAX_MATRIX_VALUES, table.name, "input values", advice)
+    refusal = later(
+        "{file} has too many inputs after coding ({amount}); the limit is {limit}. Make fewer columns "
+        "inputs.",
+        file=table.name,
+    )
+    if widths[widest] > 1:
+        refusal = later(
+            "{file} has too many inputs after coding ({amount}); the limit is {limit}. "
+            "“{name}” has the most categories ({count}). Make fewer columns inputs.",
+            file=table.name,
+            name=widest,
+            count=count_text(widths[widest]),
+        )
+    check_limit(sum(widths.values()), MAX_INPUTS, refusal)
+    check_limit(
+        sum(widths.values()) * table.n_rows,
+        MAX_MATRIX_VALUES,
+        later(
+            "{file} has too many input values ({amount}); the limit is {limit}. Make fewer columns inputs.",
+            file=table.name,
+        ),
+    )
     return inputs
 
 

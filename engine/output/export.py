@@ -10,10 +10,14 @@ from engine.clusters.partition import Partition
 from engine.clusters.profiles import NumberProfile
 from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, unwatched
-from engine.describe.summary import quality_facts, setting_facts
+from engine.core.translation import tr
+from engine.describe.names import cluster_names, description
+from engine.describe.quality import flag_notes, quality_facts
+from engine.describe.settings import setting_facts
 from engine.features.result_names import PREDICTED
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
+from engine.pipeline.scoring import Scoring
 from engine.pipeline.trained_network import FLAG_WORDS, Placement
 from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
 from engine.tables.write import write_table
@@ -31,13 +35,17 @@ class Labelled:
     @property
     def notes(self) -> list[str]:
         name = self.table.columns[self.first_result].name
-        return [] if name == "cluster" else [f"The table has a column “cluster”, so the new one is “{name}”."]
+        return (
+            []
+            if name == "cluster"
+            else [tr("The table has a column “cluster”, so the new one is “{name}”.", name=name)]
+        )
 
     def renamed(self, partition: Partition) -> "Labelled":
         """For the same clusters under new names."""
         columns, place = list(self.table.columns), self.first_result + 1
         columns[place] = category_column(
-            columns[place].name, columns[place].categories.codes, partition.names
+            columns[place].name, columns[place].categories.codes, cluster_names(partition)
         )
         return replace(self, table=self.table.with_columns(columns))
 
@@ -55,7 +63,7 @@ def label_rows(
     clusters, unplaced = model.partition.of_rows(cells), cells < 0
     results = [
         number_column("cluster", clusters + 1, gaps=unplaced),
-        category_column("cluster_name", clusters, model.partition.names),
+        category_column("cluster_name", clusters, cluster_names(model.partition)),
         number_column("cell", cells, gaps=unplaced),
         number_column("cell_x", cells % lattice.width, gaps=unplaced),
         number_column("cell_y", cells // lattice.width, gaps=unplaced),
@@ -74,6 +82,7 @@ def label_rows(
 
 
 def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labelled:
+    """The analysis's table, less its unused columns, with each row's results."""
     samples = analysis.is_train + 2 * analysis.is_test.astype(np.int32) - 1
     kept = [
         each
@@ -83,8 +92,23 @@ def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labell
     return label_rows(analysis.table, analysis.model, analysis.placement, kept, samples, progress)
 
 
+def scored_rows(model: Model, scoring: Scoring, progress: Progress = unwatched) -> Labelled:
+    """A new table with the results that the model gave it."""
+    return label_rows(scoring.table, model, scoring.placement, scoring.kept, None, progress)
+
+
+def scoring_notes(scoring: Scoring, labelled: Labelled) -> list[str]:
+    """All that the user should know about a scored table."""
+    return [
+        *scoring.table.source.sentences,
+        *map(str, scoring.notes),
+        *labelled.notes,
+        *flag_notes(scoring.placement),
+    ]
+
+
 def cell_table(analysis: Analysis) -> Table:
-    """`hits` counts the training and the test rows."""
+    """A row a cell, with its weights in original units. `hits` counts the training and the test rows."""
     network = analysis.model.network
     weights = [network.coding.decode_input(each, network.weights) for each in network.coding.inputs]
     places = [
@@ -101,13 +125,13 @@ def cell_table(analysis: Analysis) -> Table:
 
 def cluster_table(analysis: Analysis) -> Table:
     """A row a cluster, with each column's mean or most common category."""
-    items, sizes = analysis.model.clusters, analysis.membership.sizes
+    clusters, sizes = analysis.model.clusters, analysis.membership.sizes
     summary = [
-        number_column("cluster", np.arange(1, len(items) + 1)),
-        _text_column("cluster_name", analysis.model.partition.names),
+        number_column("cluster", np.arange(1, len(clusters) + 1)),
+        _text_column("cluster_name", cluster_names(analysis.model.partition)),
         number_column("rows", sizes),
         number_column("share", np.round(sizes / sizes.sum(), 4)),
-        _text_column("description", [item.description for item in items]),
+        _text_column("description", [description(cluster) for cluster in clusters]),
     ]
     typical = [
         number_column(profile.column.name, profile.moments[0][:-1])
@@ -128,7 +152,7 @@ def write_clustered(
     if path.suffix.lower() == ".xlsx":
         names, values = zip(*setting_facts(analysis), *quality_facts(analysis), strict=True)
         settings = new_table("Settings", [_text_column("setting", names), _text_column("value", values)])
-        sheets = {"Clusters": cluster_table(analysis), "Settings": settings}
+        sheets = {tr("Clusters"): cluster_table(analysis), tr("Settings"): settings}
     return write_table(table, path, progress, sheets)
 
 

@@ -5,11 +5,20 @@ import datetime
 from pathlib import Path
 
 from engine.core.atomic import replacing
-from engine.core.formatting import counted, share_text
+from engine.core.formatting import (
+    count_text,
+    fixed_text,
+    share_text,
+)
 from engine.core.paths import RESOURCES
 from engine.core.progress import Progress, part, unwatched
+from engine.core.translation import tr, tr_n
 from engine.describe.findings import findings_of
-from engine.describe.summary import quality_facts, setting_facts
+from engine.describe.names import cluster_titles, description
+from engine.describe.profile_grid import PROFILES_HINT
+from engine.describe.quality import QUALITY_HINT, quality_facts
+from engine.describe.settings import setting_facts
+from engine.describe.verdict import verdict_text
 from engine.output.pictures.canvas import Picture, encode
 from engine.output.pictures.charts import support_picture
 from engine.output.pictures.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
@@ -23,8 +32,10 @@ _PLANE_SIZE, _MAIN_SIZE, _CHART_SIZE = (300, 280), (460, 420), (460, 220)
 _REPORT_DPI = 144
 
 
-def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
-    """Typical rows show only inputs: a report is sent on, and names or identifiers should not go with it."""
+def write_report(
+    analysis: Analysis, path: Path, progress: Progress = unwatched, with_rows: bool = False
+) -> None:
+    """Write the report. It is sent on, so it shows rows only if asked: the inputs of three a cluster."""
     import jinja2  # not at the top, where it would slow the window's start
 
     analysis = analysis.for_others()
@@ -32,10 +43,10 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         findings_of(analysis, part(progress, 0, 0.1)),
         analysis.assessment(part(progress, 0.1, 0.3)),
     )
-    partition, offered = analysis.model.clusters, layer_titles(analysis)
+    clusters, offered = analysis.model.clusters, layer_titles(analysis)
     lines = [line for line in findings.profiles if line.role != "info"]
     keys = []
-    if analysis.model.network.is_map:
+    if analysis.model.network.kind.has_lattice:
         keys = [CLUSTERS, U_MATRIX, HITS, *(column_key(line.name) for line in lines[:_MOST_PLANES])]
     maps: list[tuple[str, str]] = []
     for key in keys:
@@ -49,13 +60,22 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"share": share_text, "counted": counted}
+    environment.filters |= {
+        "share": share_text,
+        "count": count_text,
+        "fixed": fixed_text,
+        "description": description,
+    }
+    environment.globals |= {"tr": tr, "tr_n": tr_n}
     page = environment.get_template("report.html").render(
         table=analysis.table,
         today=datetime.date.today().isoformat(),
-        verdict=analysis.verdict,
-        segments=partition,
-        placed=sum(item.rows for item in partition),
+        verdict=verdict_text(analysis),
+        titles=cluster_titles(analysis.model.partition),
+        profiles_hint=str(PROFILES_HINT),
+        quality_hint=str(QUALITY_HINT),
+        clusters=clusters,
+        placed=sum(cluster.rows for cluster in clusters),
         findings=findings,
         assessment=assessment,
         quality=quality_facts(analysis, assessment),
@@ -63,12 +83,13 @@ def write_report(analysis: Analysis, path: Path, progress: Progress = unwatched)
         profiles=lines[:_MOST_PROFILES],
         profiles_left_out=max(0, len(lines) - _MOST_PROFILES),
         grids=[
-            range(len(partition))[start:][:_CLUSTERS_PER_GRID]
-            for start in range(0, len(partition), _CLUSTERS_PER_GRID)
+            range(len(clusters))[start:][:_CLUSTERS_PER_GRID]
+            for start in range(0, len(clusters), _CLUSTERS_PER_GRID)
         ],
         typical=[
             {name: analysis.table.column(name).texts(rows) for name in findings.telling_inputs(cluster)}
             for cluster, rows in enumerate(findings.typical_rows)
+            if with_rows
         ],
         maps=maps,
         support=_embedded(support_picture(analysis), _CHART_SIZE) if analysis.verdict.support else None,

@@ -11,18 +11,20 @@ import numpy as np
 from engine.clusters.assess import assess
 from engine.clusters.evidence import EVIDENCE_ROWS, HELD_OUT_ROWS, Evidence
 from engine.clusters.find import find_clusters
-from engine.clusters.partition import Cluster, Partition
+from engine.clusters.partition import Partition
 from engine.clusters.profiles import Membership, Profile, profile_of
 from engine.clusters.settings import Clustering
+from engine.clusters.traits import find_traits
 from engine.clusters.verdict import Assessment, Verdict
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.sampling import generator, sample_indices
-from engine.describe.names import described
+from engine.core.translation import tr
 from engine.features.coding import Coder
 from engine.features.roles import ColumnPlan
 from engine.pipeline.model import Model
+from engine.pipeline.networks import line_of
 from engine.pipeline.prediction import Predictor, name_cells
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement, TrainedNetwork
@@ -31,25 +33,33 @@ from engine.pipeline.training_plan import plan_training, target_column
 from engine.pipeline.unusual import fit_unusual
 from engine.som.cell_values import count_by_cell
 from engine.som.epochs import Snapshot
-from engine.som.lattice import Lattice
 from engine.som.quality import Errors, errors_of, topographic_error
+from engine.som.stopping import StopReason
 from engine.tables.table import Column, Table
 
 
 class Outcome(msgspec.Struct, frozen=True):
-    """How training ended. The quantization and topographic errors are the training rows'."""
+    """How training ended.
+
+    The quantization and topographic errors are the training rows'. An `unfinished` map was stopped while its
+    radius was still wide.
+    """
 
     epochs: int
-    stop_reason: str
+    stop_reason: StopReason
     train: Errors | None
     test: Errors | None
     quantization_error: float
     topographic_error: float | None
+    unfinished: bool = False
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`edited` is set once the user has renamed, recoloured or regrouped the clusters."""
+    """A table with its model and each row's results. An edit makes a new one.
+
+    `edited` is set once the user has renamed, recoloured or regrouped the clusters.
+    """
 
     table: Table
     recipe: Recipe
@@ -89,12 +99,13 @@ class Analysis:
         ]
 
     def profiles(self, *roles: str) -> list[Profile]:
+        """The profiles of the columns with these roles."""
         columns = (self.table.column(plan.name) for plan in self.plans if plan.role in roles)
         return [profile for column in columns if (profile := profile_of(column, self.membership))]
 
     def assessment(self, progress: Progress = unwatched) -> Assessment:
-        """Slow, since it clusters several resamples."""
-        clustering = self.recipe.clustering if self.model.network.is_map else None
+        """How good the clusters are. Slow, since it clusters several resamples."""
+        clustering = self.recipe.clustering if self.model.network.kind.has_lattice else None
         return assess(self.evidence, clustering, self.model.partition.of_cell, progress)
 
     def for_others(self) -> "Analysis":
@@ -106,31 +117,47 @@ class Analysis:
         return replace(self, recipe=recipe, plans=plans, model=replace(self.model, predictor=None))
 
     def with_edit(self, partition: Partition) -> "Analysis":
+        """The analysis under the user's changes to its clusters."""
         edited = replace(self, model=replace(self.model, partition=partition), edited=True)
-        only_renamed = edited.groups_like(self) and all(item.name for item in partition.clusters)
-        return edited if only_renamed else edited._with_partition(partition)
+        # Stored sentences hold no suggested name for a cluster that the user had named.
+        nameless = any(c.stored_wording and not (c.name or c.stored_wording.name) for c in partition.clusters)
+        if edited.clusters_like(self) and not nameless:
+            return edited
+        return edited._with_partition(partition)
 
-    def groups_like(self, other: "Analysis") -> bool:
+    def clusters_like(self, other: "Analysis") -> bool:
         """Whether the two differ in nothing but the clusters' names and colours."""
         return self.model.partition.of_cell is other.model.partition.of_cell
 
     def reclustered(self, clustering: Clustering, progress: Progress = unwatched) -> "Analysis":
+        """The same map with its clusters found anew."""
         labels, verdict = find_clusters(self.evidence, clustering, progress)
         recipe = msgspec.structs.replace(self.recipe, clustering=clustering)
-        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_partition(
-            Partition.of_labels(labels)
-        )
+        partition = Partition.of_labels(labels, first_id=self.model.partition.next_id)
+        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_partition(partition)
 
     def _with_partition(self, partition: Partition) -> "Analysis":
+        """With the clusters numbered by size, and their traits found anew."""
         partition = partition.by_size(self.hits)
-        regrouped = replace(self, model=replace(self.model, partition=partition))
-        named = described(partition, regrouped.profiles("input"), self.verdict.outlier_cells)
-        return replace(self, model=replace(self.model, partition=named))
+        profiles = replace(self, model=replace(self.model, partition=partition)).profiles("input")
+        ordinary = set(np.delete(partition.of_cell, list(self.verdict.outlier_cells)).tolist())
+        clusters = (
+            msgspec.structs.replace(
+                partition.clusters[position],
+                traits=traits,
+                name_traits=name_traits,
+                outlying=position not in ordinary,
+                stored_wording=None,
+            )
+            for position, (traits, name_traits) in enumerate(find_traits(profiles, len(partition)))
+        )
+        return replace(self, model=replace(self.model, partition=partition.with_clusters(clusters)))
 
 
 def gather_evidence(
     network: TrainedNetwork, table: Table, train_rows: Ints, test_rows: Ints, hits: Ints, seed: int
 ) -> Evidence:
+    """The samples of coded rows that clustering works on."""
     coder, rng = Coder(network.coding, table), generator(seed, "evidence")
     rows, held_out = (
         coder.encode(each[sample_indices(len(each), size, rng)])
@@ -148,25 +175,23 @@ def conclude(
     """Place every row on the weights that training ended with, then find the clusters."""
     plan = trainer.plan
     table, recipe, train_rows = plan.table, plan.recipe, plan.train_rows
-    lattice = plan.lattice if recipe.network.kind == "map" else Lattice(len(last.weights), 1, "rect")
-    network = TrainedNetwork(recipe.network.kind, plan.coding, lattice, last.weights)
+    kind = trainer.kind
+    lattice = plan.lattice if kind.has_lattice else line_of(len(last.weights))
+    network = TrainedNetwork(kind, plan.coding, lattice, last.weights)
     located = network.locate(table, part(progress, 0, 0.6))
     hits = count_by_cell(located.cells[train_rows], lattice.n_cells)
-    require(hits.any(), "No row has a winner. Try fewer neurons or another start.")
+    require(hits.any(), tr("No row has a winner. Try fewer neurons or another start."))
     distances = located.distances[train_rows]
     predictor = _predictor(trainer, network, located, hits, part(progress, 0.6, 0.7))
     on_placed()
 
     evidence = gather_evidence(network, table, train_rows, plan.test_rows, hits, recipe.seed)
-    if network.is_map:
+    if kind.has_lattice:
         labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.9))
         partition = Partition.of_labels(labels)
     else:
-        verdict = Verdict(
-            "Each pattern is a cluster." if trainer.start.names else "Each neuron is a cluster."
-        )
-        named = tuple(Cluster(name, fixed_name=True) for name in trainer.start.names)
-        partition = Partition(np.arange(lattice.n_cells), named or (Cluster(),) * lattice.n_cells)
+        verdict = Verdict("patterns" if kind.has_patterns else "neurons", count=lattice.n_cells)
+        partition = Partition.of_labels(np.arange(lattice.n_cells), trainer.beginning.clusters)
     model = Model(network, hits, partition, fit_unusual(distances, last.weights, hits), predictor)
 
     train_errors, test_errors = (
@@ -174,18 +199,30 @@ def conclude(
         for rows in (train_rows, plan.test_rows)
     )
     outcome = Outcome(
-        last.epoch,
-        last.stop_reason or "",
-        train_errors,
-        test_errors,
-        float(np.nanmean(distances, dtype=np.float64)),
-        topographic_error(evidence.rows, last.weights, lattice) if network.is_map else None,
+        epochs=last.epoch,
+        stop_reason=last.stop_reason or StopReason.BY_USER,
+        train=train_errors,
+        test=test_errors,
+        quantization_error=float(np.nanmean(distances, dtype=np.float64)),
+        topographic_error=topographic_error(evidence.rows, last.weights, lattice)
+        if kind.has_lattice
+        else None,
+        unfinished=last.ordering,
     )
     is_train, is_test = np.zeros((2, table.n_rows), bool)
     is_train[train_rows], is_test[plan.test_rows] = True, True
     placement = model.judged(table, located, part(progress, 0.9, 1))
     analysis = Analysis(
-        table, recipe, plan.plans, model, placement, is_train, is_test, outcome, verdict, evidence
+        table=table,
+        recipe=recipe,
+        plans=plan.plans,
+        model=model,
+        placement=placement,
+        is_train=is_train,
+        is_test=is_test,
+        outcome=outcome,
+        verdict=verdict,
+        evidence=evidence,
     )
     return analysis._with_partition(partition)
 
@@ -212,8 +249,8 @@ def _predictor(
     if target is None:
         return None
     predictor = name_cells(target, located.cells, plan.train_rows, network.weights)
-    if trainer.start.classes is not None:
-        return replace(predictor, of_cell=trainer.start.classes)
+    if trainer.beginning.classes is not None:
+        return replace(predictor, of_cell=trainer.beginning.classes)
     if plan.recipe.lvq is None:
         return predictor
     from engine.competitive.lvq import refine, trusted_cells

@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from engine.core.errors import require
+from engine.core.translation import tr
 from engine.features.roles import ColumnPlan, find_name, matching_name
 from engine.features.settings import ColumnChoice
 from engine.pipeline.recipe import Recipe
@@ -34,7 +35,10 @@ def with_own_names(recipe: Recipe, table: Table) -> Recipe:
 
 
 def pinned(recipe: Recipe, table: Table, plans: tuple[ColumnPlan, ...]) -> Recipe:
-    """With nothing about the columns left to suggestion, so that next month's table is treated alike."""
+    """The recipe with every column's plan written out.
+
+    With nothing about the columns left to suggestion, so that next month's table is treated alike.
+    """
     columns, kinds = {}, dict(recipe.reading.kinds)
     for column, plan in zip(table.columns, plans, strict=True):
         scaled = plan.role == "input" and column.kind == "number"
@@ -46,6 +50,7 @@ def pinned(recipe: Recipe, table: Table, plans: tuple[ColumnPlan, ...]) -> Recip
 
 
 def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe) -> tuple[ColumnPlan, ...]:
+    """Each column's plan: as the recipe chooses, or else as suggested."""
     choices = with_own_names(recipe, table).columns
     plans = []
     for column, plan in zip(table.columns, suggested, strict=True):
@@ -53,11 +58,18 @@ def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe
         role = choice.role or plan.role
         require(
             role not in ("input", "target") or column.kind != "empty",
-            f"The column “{plan.name}” is empty, so it cannot be an input or the target.",
+            tr("The column “{name}” is empty, so it cannot be an input or the target.", name=plan.name),
         )
         require(
             role not in ("input", "target") or column.kind != "date",
-            f"The column “{plan.name}” holds dates, which cannot be an input or the target.",
+            tr("The column “{name}” holds dates, which cannot be an input or the target.", name=plan.name),
         )
         plans.append(replace(plan, role=role, scaling=choice.scaling or plan.scaling, weight=choice.weight))
     return tuple(plans)
+
+
+def only_reading(recipe: Recipe, table: Table) -> Recipe:
+    """What is left of a recipe whose columns do not suit the table: how the table was read."""
+    names = {column.name for column in table.columns}
+    kinds = {name: kind for name, kind in recipe.reading.kinds.items() if name in names}
+    return Recipe(msgspec.structs.replace(recipe.reading, kinds=kinds))

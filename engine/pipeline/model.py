@@ -16,7 +16,7 @@ from engine.tables.table import Table
 
 @dataclass(frozen=True)
 class Model:
-    """`hits` counts each cell's training rows."""
+    """Everything that gives a row its results. `hits` counts each cell's training rows."""
 
     network: TrainedNetwork
     hits: Ints
@@ -29,6 +29,7 @@ class Model:
         return self.partition.clusters
 
     def place(self, table: Table, progress: Progress = unwatched) -> Placement:
+        """Each row's cell, flag and prediction."""
         return self.judged(table, self.network.locate(table, part(progress, 0, 0.7)), part(progress, 0.7, 1))
 
     def judged(self, table: Table, located: Placement, progress: Progress = unwatched) -> Placement:
@@ -44,7 +45,7 @@ class Model:
 
     def cluster_distances(self, table: Table, placement: Placement, progress: Progress = unwatched) -> Floats:
         """Each row's distance to its cluster's centre: the mean of its cells, weighted by hits."""
-        if self.network.kind in ("maxnet", "hamming"):
+        if self.network.kind.needs_yes_no:
             return placement.distances
         # The small constant gives a centre to a cluster made of empty cells.
         masses = self.hits + 1e-9

@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import require
 from engine.core.progress import Progress, unwatched
+from engine.core.translation import tr
 from engine.pipeline.trained_network import TrainedNetwork
 from engine.som.cell_values import fill_from_nearest, majority_by_cell, pooled_means
 from engine.tables.entries import all_whole
@@ -19,7 +20,10 @@ _ROWS_PER_AMOUNT = 5
 
 
 def holds_classes(column: Column) -> bool:
-    """A few whole numbers close together are classes, and so are well-used codes from 0 or 1 up."""
+    """Whether a target holds classes and not amounts.
+
+    A few whole numbers close together are classes, and so are well-used codes from 0 or 1 up.
+    """
     if column.kind != "number":
         return True
     numbers = column.numbers[~column.gaps]
@@ -35,7 +39,10 @@ def holds_classes(column: Column) -> bool:
 
 
 class Target(msgspec.Struct, frozen=True):
-    """No `classes` for an amount. Classes that were numbers keep those in `class_numbers`."""
+    """The column that is predicted.
+
+    No `classes` for an amount. Classes that were numbers keep those in `class_numbers`.
+    """
 
     name: str
     classes: tuple[str, ...] = ()
@@ -69,7 +76,10 @@ class Target(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Predictor:
-    """`of_cell` is each cell's amount or class code. LVQ adds `refined` weights for the `refined_cells`."""
+    """What each cell predicts.
+
+    `of_cell` is each cell's amount or class code. LVQ adds `refined` weights for the `refined_cells`.
+    """
 
     target: Target
     of_cell: Floats
@@ -89,10 +99,12 @@ class Predictor:
 
 
 def name_cells(column: Column, cells: Ints, train_rows: Ints, weights: Floats) -> Predictor:
-    """Only the training rows have a say."""
+    """Each cell's prediction: the mean or the commonest class of its training rows."""
     target = Target.of(column)
     cells = np.where(column.gaps, -1, cells)[train_rows]
-    require((cells >= 0).any(), f"The target “{column.name}” has no value in the training rows.")
+    require(
+        (cells >= 0).any(), tr("The target “{name}” has no value in the training rows.", name=column.name)
+    )
     if not target.classes:
         # One row's amount would predict badly, and would give that row away.
         return Predictor(target, pooled_means(cells, column.numbers[train_rows], weights, _ROWS_PER_AMOUNT))

@@ -10,19 +10,17 @@ from msgspec.structs import replace
 
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
-from engine.core.progress import Progress, part, unwatched
-from engine.describe.summary import flag_notes
+from engine.core.progress import Progress, unwatched
 from engine.features.coding import CategoryInput, NumberInput
 from engine.features.comparison import comparable, differences, misfit
 from engine.features.roles import matching_name
-from engine.output.export import Labelled, label_rows
 from engine.pipeline.model import Model
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement
 from engine.som.cell_values import count_by_cell
 from engine.tables.read import read_table, sheet_names
 from engine.tables.reading import Kind, Reading
-from engine.tables.table import Table
+from engine.tables.table import Column, Table
 
 _TRIAL_ROWS = 500
 # Another reading must fit better by more than a few odd rows.
@@ -37,9 +35,14 @@ _PLAIN_READINGS = (
 
 @dataclass(frozen=True)
 class Scoring:
-    """`unseen` counts, by column, the rows whose category training never saw."""
+    """A new table as a model placed it.
 
-    labelled: Labelled
+    `table` has its inputs mended to mean what they meant in training, and `kept` are its own columns for the
+    export. `unseen` counts, by column, the rows whose category training never saw.
+    """
+
+    table: Table
+    kept: tuple[Column, ...]
     placement: Placement
     old_shares: Floats
     new_shares: Floats
@@ -76,16 +79,23 @@ def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Rea
 
 
 def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwatched) -> Scoring:
+    """Place every row of a new table, and say how the table differs from the training one."""
     inputs, names = model.network.coding.inputs, [column.name for column in table.columns]
     mended = comparable(table, inputs)
-    placement = model.place(mended, part(progress, 0, 0.6))
+    placement = model.place(mended, progress)
     unused = {
         matching_name(name, names) for name, choice in recipe.columns.items() if choice.role == "unused"
     }
-    kept = [column for column in table.columns if column.name not in unused]
-    labelled = label_rows(mended, model, placement, kept, None, part(progress, 0.6, 1))
+    kept = tuple(column for column in table.columns if column.name not in unused)
     old = np.array([item.rows for item in model.clusters])
     new = count_by_cell(model.partition.of_rows(placement.cells), len(old))
     unseen, notes = differences(mended, inputs)
-    notes += [*labelled.notes, *flag_notes(placement)]
-    return Scoring(labelled, placement, old / old.sum(), new / max(new.sum(), 1), unseen, tuple(notes))
+    return Scoring(
+        table=mended,
+        kept=kept,
+        placement=placement,
+        old_shares=old / old.sum(),
+        new_shares=new / max(new.sum(), 1),
+        unseen=unseen,
+        notes=tuple(notes),
+    )

@@ -1,6 +1,6 @@
 """A trained network of any kind, and where a table's rows fall on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -11,15 +11,16 @@ from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import spans
 from engine.features.coded_rows import Rows
 from engine.features.coding import Coder, Coding
-from engine.pipeline.recipe import NetworkKind
+from engine.pipeline.networks import NetworkKind
 from engine.som.lattice import Lattice
-from engine.som.search import Match, match
 from engine.tables.table import Table
 
 _VALUES_PER_PASS = 1 << 23
 
 
 class Flag(IntEnum):
+    """What is special about a row. The export writes the names in lower case."""
+
     NONE = -1
     UNUSUAL = 0
     TOTAL = 1
@@ -32,9 +33,9 @@ FLAG_WORDS = tuple(flag.name.lower() for flag in Flag if flag != Flag.NONE)
 
 @dataclass(frozen=True)
 class Placement:
-    """One entry a table row. A row that is in no cell has cell -1 and a NaN distance.
+    """Where a table's rows fall, one value a row.
 
-    `predicted` is the target's amount or class code, if the model has a target.
+    A row in no cell has cell -1 and a NaN distance. `predicted` is the target's amount or class code.
     """
 
     cells: Ints
@@ -50,35 +51,14 @@ class Placement:
         return {word: int(np.count_nonzero(self.flags == code)) for code, word in enumerate(FLAG_WORDS)}
 
 
-def matcher_for(kind: NetworkKind) -> Callable[[Rows, Floats, Progress], Match]:
-    # Imported here because these load numba.
-    if kind == "maxnet":
-        from engine.competitive.maxnet import maxnet_match
-
-        return maxnet_match
-    if kind == "hamming":
-        from engine.competitive.hamming import hamming_match
-
-        return hamming_match
-    return match
-
-
 @dataclass(frozen=True)
 class TrainedNetwork:
-    """Only a map has a real lattice; the neurons of the other kinds merely stand in a line."""
+    """The coding of the inputs, and the weights (cells x features) that training ended with."""
 
     kind: NetworkKind
     coding: Coding
     lattice: Lattice
     weights: Floats
-
-    @property
-    def is_map(self) -> bool:
-        return self.kind == "map"
-
-    @property
-    def unit(self) -> str:
-        return "cell" if self.is_map else "pattern" if self.kind == "hamming" else "neuron"
 
     def coded_passes(self, table: Table, progress: Progress) -> Iterator[tuple[Ints, Rows, Progress]]:
         """The usable rows, a bounded number at a time: their positions, their values and their progress."""
@@ -89,10 +69,11 @@ class TrainedNetwork:
             yield usable[span], coder.encode(usable[span], part(within, 0, 0.3)), part(within, 0.3, 1)
 
     def locate(self, table: Table, progress: Progress = unwatched) -> Placement:
+        """Each row's winner."""
         cells, distances = np.full(table.n_rows, -1, np.int32), np.full(table.n_rows, np.nan, np.float32)
         flags = np.full(table.n_rows, Flag.NONE, np.int8)
         for positions, rows, within in self.coded_passes(table, progress):
-            found = matcher_for(self.kind)(rows, self.weights, within)
+            found = self.kind.matcher(rows, self.weights, within)
             cells[positions], distances[positions] = found.cells, found.distances
             if found.tied is not None:
                 flags[positions[found.tied]] = Flag.TIED

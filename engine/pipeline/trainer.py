@@ -1,135 +1,70 @@
 """One training of one network: its coded rows, its start, and the epochs that follow."""
 
-import math
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
-from engine.core.arrays import Floats
-from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.sampling import generator
 from engine.features.coding import Coder
-from engine.pipeline.prediction import holds_classes
-from engine.pipeline.trained_network import matcher_for
-from engine.pipeline.training_plan import TrainingPlan, stages_of, target_column, training_of
-from engine.som.epochs import Rule, Snapshot, kohonen_rule, train
-from engine.som.start import starting_weights, typical_rows
+from engine.pipeline.networks import TrainingSet, kind_of
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.training_plan import TrainingPlan, class_column, target_column
+from engine.som.epochs import Course, Snapshot
+from engine.som.stopping import StopReason
 from engine.som.tiles import tiled
 
 
-@dataclass(frozen=True)
-class Start:
-    """A Hamming network's patterns come with names, and with their classes if they were made from classes."""
-
-    weights: Floats
-    names: tuple[str, ...] = ()
-    classes: Floats | None = None
-
-
 class Trainer:
+    """A plan made ready to run. It never changes, so a run can be repeated, cut short or drawn out."""
+
     def __init__(self, plan: TrainingPlan, progress: Progress = unwatched) -> None:
-        self.plan = plan
+        recipe = plan.recipe
+        self.plan, self.kind = plan, kind_of(recipe)
         coder = Coder(plan.coding, plan.table)
         self.rows = coder.encode(plan.train_rows, part(progress, 0, 0.9))
-        if plan.recipe.network.kind == "map" and plan.recipe.training.mode == "batch":
+        if self.kind.has_lattice and recipe.training.mode == "batch":
             self.rows = tiled(self.rows, plan.lattice.n_cells, generator(0, "tiles"))
         self.test_rows = coder.encode(plan.test_rows, part(progress, 0.9, 1))
-        self.stages = stages_of(plan.recipe, plan.lattice, len(self.rows))
-        self.start = self._patterns(coder) if plan.recipe.network.kind == "hamming" else Start(self._start())
+        self.stages = self.kind.stages(recipe, plan.lattice, len(self.rows))
+        classes = class_column(target_column(plan.table, plan.plans))
+        given = TrainingSet(plan.table, plan.coding, self.rows, plan.train_rows, classes)
+        self.beginning = self.kind.begin(recipe, plan.lattice, given)
 
     def ending_at(self, epoch: int | None) -> "Trainer":
         """The same training, cut short or drawn out to that epoch."""
-        trainer = copy(self)
-        trainer.plan = replace(self.plan, recipe=self.plan.recipe.ending_at(epoch))
-        return trainer
+        return self._with_recipe(self.plan.recipe.ending_at(epoch))
+
+    def concluding_by(self, recipe: Recipe) -> "Trainer":
+        """The same training under a recipe that `trains_like` its own, with another count or classifier."""
+        return self._with_recipe(recipe.ending_at(self.plan.recipe.stop.at_epoch))
+
+    def stopped_after(self, last: Snapshot) -> tuple["Trainer", Snapshot]:
+        """Stop and keep: the training whose recipe repeats a run that ends there, and its last snapshot."""
+        if last.stop_reason is not None:
+            return self, last
+        return self.ending_at(last.epoch), replace(last, stop_reason=StopReason.BY_USER)
 
     def run(
         self, progress: Progress = unwatched, after: Snapshot | None = None, watched: bool = False
     ) -> Iterator[Snapshot]:
-        """Going on `after` a snapshot gives the same weights as a run that was never interrupted."""
-        recipe = self.plan.recipe
-        epochs = [stage for stage in self.stages for _ in range(stage.epochs)]
-        if (end := recipe.stop.at_epoch) is not None:
-            epochs = (epochs + epochs[-1:] * end)[:end]
-        weights, done = (after.weights, after.epoch) if after else (self.start.weights, 0)
-        rule, matcher = self._rule(), matcher_for(recipe.network.kind)
-        return train(
-            weights,
-            self.rows,
-            self.test_rows,
-            rule,
-            epochs[done:],
-            recipe.stop,
-            recipe.seed,
-            progress,
-            done,
-            matcher,
-            watched,
+        """A snapshot an epoch. Going on `after` one gives the weights of a run that was never interrupted."""
+        plan, recipe = self.plan, self.plan.recipe
+        course = Course(
+            rows=self.rows,
+            test_rows=self.test_rows,
+            rule=self.kind.rule(
+                recipe, plan.lattice, plan.coding, sum(stage.epochs for stage in self.stages)
+            ),
+            matcher=self.kind.matcher,
+            stages=self.stages,
+            stop=recipe.stop,
+            seed=recipe.seed,
         )
+        weights, done = (after.weights, after.epoch) if after else (self.beginning.weights, 0)
+        return course.run(weights, done, progress, watched)
 
-    def _rule(self) -> Rule:
-        recipe = self.plan.recipe
-        if recipe.network.kind == "hamming":
-            return lambda patterns, *_: patterns
-        if recipe.network.kind == "maxnet":
-            from engine.competitive.maxnet import maxnet_rule
-
-            return maxnet_rule(recipe.training.reshuffle_every, recipe.seed)
-        return kohonen_rule(
-            recipe.training,
-            self.plan.lattice,
-            recipe.seed,
-            sum(stage.epochs for stage in self.stages),
-            self._anchor(),
-        )
-
-    def _anchor(self) -> Floats | None:
-        """The point 1/sqrt(n) of a convex combination, in centred coordinates."""
-        if not self.plan.recipe.training.convex_combination:
-            return None
-        return np.array(
-            [1 / math.sqrt(self.rows.n_features) - each for each in self.plan.coding.centre], np.float32
-        )
-
-    def _start(self) -> Floats:
-        recipe, lattice = self.plan.recipe, self.plan.lattice
-        start, rng = training_of(recipe).start, generator(recipe.seed, "start")
-        if recipe.network.kind == "maxnet":
-            from engine.competitive.maxnet import maxnet_start
-
-            shape = (lattice.n_cells, self.rows.n_features)
-            return maxnet_start(
-                rng.random(shape) if start == "random" else typical_rows(self.rows, shape[0], rng)
-            )
-        if (anchor := self._anchor()) is not None:
-            return np.tile(anchor, (lattice.n_cells, 1))
-        if recipe.network.kind == "layer" and start == "rows":
-            return typical_rows(self.rows, lattice.n_cells, rng)
-        assert start is not None
-        return starting_weights(self.rows, lattice, start, rng)
-
-    def _patterns(self, coder: Coder) -> Start:
-        """In the order in which they win ties: the larger class first."""
-        from engine.competitive.hamming import majority_patterns
-
-        table, references = self.plan.table, self.plan.recipe.network.reference_rows
-        target = target_column(table, self.plan.plans)
-        codes, levels = (
-            target.categories if target and holds_classes(target) else (np.full(table.n_rows, -1), ())
-        )
-        train_codes = codes[self.plan.train_rows]
-        sizes = np.bincount(train_codes + 1, minlength=len(levels) + 1)[1:]
-        if references:
-            positions = np.array(list(dict.fromkeys(references))) - 1
-            positions = positions[np.argsort(-np.append(sizes, 0)[codes[positions]], kind="stable")]
-            return Start(
-                coder.encode(positions).values.copy(), tuple(f"Like row {row + 1}" for row in positions)
-            )
-        require(sizes.any(), "The target has no class in the training rows.")
-        order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-        known = np.flatnonzero(train_codes >= 0)
-        patterns = majority_patterns(self.rows.take(known), train_codes[known], len(levels))
-        return Start(patterns[order], tuple(levels[code] for code in order), order.astype(float))
+    def _with_recipe(self, recipe: Recipe) -> "Trainer":
+        trainer = copy(self)
+        trainer.plan = replace(self.plan, recipe=recipe)
+        return trainer

@@ -13,6 +13,8 @@ _SAMPLE = 100_000
 
 
 class UnusualRule(msgspec.Struct, frozen=True):
+    """A row is unusual beyond this `distance` from its cell, or in one of these remote `cells`."""
+
     distance: float
     cells: tuple[int, ...]
 
@@ -22,7 +24,7 @@ class UnusualRule(msgspec.Struct, frozen=True):
 
 
 def fit_unusual(distances: Floats, weights: Floats, hits: Ints) -> UnusualRule:
-    """`distances` are the training rows'."""
+    """The rule that suits the training rows, which lie at these `distances` from their cells."""
     distances = distances[every_nth(len(distances), _SAMPLE)]
     distances = distances[~np.isnan(distances)]
     occupied = np.flatnonzero(hits)

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import UserError
+from engine.core.translation import tr
 from engine.features.coding import CategoryInput, Input, NumberInput
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.trained_network import Flag
@@ -24,7 +25,7 @@ Values = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Trial:
-    """One entry a made-up row. `predicted` is None without a target."""
+    """Where some made-up rows fall, one value a row. `predicted` is None without a target."""
 
     cells: Ints
     clusters: Ints
@@ -33,11 +34,12 @@ class Trial:
 
 
 def choices(each: Input) -> tuple[str, ...]:
-    """Empty for a number."""
+    """The values that an input can take; empty for a number."""
     return () if isinstance(each, NumberInput) else each.levels if isinstance(each, CategoryInput) else YES_NO
 
 
 def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
+    """The inputs of the row at this position."""
     values = {}
     for each in analysis.model.network.coding.inputs:
         column = analysis.table.column(each.name).take(np.array([row]))
@@ -54,6 +56,7 @@ def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
 
 
 def sweep_values(each: Input) -> Floats:
+    """The values that run an input over its range."""
     if isinstance(each, NumberInput):
         low, high = each.scale.apply(np.array([each.low, each.high]))
         return each.scale.restore(np.linspace(low, high, _SWEEP_STEPS))
@@ -80,11 +83,11 @@ def _column(each: Input, values: Floats) -> Column:
 
 
 def typed_number(text: str) -> float:
-    """Read by the same rules as a table's cell. Nothing is a gap."""
+    """A typed number, read by the same rules as a table's entry. Nothing is a gap."""
     if not text.strip():
         return np.nan
     reading = Reading(separator="\t", header_row=1, kinds={"value": "number"})
     with suppress(UserError):
         if np.isfinite(number := read_pasted(f"value\n{text}", reading).columns[0].numbers[0]):
             return float(number)
-    raise UserError(f"“{text}” is not clearly a number. Type it like 1234.5.")
+    raise UserError(tr("“{text}” is not clearly a number. Type it like 1234.5.", text=text))

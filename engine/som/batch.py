@@ -13,6 +13,7 @@ from engine.som.settings import Neighbourhood
 
 
 def sum_by_group(values: Floats, groups: Ints, n_groups: int) -> Floats:
+    """The sums of `values` (rows x features) in each group, as groups x features."""
     from scipy.sparse import csc_array  # not at the top, where it would slow the window's start
 
     ones = np.ones(len(groups), values.dtype)
@@ -30,6 +31,7 @@ def batch_epoch(
     kind: Neighbourhood,
     progress: Progress = unwatched,
 ) -> Floats:
+    """New weights (cells x features) after one epoch of Kohonen's batch map."""
     search = Search(weights, rows)
 
     def sum_block(span: slice) -> Floats:

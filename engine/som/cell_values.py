@@ -8,12 +8,15 @@ from engine.som.search import nearest_cells
 
 
 def count_by_cell(cells: Ints, n_cells: int) -> Ints:
-    """Rows in no cell (-1) are left out."""
+    """How many rows each cell has.
+
+    Rows in no cell (-1) are left out.
+    """
     return np.bincount(cells + 1, minlength=n_cells + 1)[1:]
 
 
 def mean_by_cell(cells: Ints, numbers: Floats, n_cells: int) -> Floats:
-    """NaN for a cell without a value."""
+    """The mean of each cell's numbers; NaN for a cell without any."""
     known = (cells >= 0) & ~np.isnan(numbers)
     if not known.all():
         cells, numbers = cells[known], numbers[known]
@@ -34,7 +37,10 @@ def pooled_means(cells: Ints, numbers: Floats, weights: Floats, fewest: int) -> 
 
 
 def majority_by_cell(cells: Ints, codes: Ints, n_cells: int) -> Ints:
-    """-1 for a cell without a value. A draw goes to the code that is more common overall."""
+    """The commonest code in each cell.
+
+    -1 for a cell without a value. A draw goes to the code that is more common overall.
+    """
     known = (cells >= 0) & (codes >= 0)
     overall = np.bincount(codes[known], minlength=1)
     pairs, counts = np.unique(cells[known].astype(np.int64) * len(overall) + codes[known], return_counts=True)

@@ -15,11 +15,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(function: Function) -> Function:
+    """The function compiled by numba, cached on disk, and free of the interpreter lock."""
     return cast(Function, numba.njit(nogil=True, cache=True, fastmath={"contract"})(function))
 
 
 @compiled
 def unpack_row(packed: Floats, gappy: Ints, values: Floats, present: Floats) -> None:
+    """Fill `values` and `present` from one packed row."""
     for feature in range(len(values)):
         values[feature] = packed[feature]
     for mark in range(len(gappy)):
@@ -40,6 +42,7 @@ def measure_cells(weights: Floats, values: Floats, present: Floats, squares: Flo
 
 @compiled
 def least(squares: Floats) -> int:
+    """The position of the smallest of these non-negative float32 values."""
     # Non-negative floats order like their bits, and an integer minimum vectorises where argmin does not.
     bits = squares.view(np.int32)
     lowest = bits[0]

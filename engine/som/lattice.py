@@ -15,7 +15,10 @@ SLACK = 1e-6
 
 @dataclass(frozen=True)
 class Lattice:
-    """Cell `i` is at x = i % width, y = i // width. Odd hexagonal rows are shifted half a cell right."""
+    """The grid of a map's cells.
+
+    Cell `i` is at x = i % width, y = i // width. Odd hexagonal rows are shifted half a cell right.
+    """
 
     width: int
     height: int

@@ -13,6 +13,7 @@ _PAIRS_PER_BLOCK = 1 << 20
 
 
 def influence(distances: Floats, radius: float, kind: Neighbourhood) -> Floats:
+    """The neighbourhood function h of lattice distances: 1 at the winner, 0 far from it."""
     if kind == "step" or radius < SLACK:
         return (distances <= radius + SLACK).astype(np.float64)
     exponents = 0.5 * (distances / radius) ** 2

@@ -24,6 +24,8 @@ _BLENDING_SHARE = 0.5
 
 
 class OnlineRule:
+    """Kohonen's online rule, with DeSieno's conscience and the convex combination as options."""
+
     def __init__(
         self, training: Training, lattice: Lattice, seed: int, epochs: int, anchor: Floats | None
     ) -> None:
@@ -41,7 +43,16 @@ class OnlineRule:
         wins = np.zeros(len(weights) if self._training.conscience else 0, np.int64)
         moving = np.array(weights.T, np.float32, order="C")
         for span in spans(len(rows), max(1, _OPERATIONS_PER_CALL // weights.size)):
-            online_steps(moving, rows.packed, rows.gappy, order[span], pulls, wins, self._anchor, blend[span])
+            online_steps(
+                moving,
+                packed=rows.packed,
+                gappy=rows.gappy,
+                order=order[span],
+                pulls=pulls,
+                wins=wins,
+                anchor=self._anchor,
+                blend=blend[span],
+            )
             progress(span.stop / len(rows))
         return np.ascontiguousarray(moving.T)
 
@@ -58,6 +69,7 @@ class OnlineRule:
 
 
 def row_order(n_rows: int, epoch: int, reshuffle_every: int, seed: int) -> np.ndarray:
+    """The order in which an epoch shows the rows."""
     if not reshuffle_every:
         return np.arange(n_rows)
     return generator(seed, f"order {epoch // reshuffle_every}").permutation(n_rows)

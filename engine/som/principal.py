@@ -9,7 +9,10 @@ _WIDE, _AXES_OF_WIDE = 128, 16
 
 
 def leading_axes(rows: Floats, count: int) -> Floats:
-    """By subspace iteration: a full decomposition of a thousand columns would take seconds."""
+    """A basis (features x count) of the leading principal components of `rows`.
+
+    By subspace iteration: a full decomposition of a thousand columns would take seconds.
+    """
     centred = rows - rows.mean(axis=0)
     axes: Floats = centred[np.linspace(0, len(rows) - 1, min(len(rows), count)).astype(int)].T
     for _ in range(_STEPS):

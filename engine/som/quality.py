@@ -12,7 +12,10 @@ from engine.som.search import nearest_cells
 
 
 class Errors(msgspec.Struct, frozen=True):
-    """A row's error is its distance over the root of the total weight, so it ignores the column count."""
+    """How well some rows are fitted: their mean and largest error, and the share recognised.
+
+    A row's error is its distance over the root of the total weight, so it ignores the column count.
+    """
 
     mean: float
     largest: float
@@ -21,6 +24,7 @@ class Errors(msgspec.Struct, frozen=True):
 
 
 def errors_of(distances: Floats, total_weight: float, threshold: float) -> Errors | None:
+    """The errors of rows at these distances from their winners; None without any."""
     errors = distances[~np.isnan(distances)] / math.sqrt(total_weight)
     if not len(errors):
         return None

@@ -13,7 +13,10 @@ _PAIRS = 400_000
 
 
 def sammon(weights: Floats) -> Floats:
-    """From the principal plane, lowers the sum of (planar - true distance)^2 / true distance."""
+    """Places (cells x 2) for the `weights` (cells x features), after Sammon (1969).
+
+    From the principal plane, lowers the sum of (planar - true distance)^2 / true distance.
+    """
     centred = (weights - weights.mean(axis=0)).astype(np.float64)
     size = np.abs(centred).max() or 1.0
     centred /= size

@@ -1,6 +1,7 @@
 """The intervals of training: filled in automatically, or the user's, rescaled to the epoch limit."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +30,18 @@ class Stage(NamedTuple):
     rows: int
 
 
+def is_ordering(stage: Stage, stages: Sequence[Stage]) -> bool:
+    """Whether the radius is still so wide that the map is being put in order, not fitted to the rows."""
+    return stage.radius > 2 * max(stages[-1].radius, _LOOSENING_RADIUS)
+
+
 def plan_stages(
     training: Training, epochs: int | None, lattice: Lattice | None, n_rows: int, n_cells: int
 ) -> tuple[Stage, ...]:
-    """Only a wholly automatic schedule samples rows. Without a lattice the winner moves alone."""
+    """The intervals of a training, with the rows that each sees.
+
+    Only a wholly automatic schedule samples rows. Without a lattice the winner moves alone.
+    """
     if training.intervals is not None:
         intervals = training.intervals if epochs is None else rescale(training.intervals, epochs)
         return tuple(
@@ -82,7 +91,10 @@ def _shrinking(training: Training, lattice: Lattice | None, epochs: int, last: f
 
 
 def rescale(intervals: tuple[Interval, ...], epochs: int) -> tuple[Interval, ...]:
-    """Keep the proportions. Rounding favours later intervals, so the last one always survives."""
+    """The same intervals over another number of epochs.
+
+    Keep the proportions. Rounding favours later intervals, so the last one always survives.
+    """
     ends = np.cumsum([each.epochs for each in intervals])
     lengths = np.diff(ends * epochs // ends[-1], prepend=0)
     return tuple(

@@ -1,10 +1,11 @@
 """The nearest cell of each row. No rows x cells matrix is ever held."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints, ceil_div
 from engine.core.progress import Progress, unwatched
 from engine.core.threads import run_in_threads, spans
 from engine.features.coded_rows import Rows
@@ -17,15 +18,25 @@ _WORTH_SKIPPING = 0.75
 
 
 class Match(NamedTuple):
-    """A network whose contest can be drawn gives cell -1 for no winner, or marks the rows that `tied`."""
+    """Each row's winner, and its distance to it.
+
+    A network whose contest can be drawn gives cell -1 for no winner, or marks the rows that `tied`.
+    """
 
     cells: Ints
     distances: Floats
     tied: Bools | None = None
 
 
+# Takes rows, the weights and a progress callback.
+Matcher = Callable[[Rows, Floats, Progress], Match]
+
+
 class Search:
-    """Scores rows by |w|^2 - 2 x.w over the features present: the squared distance less the row's |x|^2."""
+    """Finds winners with one matrix product for each chunk of rows.
+
+    Scores rows by |w|^2 - 2 x.w over the features present: the squared distance less the row's |x|^2.
+    """
 
     def __init__(self, weights: Floats, rows: Rows) -> None:
         """It then takes those `rows`, or any part of them."""
@@ -45,10 +56,10 @@ class Search:
 
     def blocks(self, n_rows: int) -> list[slice]:
         """Work for one thread at a time. The cuts depend on the sizes alone, so every machine sums alike."""
-        chunks = -(-n_rows // self._chunk_rows)
+        chunks = ceil_div(n_rows, self._chunk_rows)
         most = max(1, _SCORES_PER_BLOCK // (self._chunk_rows * self._scores_a_row))
-        count = max(-(-chunks // most), 2 if chunks >= 4 else 1)
-        return spans(n_rows, max(1, -(-n_rows // count)))
+        count = max(ceil_div(chunks, most), 2 if chunks >= 4 else 1)
+        return spans(n_rows, max(1, ceil_div(n_rows, count)))
 
     def winners(self, rows: Rows) -> Ints:
         if not (self._by_tile and rows.tiles):
@@ -76,7 +87,10 @@ class Search:
 
 
 def match(rows: Rows, weights: Floats, progress: Progress = unwatched) -> Match:
-    """Distances come from the differences themselves: the scores would lose small ones to rounding."""
+    """The nearest of the `weights` (cells x features) to each row.
+
+    Distances come from the differences themselves: the scores would lose small ones to rounding.
+    """
     search = Search(weights, rows)
     found = Match(np.empty(len(rows), np.int32), np.empty(len(rows), np.float32))
 

@@ -4,8 +4,12 @@ import math
 from typing import Literal
 
 from engine.core.errors import require
+from engine.core.formatting import (
+    exact_text,
+)
 from engine.core.limits import MAX_CELLS, MAX_EPOCHS, MAX_MAP_SIDE, check_limit
 from engine.core.settings import Settings, require_within
+from engine.core.translation import later, tr
 
 Shape = Literal["hex", "rect"]
 Mode = Literal["batch", "online"]
@@ -14,17 +18,23 @@ Neighbourhood = Literal["gaussian", "step"]
 
 
 class MapSize(Settings, frozen=True):
+    """The map's cells along X and Y, and their shape."""
+
     width: int | None = None
     height: int | None = None
     shape: Shape = "hex"
 
     def __post_init__(self) -> None:
-        require((self.width is None) == (self.height is None), "Give both sides of the map, or neither.")
+        require((self.width is None) == (self.height is None), tr("Give both sides of the map, or neither."))
         if self.width is not None and self.height is not None:
-            for side in (self.width, self.height):
-                require_within(side, 1, MAX_MAP_SIDE, "A side of the map")
-            require(self.width * self.height >= 2, "The map needs at least two cells.")
-            check_limit(self.width * self.height, MAX_CELLS, "The map", "cells", "Choose a smaller one.")
+            require_within(self.width, 1, MAX_MAP_SIDE, tr("cells along X"))
+            require_within(self.height, 1, MAX_MAP_SIDE, tr("cells along Y"))
+            require(self.width * self.height >= 2, tr("The map needs at least two cells."))
+            check_limit(
+                self.width * self.height,
+                MAX_CELLS,
+                later("The map has too many cells ({amount}); the limit is {limit}. Choose a smaller one."),
+            )
 
 
 class ErrorGoals(Settings, frozen=True, omit_defaults=True):
@@ -35,13 +45,17 @@ class ErrorGoals(Settings, frozen=True, omit_defaults=True):
     recognised: float | None = None
 
     def __post_init__(self) -> None:
-        require_within(self.mean_error, 0, math.inf, "The mean error to stop at")
-        require_within(self.largest_error, 0, math.inf, "The largest error to stop at")
-        require_within(self.recognised, 0, 1, "The share of recognised rows to stop at")
+        require_within(self.mean_error, 0, math.inf, tr("mean error"))
+        require_within(self.largest_error, 0, math.inf, tr("largest error"))
+        require_within(self.recognised, 0, 1, tr("share recognised"))
 
 
 class Stop(Settings, frozen=True):
-    """`at_epoch` repeats a run that the user stopped or trained further. It overrides the conditions."""
+    """When training ends.
+
+    With `after_ordering`, the conditions wait until the radius is narrow. `at_epoch` repeats a run that the
+    user stopped or trained further, and overrides the conditions.
+    """
 
     epochs: int | None = None
     threshold: float = 0.5
@@ -49,27 +63,41 @@ class Stop(Settings, frozen=True):
     test: ErrorGoals = ErrorGoals()
     movement: float | None = None
     at_epoch: int | None = None
+    after_ordering: bool = False
 
     def __post_init__(self) -> None:
-        require_within(self.at_epoch, 1, 2 * MAX_EPOCHS, "The epoch to end at")
-        require_within(self.epochs, 1, MAX_EPOCHS, "The epoch limit")
-        require_within(self.threshold, 0, math.inf, "The recognition threshold")
-        require_within(self.movement, 0, math.inf, "The movement to stop at")
+        require_within(self.at_epoch, 1, 2 * MAX_EPOCHS, tr("epoch to end at"))
+        require_within(self.epochs, 1, MAX_EPOCHS, tr("epoch limit"))
+        require_within(self.threshold, 0, math.inf, tr("recognition threshold"))
+        require_within(self.movement, 0, math.inf, tr("movement"))
+
+    @property
+    def has_conditions(self) -> bool:
+        """Whether anything but the epoch limit can end the run."""
+        return self.movement is not None or self.train != ErrorGoals() or self.test != ErrorGoals()
 
 
 class Interval(Settings, frozen=True):
+    """Some epochs with one radius, in cells, and one rate."""
+
     epochs: int
     radius: float
     rate: float
 
     def __post_init__(self) -> None:
-        require_within(self.epochs, 1, MAX_EPOCHS, "An interval's epochs")
-        require_within(self.radius, 0, MAX_MAP_SIDE, "An interval's radius")
-        require(0 < self.rate <= 1, f"An interval's rate must be above 0 and at most 1, not {self.rate}.")
+        require_within(self.epochs, 1, MAX_EPOCHS, tr("epochs of an interval"))
+        require_within(self.radius, 0, MAX_MAP_SIDE, tr("radius"))
+        require(
+            0 < self.rate <= 1,
+            tr("An interval's rate must be above 0 and at most 1, not {rate}.", rate=exact_text(self.rate)),
+        )
 
 
 class Training(Settings, frozen=True):
-    """`reshuffle_every` 0 keeps the file's order."""
+    """The learning rule and its schedule.
+
+    `reshuffle_every` 0 keeps the file's order.
+    """
 
     mode: Mode = "batch"
     start: Start | None = None
@@ -80,12 +108,15 @@ class Training(Settings, frozen=True):
     convex_combination: bool = False
 
     def __post_init__(self) -> None:
-        require_within(self.reshuffle_every, 0, MAX_EPOCHS, "The epochs between reshuffles")
+        require_within(self.reshuffle_every, 0, MAX_EPOCHS, tr("epochs between reshuffles"))
         if self.intervals is not None:
-            require_within(
-                sum(each.epochs for each in self.intervals), 1, MAX_EPOCHS, "The sum of the epochs"
+            require(self.intervals, tr("Training needs at least one interval."))
+            check_limit(
+                sum(interval.epochs for interval in self.intervals),
+                MAX_EPOCHS,
+                later("The intervals have too many epochs ({amount}); the limit is {limit}."),
             )
         require(
             self.mode == "online" or not (self.conscience or self.convex_combination),
-            "Conscience and convex combination need online training.",
+            tr("Conscience and convex combination need online training."),
         )

@@ -16,7 +16,7 @@ _FLAT = 1e-4
 
 
 def suggest_lattice(sample: Floats, n_rows: int, shape: Shape) -> Lattice:
-    """The sides follow the data's two leading spreads."""
+    """A map for `n_rows` rows like the `sample`. Its sides follow their two leading spreads."""
     cells = max(4, min(_CELLS_PER_ROOT_ROW * math.sqrt(n_rows), n_rows, _MOST_CELLS))
     (first, second), _ = principal_plane(sample)
     if second <= _FLAT * first:

@@ -15,6 +15,7 @@ _TYPICAL_DRAWS = 20
 
 
 def starting_weights(rows: Rows, lattice: Lattice, start: Start, rng: np.random.Generator) -> Floats:
+    """Cells x features: training rows, small random values, or the principal plane."""
     if start == "rows":
         return rows.values[rng.choice(len(rows), lattice.n_cells, replace=len(rows) < lattice.n_cells)]
     values = rows.sample(_SAMPLE_ROWS, rng).values

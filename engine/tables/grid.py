@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from engine.core.arrays import Ints
 from engine.core.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_ENTRIES, check_limit
+from engine.core.translation import later
 from engine.tables.entries import Array, Entries, as_text, take
 from engine.tables.formats.sheet_marks import Marks
 
@@ -75,7 +76,35 @@ class GridBuilder:
 
 def check_size(name: str, n_rows: int, n_columns: int) -> None:
     """Refuse a table that is past the limits."""
-    check_limit(n_rows, MAX_ROWS, name, "rows or more", "Split the file or take a sample of its rows.")
-    check_limit(n_columns, MAX_COLUMNS, name, "columns", "Check the separator, or remove some columns.")
-    advice = "Take a sample of its rows, or remove some columns."
-    check_limit(n_rows * n_columns, MAX_TABLE_ENTRIES, name, "cells or more", advice)
+    check_limit(
+        n_rows,
+        MAX_ROWS,
+        later(
+            "{file} has too many rows ({amount} or more); the limit is {limit}. Split the file or take a "
+            "sample of its rows.",
+            file=name,
+        ),
+    )
+    check_limit(
+        n_columns,
+        MAX_COLUMNS,
+        later(
+            "{file} has too many columns ({amount}); the limit is {limit}. Check the separator, or remove "
+            "some columns.",
+            file=name,
+        ),
+    )
+    check_entries(name, n_rows * n_columns)
+
+
+def check_entries(name: str, n_entries: int) -> None:
+    """Refuse a table whose rows times columns are past the limit."""
+    check_limit(
+        n_entries,
+        MAX_TABLE_ENTRIES,
+        later(
+            "{file} has too many values ({amount} or more); the limit is {limit}. "
+            "Take a sample of its rows, or remove some columns.",
+            file=name,
+        ),
+    )

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from engine.core.errors import require
 from engine.core.limits import MAX_LISTED_ROWS, check_limit
+from engine.core.translation import later
 
 
 def parse_row_list(text: str) -> tuple[int, ...]:
@@ -15,7 +16,11 @@ def parse_row_list(text: str) -> tuple[int, ...]:
         require(ends, f"“{item}” is not a row number or a range. Type them like 3, 7-9.")
         assert ends is not None
         first, last = sorted((int(ends[1]), int(ends[2] or ends[1])))
-        check_limit(len(rows) + last - first + 1, MAX_LISTED_ROWS, "The list", "rows", "List fewer.")
+        check_limit(
+            len(rows) + last - first + 1,
+            MAX_LISTED_ROWS,
+            later("The list has too many rows ({amount}); the limit is {limit}. List fewer."),
+        )
         rows += range(first, last + 1)
     return tuple(dict.fromkeys(rows))
 

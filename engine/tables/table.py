@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import UserError
-from engine.core.translation import Text
+from engine.core.translation import Text, tr
 from engine.tables.categories import Categories, category_key
 from engine.tables.column import Column, RowChoice, category_column, number_column, row_indices
 from engine.tables.reading import Reading
@@ -62,6 +62,13 @@ class Table:
             if category_key(column.name) == category_key(name):
                 return column
         raise UserError(f"{self.name} has no column “{name}”.")
+
+    def position_of(self, row_number: int) -> int:
+        """Where the row lies that the spreadsheet shows under this number."""
+        found = np.flatnonzero(self.row_numbers == min(row_number, np.iinfo(np.int32).max))
+        if not len(found):
+            raise UserError(tr("Row {row} is not among the rows of {file}.", row=row_number, file=self.name))
+        return int(found[0])
 
     def take(self, rows: RowChoice) -> "Table":
         rows = row_indices(rows)

@@ -22,6 +22,8 @@ from PySide6.QtWidgets import (
 from engine.core.formatting import counted, share_text, shortened
 from engine.core.limits import MAX_CLUSTERS
 from engine.describe import labels
+from engine.describe.names import cluster_names, cluster_titles, description, with_name
+from engine.describe.verdict import verdict_text
 from gui.widgets.dialogs import ask, present
 from gui.widgets.fields import Choice, Tick, Whole
 from gui.widgets.layouts import button, column, panel, row
@@ -103,21 +105,21 @@ class ClusterPanel(QWidget):
         items, clustering = analysis.model.clusters, analysis.recipe.clustering
         placed = sum(item.rows for item in items)
         self.list.clear()
-        for number, item in enumerate(items, 1):
+        for item, numbered in zip(items, cluster_titles(analysis.model.partition), strict=True):
             # Qt's own wrapping misjudges the height beside an icon, and cuts the last line off.
-            title = textwrap.fill(f"{number}  {item.name}", _LETTERS_A_LINE)
+            title = textwrap.fill(numbered, _LETTERS_A_LINE)
             size = f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)}"
             entry = QListWidgetItem(swatch(item.colour), f"{title}\n{size}")
-            entry.setToolTip(tip(item.description))
+            entry.setToolTip(tip(description(item)))
             self.list.addItem(entry)
         self.method.set_value(clustering.method)
         self.count.set_value(len(items))
         self.automatic.set_value(clustering.count is None)
         for field in (self.count, self.automatic):
             field.setEnabled(clustering.method != "threshold")
-        self.verdict.setText(("Before your edits: " if analysis.edited else "") + analysis.verdict.summary)
-        self._settings.setVisible(analysis.model.network.is_map)
-        self.move_button.setVisible(analysis.model.network.is_map)
+        self.verdict.setText(("Before your edits: " if analysis.edited else "") + verdict_text(analysis))
+        self._settings.setVisible(analysis.model.network.kind.has_lattice)
+        self.move_button.setVisible(analysis.model.network.kind.has_lattice)
         self._filling = False
         self._follow_selection()
 
@@ -173,9 +175,9 @@ class ClusterPanel(QWidget):
         dialog = QInputDialog(self)
         dialog.setWindowTitle("Rename cluster")
         dialog.setLabelText(f"Name of cluster {cluster + 1} (leave it empty for the suggested name):")
-        dialog.setTextValue(self._document.model.clusters[cluster].name)
+        dialog.setTextValue(cluster_names(self._document.model.partition)[cluster])
         dialog.textValueSelected.connect(
-            lambda name: self._document.edit(lambda partition: partition.renamed(cluster, name))
+            lambda name: self._document.edit(lambda partition: with_name(partition, cluster, name))
         )
         present(dialog)
 
@@ -201,7 +203,8 @@ class ClusterPanel(QWidget):
         menu.addSeparator()
         for cluster, item in enumerate(self._document.model.clusters):
             action = menu.addAction(
-                swatch(item.colour), menu_text(f"{cluster + 1}  {shortened(item.name, 60)}")
+                swatch(item.colour),
+                menu_text(shortened(cluster_titles(self._document.model.partition)[cluster], 63)),
             )
             action.triggered.connect(lambda _=False, goal=cluster: self._move(goal))
 

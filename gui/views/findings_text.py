@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from engine.clusters.verdict import Assessment
 from engine.core.arrays import Ints
 from engine.core.formatting import counted, share_text, shortened
+from engine.describe.evaluation import Evaluation
 from engine.describe.findings import Findings
-from engine.describe.summary import quality_facts, setting_facts
+from engine.describe.names import cluster_titles, description
+from engine.describe.quality import QUALITY_HINT, quality_facts
+from engine.describe.settings import setting_facts
 from engine.pipeline.analysis import Analysis
-from engine.pipeline.evaluation import Evaluation
 from gui.widgets.text import html_heading, html_paragraph, html_table
 
 _CLUSTERS_WITH_ROWS = 30
@@ -23,16 +25,16 @@ def descriptions(analysis: Analysis, findings: Findings, assessment: Assessment 
         if plan.role == "info" and each.kind == "text"
     ]
     for cluster, (item, rows) in enumerate(zip(items, findings.typical_rows, strict=True)):
-        yield html_heading(f"{cluster + 1}  {item.name}", item.colour)
+        yield html_heading(cluster_titles(analysis.model.partition)[cluster], item.colour)
         size = f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)} of the table"
         if assessment and assessment.stability:
             size += f" · stability {share_text(assessment.stability[cluster])}"
         yield html_paragraph(size, faint=True)
-        yield html_paragraph(item.description)
+        yield html_paragraph(description(item))
         if len(rows) and cluster < _CLUSTERS_WITH_ROWS:
             shown = [*naming[:1], *map(table.column, findings.telling_inputs(cluster))]
             texts = [
-                [str(each + 1) for each in rows],
+                [str(number) for number in table.row_numbers[rows]],
                 *([shortened(text, 30) for text in each.texts(rows)] for each in shown),
             ]
             yield html_table(
@@ -49,19 +51,15 @@ def target(analysis: Analysis, evaluation: Evaluation) -> Iterator[str]:
     fits = [(fit.model, evaluation.text(fit.train), evaluation.text(fit.test)) for fit in evaluation.fits]
     yield html_table([evaluation.measure, "Training rows", "Test rows"], fits, 1)
     yield html_heading("Rows of each cluster, by target")
-    names = [
-        f"{number}  {shortened(item.name, 50)}" for number, item in enumerate(analysis.model.clusters, 1)
-    ]
+    names = [shortened(title, 53) for title in cluster_titles(analysis.model.partition)]
     yield _counts("Cluster", names, classes, evaluation.contingency)
-    yield html_heading(f"Confusion on the {evaluation.confusion_rows} rows")
+    yield html_heading(evaluation.confusion_title)
     yield _counts("True ↓   Predicted →", classes, classes, evaluation.confusion)
 
 
 def quality(analysis: Analysis, assessment: Assessment | None) -> Iterator[str]:
     yield html_heading("Quality")
-    yield html_paragraph(
-        "A silhouette above 0.5 means well separated clusters; one near 0, overlapping ones.", True
-    )
+    yield html_paragraph(str(QUALITY_HINT), True)
     yield html_table((), quality_facts(analysis, assessment))
     yield html_heading("Settings")
     yield html_table((), [(name, shortened(value, 1500)) for name, value in setting_facts(analysis)])

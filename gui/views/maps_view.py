@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.core.formatting import counted
+from engine.describe.names import cluster_names
 from engine.output.pictures.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
 from engine.pipeline.analysis import Analysis
 from gui.widgets.layouts import button, column, panel, row
@@ -145,5 +146,5 @@ class MapsView(QWidget):
         self.readout.setText(
             f"Cell {cell} (x {lattice.x[cell]}, y {lattice.y[cell]})"
             f" · {counted(int(analysis.hits[cell]), 'row')}"
-            f" · cluster {cluster + 1}: {partition.clusters[cluster].name}"
+            f" · cluster {cluster + 1}: {cluster_names(partition)[cluster]}"
         )

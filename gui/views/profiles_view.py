@@ -7,10 +7,11 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.clusters.partition import Cluster
+from engine.clusters.partition import Cluster, Partition
 from engine.core.formatting import counted, shortened
 from engine.describe import labels
-from engine.describe.profile_grid import ProfileCell, ProfileLine
+from engine.describe.names import cluster_titles
+from engine.describe.profile_grid import ProfileEntry, ProfileLine
 from gui.widgets.layouts import column
 from gui.widgets.rows import DECORATION, DISPLAY, ROOT, TOOLTIP, Index, plain_table
 from gui.widgets.sketches import paint_bars
@@ -27,22 +28,26 @@ class ProfilesModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lines: list[ProfileLine] = []
-        self._segments: tuple[Cluster, ...] = ()
+        self._partition: Partition | None = None
 
-    def show_lines(self, lines: list[ProfileLine], partition: tuple[Cluster, ...]) -> None:
+    def show_lines(self, lines: list[ProfileLine], partition: Partition | None) -> None:
         self.beginResetModel()
-        self.lines, self._segments = list(lines), partition
+        self.lines, self._partition = list(lines), partition
         self.endResetModel()
 
-    def cell(self, index: Index) -> ProfileCell:
+    @property
+    def _clusters(self) -> tuple[Cluster, ...]:
+        return self._partition.clusters if self._partition else ()
+
+    def cell(self, index: Index) -> ProfileEntry:
         # The whole table is each line's last cell.
-        return self.lines[index.row()].cells[index.column() - _FIRST_CLUSTER]
+        return self.lines[index.row()].entries[index.column() - _FIRST_CLUSTER]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.lines)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return _FIRST_CLUSTER + len(self._segments)
+        return _FIRST_CLUSTER + len(self._clusters)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if index.column() == _IMPORTANCE:
@@ -54,19 +59,21 @@ class ProfilesModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation == Qt.Orientation.Vertical:
             line = self.lines[section]
-            aside = "" if line.role == "input" else f"\n({labels.ROLES[line.role].lower()})"
+            aside = "" if line.role == "input" else f"\n({str(labels.ROLES[line.role]).lower()})"
             name = textwrap.fill(
                 shortened(line.name, _HEADING_LETTERS * (1 if aside else 2)), _HEADING_LETTERS + 3
             )
             return {DISPLAY: name + aside, TOOLTIP: tip(line.name)}.get(role)
         if section < _FIRST_CLUSTER:
-            whole = f"Whole table\n{counted(sum(item.rows for item in self._segments), 'row')}"
+            whole = f"Whole table\n{counted(sum(item.rows for item in self._clusters), 'row')}"
             return ("Importance", whole)[section] if role == DISPLAY else None
-        item = self._segments[section - _FIRST_CLUSTER]
+        item = self._clusters[section - _FIRST_CLUSTER]
         if role == DECORATION:
             return swatch(item.colour)
-        title = textwrap.fill(f"{section - 1}  {item.name}", _HEADING_LETTERS, max_lines=3, placeholder="…")
-        return {DISPLAY: f"{title}\n{counted(item.rows, 'row')}", TOOLTIP: tip(item.name)}.get(role)
+        assert self._partition is not None
+        numbered = cluster_titles(self._partition)[section - _FIRST_CLUSTER]
+        title = textwrap.fill(numbered, _HEADING_LETTERS, max_lines=3, placeholder="…")
+        return {DISPLAY: f"{title}\n{counted(item.rows, 'row')}", TOOLTIP: tip(numbered)}.get(role)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         def key(line: ProfileLine) -> Any:
@@ -75,11 +82,11 @@ class ProfilesModel(QAbstractTableModel):
             return (
                 -line.importance
                 if column <= _IMPORTANCE
-                else -abs(line.cells[column - _FIRST_CLUSTER].effect or 0)
+                else -abs(line.entries[column - _FIRST_CLUSTER].effect or 0)
             )
 
         self.show_lines(
-            sorted(self.lines, key=key, reverse=order == Qt.SortOrder.DescendingOrder), self._segments
+            sorted(self.lines, key=key, reverse=order == Qt.SortOrder.DescendingOrder), self._partition
         )
 
 
@@ -136,7 +143,7 @@ class ProfilesView(QWidget):
         )
         self.setLayout(column(explanation, (self.view, 1)))
 
-    def show_lines(self, lines: list[ProfileLine], partition: tuple[Cluster, ...]) -> None:
+    def show_lines(self, lines: list[ProfileLine], partition: Partition | None) -> None:
         self.model.show_lines(lines, partition)
         self.view.setColumnWidth(_IMPORTANCE, 104)
         self.view.sortByColumn(_IMPORTANCE, Qt.SortOrder.AscendingOrder)

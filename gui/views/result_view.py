@@ -102,7 +102,7 @@ class ResultView(QSplitter):
             self.rows.search.clear()
         if analysis is None:
             return
-        is_map = analysis.model.network.is_map
+        is_map = analysis.model.network.kind.has_lattice
         self.tabs.setTabVisible(TABS.index("Maps"), is_map)
         self.tabs.setTabVisible(TABS.index("Target"), analysis.target is not None)
         if is_map:
@@ -137,7 +137,7 @@ class ResultView(QSplitter):
 
     def _fill(self, name: str, analysis: Analysis, findings: Findings | None) -> None:
         if name == "Profiles":
-            self.profiles.show_lines(findings.profiles if findings else [], analysis.model.clusters)
+            self.profiles.show_lines(findings.profiles if findings else [], analysis.model.partition)
         elif name not in self.sheets:
             return
         elif findings is None:

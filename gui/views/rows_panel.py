@@ -12,6 +12,7 @@ from engine.core.arrays import Bools, Ints
 from engine.core.formatting import counted
 from engine.core.progress import Progress
 from engine.core.threads import in_threads
+from engine.describe.networks import units_text
 from engine.output.export import Labelled
 from engine.pipeline.model import Model
 from engine.tables.table import Table
@@ -149,7 +150,7 @@ class RowsPanel(QWidget):
             self._fitted = names
             self.view.fit_columns()
         filtered, selected = len(rows) < table.n_rows, len(self._selection.cells)
-        where = f" in {counted(selected, 'selected ' + model.network.unit)}" if selected else ""
+        where = f" in {units_text(model.network.kind, selected)}" if selected else ""
         self.count.setText((f"{len(rows):,} of " if filtered else "") + counted(table.n_rows, "row") + where)
         self._show_all.setVisible(filtered or bool(selected))
         self._export.setVisible(filtered and self._can_export and len(rows) > 0)

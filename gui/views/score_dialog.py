@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.core.formatting import counted, share_text
+from engine.describe.names import cluster_titles
+from engine.output.export import Labelled, scoring_notes
 from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
 from gui.views.rows_panel import RowsPanel
@@ -16,22 +18,27 @@ from gui.work.selection import Selection
 
 class ScoreDialog(QDialog):
     def __init__(
-        self, parent: QWidget, model: Model, scoring: Scoring, export: Callable[[QWidget], object]
+        self,
+        parent: QWidget,
+        model: Model,
+        scoring: Scoring,
+        labelled: Labelled,
+        export: Callable[[QWidget], object],
     ) -> None:
         super().__init__(parent)
-        table = scoring.labelled.table
+        table = labelled.table
         self.setWindowTitle(f"{table.name}: {counted(table.n_rows, 'row')} scored")
         self.summary, self.rows = Sheet("Shares of the clusters"), RowsPanel(Selection(self))
-        shares = zip(model.clusters, scoring.old_shares, scoring.new_shares, strict=True)
+        shares = zip(cluster_titles(model.partition), scoring.old_shares, scoring.new_shares, strict=True)
         lines = [
-            (f"{number}  {item.name}", share_text(old), share_text(new), f"{100 * (new - old):+.1f} points")
-            for number, (item, old, new) in enumerate(shares, 1)
+            (title, share_text(old), share_text(new), f"{100 * (new - old):+.1f} points")
+            for title, old, new in shares
         ]
-        notes = map(html_paragraph, (*table.source.sentences, *scoring.notes))
+        notes = map(html_paragraph, scoring_notes(scoring, labelled))
         self.summary.show_parts(
             [html_table(("Cluster", "Trained on", "This table", "Change"), lines, 1), *notes]
         )
-        self.rows.show_rows(scoring.labelled, model, scoring.placement.cells)
+        self.rows.show_rows(labelled, model, scoring.placement.cells)
         actions = row(
             None, button("Close", self.accept), button("Export…", lambda: export(self), look="primary")
         )

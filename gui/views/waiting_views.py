@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from engine.core.formatting import counted, listed
+from engine.describe.names import cluster_titles, description
 from engine.output.pictures.maps import cluster_picture
 from engine.pipeline.model import Model
 from engine.tables.table import Table
@@ -52,11 +53,11 @@ class ModelView(QWidget):
     def show_model(self, model: Model) -> None:
         needed = listed([each.name for each in model.network.coding.inputs])
         parts = [html_paragraph(f"The new table needs these columns: {needed}.", faint=True)]
-        for number, item in enumerate(model.clusters, 1):
+        for item, title in zip(model.clusters, cluster_titles(model.partition), strict=True):
             parts += [
-                html_heading(f"{number}  {item.name}", item.colour),
-                html_paragraph(f"{counted(item.rows, 'row')}. {item.description}"),
+                html_heading(title, item.colour),
+                html_paragraph(f"{counted(item.rows, 'row')}. {description(item)}"),
             ]
         self.sheet.show_parts(parts)
-        self._map.setVisible(model.network.is_map)
+        self._map.setVisible(model.network.kind.has_lattice)
         self._map.show_picture(partial(cluster_picture, model.network.lattice, model.partition))

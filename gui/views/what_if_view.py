@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from engine.core.errors import UserError
 from engine.core.formatting import number_text
+from engine.describe.names import cluster_names
+from engine.describe.networks import unit_title
 from engine.features.coding import Input
 from engine.output.pictures.charts import sweep_picture
 from engine.output.pictures.layers import CLUSTERS
@@ -120,8 +122,8 @@ class WhatIfView(QWidget):
         retrained = self._analysis is None or self._analysis.model.network is not analysis.model.network
         self._analysis, network = analysis, analysis.model.network
         self._spot.clear()
-        self._map.setVisible(network.is_map)
-        if network.is_map:
+        self._map.setVisible(network.kind.has_lattice)
+        if network.kind.has_lattice:
             self._map.show_analysis(analysis)
         if not retrained:
             self._try()
@@ -165,8 +167,8 @@ class WhatIfView(QWidget):
             self.answer.setText("This row would be unassigned: it has no usable input, or no winner.")
             return
         parts = [
-            f"Cluster {cluster + 1}: {model.clusters[cluster].name}",
-            f"{model.network.unit} {cell}",
+            f"Cluster {cluster + 1}: {cluster_names(model.partition)[cluster]}",
+            unit_title(model.network.kind, cell),
         ]
         if model.predictor is not None and trial.predicted is not None:
             target, value = model.predictor.target, float(trial.predicted[0])

@@ -25,7 +25,7 @@ from gui.widgets.theme import SPACING
 class Choice(QComboBox):
     changed = Signal()
 
-    def __init__(self, options: Mapping[Any, str] | None = None, name: str = "") -> None:
+    def __init__(self, options: Mapping[Any, object] | None = None, name: str = "") -> None:
         super().__init__()
         self._values: list[Any] = []
         self.setAccessibleName(name)
@@ -34,11 +34,11 @@ class Choice(QComboBox):
         self.offer(options or {})
         self.currentIndexChanged.connect(self.changed)
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def offer(self, options: Mapping[Any, object]) -> None:
         blocked = self.blockSignals(True)
         self.clear()
         self._values = list(options)
-        self.addItems(list(options.values()))
+        self.addItems([str(title) for title in options.values()])
         self.blockSignals(blocked)
 
     def value(self) -> Any:

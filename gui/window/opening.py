@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from engine.core.errors import UserError
 from engine.core.progress import Progress, part
-from engine.output.project_file import SUFFIX, Project, is_project, open_project
+from engine.output.project_file import SUFFIX, SavedModel, is_project, open_project
 from engine.pipeline.analysis import Analysis
-from engine.pipeline.column_plans import plan_columns
+from engine.pipeline.column_plans import only_reading, plan_columns
+from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe, load_recipe
 from engine.tables.read import is_read_so, read_table
 from engine.tables.reading import Reading
@@ -134,9 +135,7 @@ class Opening:
             if self._suits(loaded, wanted):
                 self._begin(loaded, wanted)
             else:
-                names = {column.name for column in loaded.table.columns}
-                kinds = {name: kind for name, kind in reading.kinds.items() if name in names}
-                self._document.begin(loaded, Recipe(replace(reading, kinds=kinds)))
+                self._document.begin(loaded, only_reading(wanted, loaded.table))
 
         present(self._wizards.importing(self._window, source, recipe.reading, imported))
 
@@ -157,25 +156,25 @@ class Opening:
         QTimer.singleShot(_PAINT_MS, self._window, open_wizard)
 
     def _clustered(self, recipe: Recipe, analysis: Analysis | None) -> None:
-        self._document.recipe, former = recipe, self._document.analysis
-        if analysis is not None and former is not None and former.edited:
-            question = "The new map will replace your cluster names, colours and other edits."
-            ask(self._window, question, {"Replace": partial(self._document.trained, analysis)})
-        elif analysis is not None:
+        self._document.recipe = recipe
+        if analysis is not None:
             self._document.trained(analysis)
 
     def _open_project(self, path: Path, recovery: Recovery | None = None) -> None:
-        def work(progress: Progress) -> tuple[Project, Loaded | None]:
-            project = open_project(path, progress=part(progress, 0, 0.8))
-            if project.analysis is None:
-                return project, None
-            return project, Loaded.of(project.analysis.table, None, part(progress, 0.8, 1))
+        def work(progress: Progress) -> tuple[Project, Loaded] | SavedModel:
+            project = open_project(path, part(progress, 0, 0.8))
+            if isinstance(project, SavedModel):
+                return project
+            return project, Loaded.of(project.table, None, part(progress, 0.8, 1))
 
-        def opened(result: tuple[Project, Loaded | None]) -> None:
-            project, loaded = result
-            self._document.begin(
-                loaded, project.recipe, project.analysis, project.model, None if recovery else path
-            )
+        def opened(result: tuple[Project, Loaded] | SavedModel) -> None:
+            if isinstance(result, SavedModel):
+                self._document.begin(None, result.recipe, model=result.model, path=path)
+            else:
+                project, loaded = result
+                self._document.begin(
+                    loaded, project.analysis.recipe, project, path=None if recovery else path
+                )
             if recovery:
                 recovery.adopt(path)
             else:

@@ -8,15 +8,18 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.core.arrays import Ints
 from engine.core.paths import same_file
-from engine.output.export import cell_table, cluster_table, write_clustered
-from engine.output.project_file import SUFFIX, save_project
+from engine.core.progress import Progress, part
+from engine.describe.quality import pooling_notes
+from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
+from engine.output.project_file import SUFFIX, save_project, save_without_rows
 from engine.output.report import write_report
 from engine.pipeline.recipe import Recipe, save_recipe
 from engine.pipeline.scoring import Scoring, reading_for, score
 from engine.tables.reading import Reading
+from engine.tables.table import Table
 from engine.tables.write import write_table
 from gui.views.score_dialog import ScoreDialog
-from gui.widgets.dialogs import TABLE_PATTERNS, ask, choose_to_open, choose_to_save, present, warn
+from gui.widgets.dialogs import TABLE_PATTERNS, ask, choose_to_open, choose_to_save, inform, present, warn
 from gui.widgets.task_bar import TaskBar
 from gui.window.wizard_port import Offer, Wizards
 from gui.work.document import Document, Loaded
@@ -59,29 +62,35 @@ class Saving:
             "Save the model without its rows",
             " model",
             _PROJECT,
-            lambda path: self.write_project(path, with_rows=False),
+            self.write_model,
         )
 
-    def write_project(
-        self, path: Path, with_rows: bool = True, then: Callable[[], object] = lambda: None
-    ) -> None:
+    def write_project(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        if (project := self._document.project) is None:
+            return
+
+        def saved(_: None) -> None:
+            self._document.mark_saved(project, path)
+            add_recent(path)
+            self._say(f"Saved {path}")
+            then()
+
+        self._tasks.run("Saving", partial(save_project, project, path), saved)
+
+    def write_model(self, path: Path) -> None:
         if (analysis := self._document.analysis) is None:
             return
-        if not with_rows and self._document.path is not None and same_file(path, self._document.path):
+        if self._document.path is not None and same_file(path, self._document.path):
             warn(
                 self._window,
                 f"{path.name} is the open project, and its rows would be lost. Choose another name.",
             )
             return
-
-        def saved(_: None) -> None:
-            if with_rows:
-                self._document.mark_saved(analysis, path)
-                add_recent(path)
-            self._say(f"Saved {path}")
-            then()
-
-        self._tasks.run("Saving", lambda progress: save_project(analysis, path, with_rows, progress), saved)
+        self._tasks.run(
+            "Saving",
+            partial(save_without_rows, analysis, path),
+            lambda anonymous: inform(self._window, " ".join(pooling_notes(anonymous))),
+        )
 
     def save_recipe(self) -> None:
         recipe = self._recipe if (loaded := self._document.loaded) is None else loaded.pinned(self._recipe)
@@ -122,7 +131,7 @@ class Saving:
                 write_table,
             ),
             Offer(
-                f"A row a {model.network.unit}, with its weights",
+                "A row a cell, with its weights",
                 len(model.hits),
                 f"{stem} cells",
                 partial(cell_table, analysis),
@@ -146,8 +155,11 @@ class Saving:
             return
         recipe = self._recipe
 
-        def export(scoring: Scoring, parent: QWidget) -> None:
-            table = scoring.labelled.table
+        def scored(table: Table, progress: Progress) -> tuple[Scoring, Labelled]:
+            scoring = score(model, recipe, table, part(progress, 0, 0.6))
+            return scoring, scored_rows(model, scoring, part(progress, 0.6, 1))
+
+        def export(table: Table, parent: QWidget) -> None:
             offer = Offer(
                 "Every row with its cluster", table.n_rows, f"{path.stem} scored", lambda: table, write_table
             )
@@ -156,8 +168,10 @@ class Saving:
         def imported(loaded: Loaded, _: object) -> None:
             self._tasks.run(
                 "Scoring",
-                partial(score, model, recipe, loaded.table),
-                lambda scoring: present(ScoreDialog(self._window, model, scoring, partial(export, scoring))),
+                partial(scored, loaded.table),
+                lambda result: present(
+                    ScoreDialog(self._window, model, *result, partial(export, result[1].table))
+                ),
             )
 
         self._tasks.run(

@@ -17,11 +17,10 @@ from engine.output.export import Labelled, clustered_rows
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.column_plans import pinned, plan_columns
 from engine.pipeline.model import Model
+from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe
 from engine.tables.table import Table
 from gui.work.jobs import Lane
-
-_UNDO_STEPS = 50
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,16 @@ class Loaded:
 
 
 class Document(QObject):
-    """`recipe` is what the wizard opens with; the analysis keeps the recipe that it was made by.
+    """The open work: a table, and the project of its analyses once there is one.
 
-    `labelled`, `findings` and `assessment` are None while they are worked out for the current analysis.
+    `recipe` is what the wizard opens with; an analysis keeps the recipe that it was made by. `labelled`,
+    `findings` and `assessment` are None while they are worked out for the analysis in view.
+
+    Signals:
+        changed: another table, analysis or set of clusters is in view.
+        labelled_changed, findings_changed, assessed: that result has arrived, or was dropped.
+        state_changed: what can be saved, undone or exported may have changed.
+        failed(message): an edit was refused.
     """
 
     changed = Signal()
@@ -57,21 +63,23 @@ class Document(QObject):
         super().__init__(parent)
         self.loaded: Loaded | None = None
         self.recipe = Recipe()
-        self.analysis: Analysis | None = None
+        self.project: Project | None = None
         self.model: Model | None = None
         self.labelled: Labelled | None = None
         self.findings: Findings | None = None
         self.assessment: Assessment | None = None
         self.path: Path | None = None
-        self._saved: Analysis | None = None
-        self._undo: list[Analysis] = []
-        self._redo: list[Analysis] = []
+        self._saved: Project | None = None
         self._editing, self._labelling, self._finding = Lane(self), Lane(self), Lane(self)
         self._editing.busy_changed.connect(self.state_changed)
 
     @property
+    def analysis(self) -> Analysis | None:
+        return self.project.analysis if self.project else None
+
+    @property
     def unsaved(self) -> bool:
-        return self.analysis is not None and self.analysis is not self._saved
+        return self.project is not None and not (self._saved and self.project.saves_like(self._saved))
 
     @property
     def editing(self) -> bool:
@@ -79,11 +87,11 @@ class Document(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undo)
+        return bool(self.project and self.project.current.past)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._redo)
+        return bool(self.project and self.project.current.future)
 
     @property
     def title(self) -> str:
@@ -93,22 +101,26 @@ class Document(QObject):
         self,
         loaded: Loaded | None,
         recipe: Recipe,
-        analysis: Analysis | None = None,
+        project: Project | None = None,
         model: Model | None = None,
         path: Path | None = None,
     ) -> None:
-        """Replace everything. A `model` without an analysis is a project that was saved without its rows."""
-        self.loaded, self.recipe, self.path, self._saved = loaded, recipe, path, analysis if path else None
-        self._undo, self._redo = [], []
-        self._show(analysis, model)
+        """Replace everything. A `model` without a project is one that was saved without its rows."""
+        self.loaded, self.recipe, self.path, self._saved = loaded, recipe, path, project if path else None
+        self._show(project, model)
 
-    def mark_saved(self, analysis: Analysis, path: Path) -> None:
-        self._saved, self.path = analysis, path
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self._saved, self.path = project, path
         self.state_changed.emit()
 
     def trained(self, analysis: Analysis) -> None:
-        self._undo, self._redo = [], []
-        self._show(analysis)
+        """The project gains an analysis; the earlier ones stay."""
+        self._show(self.project.with_new(analysis) if self.project else Project.of(analysis))
+
+    def change_project(self, change: Callable[[Project], Project]) -> None:
+        """Show another of its analyses, or name or delete one."""
+        if self.project is not None:
+            self._show(change(self.project))
 
     def edit(self, change: Callable[[Partition], Partition]) -> None:
         self._derive(lambda analysis, _: analysis.with_edit(change(analysis.model.partition)))
@@ -117,36 +129,31 @@ class Document(QObject):
         self._derive(lambda analysis, progress: analysis.reclustered(clustering, progress))
 
     def undo(self) -> None:
-        self._step(self._undo, self._redo)
+        self.change_project(lambda project: project.with_changed(project.current.undone()))
 
     def redo(self) -> None:
-        self._step(self._redo, self._undo)
-
-    def _step(self, source: list[Analysis], other: list[Analysis]) -> None:
-        if source and self.analysis is not None:
-            other.append(self.analysis)
-            self._show(source.pop())
+        self.change_project(lambda project: project.with_changed(project.current.redone()))
 
     def _derive(self, change: Callable[[Analysis, Progress], Analysis]) -> None:
-        if (before := self.analysis) is None:
+        if (project := self.project) is None:
             return
+        self._editing.start(
+            partial(change, project.analysis),
+            lambda after: self._show(project.with_changed(project.current.edited(after))),
+            self.failed.emit,
+        )
 
-        def done(after: Analysis) -> None:
-            self._undo, self._redo = [*self._undo[-_UNDO_STEPS:], before], []
-            self._show(after)
-
-        self._editing.start(lambda progress: change(before, progress), done, self.failed.emit)
-
-    def _show(self, analysis: Analysis | None, model: Model | None = None) -> None:
+    def _show(self, project: Project | None, model: Model | None = None) -> None:
         for lane in (self._editing, self._labelling, self._finding):
             lane.cancel()
         former, labelled, findings, assessment = self.analysis, self.labelled, self.findings, self.assessment
-        self.analysis, self.model = analysis, analysis.model if analysis else model
+        self.project, analysis = project, project.analysis if project else None
+        self.model = analysis.model if analysis else model
         self.labelled = self.findings = self.assessment = None
         if analysis is not None:
             if former is None or former.recipe != analysis.recipe:
                 self.recipe = analysis.recipe
-            if former and labelled and findings and analysis.groups_like(former):
+            if former and labelled and findings and analysis.clusters_like(former):
                 self.findings, self.assessment, partition = findings, assessment, analysis.model.partition
                 self._labelling.start(lambda _: labelled.renamed(partition), self._labelled, self.failed.emit)
                 self._assess()

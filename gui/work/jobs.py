@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.core.errors import OUT_OF_MEMORY, UserError
+from engine.core.errors import UserError, explanation
 from engine.core.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
@@ -152,7 +152,7 @@ def _attempt(
     except Cancelled:
         return lambda: None
     except (UserError, MemoryError) as error:
-        message = OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
+        message = explanation(error)
         return lambda: failed(message)
     except BaseException as error:  # a panic in a Rust library is not an Exception
         return partial(_report_fault, error, failed)

@@ -52,11 +52,11 @@ class Recovery(QObject):
             self.path.unlink(missing_ok=True)
 
     def _copy(self) -> None:
-        if (analysis := self._document.analysis) is not None:
+        if (project := self._document.project) is not None:
             path = self.path
             # A full disk must not interrupt the work; a real save will report it.
             self._lane.start(
-                lambda progress: save_project(analysis, path, True, progress), lambda _: None, lambda _: None
+                lambda progress: save_project(project, path, progress), lambda _: None, lambda _: None
             )
 
 

@@ -16,10 +16,10 @@ from sklearn.preprocessing import StandardScaler
 
 from engine.clusters.settings import Clustering
 from engine.competitive.settings import Lvq
+from engine.describe.evaluation import evaluate
 from engine.describe.labels import LVQ_RULES
 from engine.features.settings import ColumnChoice, Split
 from engine.pipeline.analysis import conclude
-from engine.pipeline.evaluation import evaluate
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training

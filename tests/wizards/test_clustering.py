@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWizard
 from engine.pipeline.recipe import load_recipe
 from gui.work.jobs import jobs_running
 from tests.driver import Button, click, press, settle, wait_until
-from tests.samples import BASKETS, IRISES, blobs, customers, exported, same_partition, saved
+from tests.samples import BASKETS, IRISES, blobs, customers, exported, names_of, same_partition, saved
 from wizards.clustering.intervals_model import EPOCHS
 from wizards.clustering.roles_model import REASON, ROLE
 
@@ -225,7 +225,7 @@ def test_a_yes_no_network_is_trained_saved_and_scored(app, somwizard, tmp_path, 
     app.load(BASKETS)
     app.set_role("target", "Shopper")
     app.go_to("Map").kind.set_value(kind)
-    assert app.run().model.network.kind == kind
+    assert app.run().model.network.kind.key == kind
     for tab in ("Table", "Profiles", "Target", "What if", "Quality"):
         app.results.open_tab(tab)
         settle()
@@ -247,7 +247,7 @@ def test_reference_rows_are_picked_for_a_hamming_network(app):
     page.rows.selectRow(4)
     assert page.references.text() == "5"
     page.references.setText("5, 2")
-    assert {item.name for item in app.run().model.clusters} == {"Like row 5", "Like row 2"}
+    assert set(names_of(app.run())) == {"Like row 6", "Like row 3"}
 
 
 @pytest.mark.parametrize("rule", ["lvq1", "lvq2", "lvq3"])
@@ -260,7 +260,9 @@ def test_lvq_is_offered_with_a_target_and_shown_before_and_after(app, rule):
     app.run()
     app.results.open_tab("Target")
     text = app.results.sheets["Target"].toPlainText()
-    assert all(part in text for part in ("Named cells", f"After {rule.upper()}", "Confusion", "virginica"))
+    assert all(
+        part in text for part in ("The trained network", f"After {rule.upper()}", "Confusion", "virginica")
+    )
 
 
 def test_clustering_by_threshold_is_a_method_on_the_cluster_page(app, tmp_path):

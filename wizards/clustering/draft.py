@@ -4,9 +4,10 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.features.roles import ColumnPlan
 from engine.pipeline.column_plans import plan_columns
+from engine.pipeline.networks import kind_of
 from engine.pipeline.prediction import holds_classes
 from engine.pipeline.recipe import Recipe
-from engine.pipeline.training_plan import TrainingPlan, plan_training, stages_of, target_column
+from engine.pipeline.training_plan import TrainingPlan, plan_training, target_column
 from engine.som.schedule import Stage
 from engine.tables.table import Column
 from gui.work.document import Loaded
@@ -62,7 +63,7 @@ class Draft(QObject):
         """Empty until the layout is known."""
         training_plan = self.training_plan
         return (
-            stages_of(self.recipe, training_plan.lattice, len(training_plan.train_rows))
+            kind_of(self.recipe).stages(self.recipe, training_plan.lattice, len(training_plan.train_rows))
             if training_plan
             else ()
         )

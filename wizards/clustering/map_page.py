@@ -7,8 +7,9 @@ from engine.core.formatting import counted, number_text
 from engine.core.limits import MAX_CLUSTERS, MAX_MAP_SIDE
 from engine.describe import labels
 from engine.features.yes_no import YesNoInput, is_yes_no
+from engine.pipeline.networks import kind_of
 from engine.pipeline.recipe import Network, Recipe
-from engine.pipeline.training_plan import check_patterns, given_lattice
+from engine.pipeline.training_plan import class_column
 from engine.som.settings import MapSize
 from gui.widgets.fields import Choice, Form, RowList, Tick, Whole
 from gui.widgets.rows import RowsView
@@ -91,8 +92,8 @@ class MapPage(SettingsPage):
         if kind in ("maxnet", "hamming"):
             for column in self.draft.inputs:
                 YesNoInput.of(column)
-        check_patterns(recipe, self.draft.table, self.draft.target)
-        if (lattice := given_lattice(recipe)) is None:
+        kind_of(recipe).check(recipe, self.draft.table, class_column(self.draft.target))
+        if (lattice := kind_of(recipe).lattice(recipe)) is None:
             if training_plan is None:
                 return
             lattice = training_plan.lattice

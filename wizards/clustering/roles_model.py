@@ -87,8 +87,8 @@ class RolesModel(QAbstractTableModel):
             reading_labels.KINDS[column.kind],
             f"{column.missing:,}" if column.missing else "",
             "",
-            labels.ROLES[plan.role],
-            labels.SCALINGS[plan.scaling],
+            str(labels.ROLES[plan.role]),
+            str(labels.SCALINGS[plan.scaling]),
             f"{plan.weight:g}",
             str(plan.reason or "") if as_suggested else "",
         )[heading]

@@ -14,7 +14,7 @@ from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training
 from engine.som.epochs import Snapshot
 from engine.som.quality import Errors, u_matrix
-from engine.som.stopping import BY_USER
+from engine.som.stopping import StopReason
 from gui.work.jobs import Job, Lane
 from wizards.clustering.draft import Draft
 
@@ -91,16 +91,16 @@ class Run(QObject):
         if self.trainer is None or record.last is None:
             self.discard()
             return
-        if record.last.stop_reason is None:
-            self.trainer = self.trainer.ending_at(record.last.epoch)
-            record.last = replace(record.last, stop_reason=BY_USER)
+        self.trainer, record.last = self.trainer.stopped_after(record.last)
         self._conclude(record)
 
     @property
     def epochs_not_done(self) -> int:
         """Of the schedule, after the user has stopped it."""
         last = self.record.last
-        return last.last_epoch - last.epoch if last is not None and last.stop_reason == BY_USER else 0
+        return (
+            last.last_epoch - last.epoch if last is not None and last.stop_reason == StopReason.BY_USER else 0
+        )
 
     def train_further(self, epochs: int) -> None:
         assert self.trainer is not None and self.record.last is not None

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 
 from engine.core.formatting import counted, duration_text
 from engine.core.limits import MAX_EPOCHS
+from engine.describe.quality import ending_text
 from gui.widgets.fields import Whole
 from gui.widgets.layouts import button, row
 from gui.widgets.task_bar import Bar
@@ -89,12 +90,8 @@ class RunPage(Page):
     def _status(self) -> str:
         run, last = self.run, self.run.record.last
         if (analysis := run.analysis) is not None:
-            outcome, found = analysis.outcome, counted(len(analysis.model.partition), "cluster")
-            ended = (
-                ""
-                if analysis.model.network.kind == "hamming"
-                else f"{outcome.stop_reason}, after {counted(outcome.epochs, 'epoch')}. "
-            )
+            found = counted(len(analysis.model.partition), "cluster")
+            ended = "" if analysis.model.network.kind.has_patterns else f"{ending_text(analysis)} "
             return f"{ended}Press Finish to see the {found}."
         if run.state in _DOING:
             return _DOING[run.state]

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 from engine.core.errors import UserError
 from engine.core.limits import MAX_EPOCHS
 from engine.describe import labels
+from engine.pipeline.networks import kind_of
 from engine.pipeline.recipe import Recipe
-from engine.pipeline.training_plan import training_of
 from engine.som.settings import Interval, Training
 from gui.widgets.dialogs import warn
 from gui.widgets.editors import FieldDelegate
@@ -92,7 +92,7 @@ class TrainingPage(SettingsPage):
         self.start.offer(
             {start: name for start, name in labels.STARTS.items() if not (is_maxnet and start == "pca")}
         )
-        self.start.set_value(training_of(recipe).start)
+        self.start.set_value(kind_of(recipe).training(recipe).start)
         self.mode.set_value(training.mode)
         self.neighbourhood.set_value(training.neighbourhood)
         self.reshuffle.set_value(training.reshuffle_every)
@@ -104,7 +104,7 @@ class TrainingPage(SettingsPage):
         training = Training(
             self.mode.value(),
             # Left as it was found, the start goes on following the kind of network.
-            recipe.training.start if start == training_of(recipe).start else start,
+            recipe.training.start if start == kind_of(recipe).training(recipe).start else start,
             self.neighbourhood.value(),
             self.reshuffle.value(),
             recipe.training.intervals,
@@ -115,7 +115,7 @@ class TrainingPage(SettingsPage):
 
     def show_effects(self) -> None:
         recipe, stages = self.draft.recipe, self.draft.stages
-        kind, training = recipe.network.kind, training_of(recipe)
+        kind, training = recipe.network.kind, kind_of(recipe).training(recipe)
         kohonen_online = training.mode == "online" and kind != "maxnet"
         for field, visible in (
             (self.mode, kind != "maxnet"),

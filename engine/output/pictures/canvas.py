@@ -19,6 +19,7 @@ from engine.core.arrays import Floats
 from engine.core.atomic import replacing
 from engine.core.errors import require
 from engine.core.formatting import shortened
+from engine.core.translation import tr
 from engine.output.pictures.ink import LIGHT, Ink
 
 DPI = 96
@@ -40,7 +41,10 @@ Picture = Callable[[Figure, Ink], Floats | None]
 
 @dataclass(frozen=True)
 class Rendering:
-    """`pixels` are RGBA. `cells` are in logical pixels from the top left, and `unit` is one cell's width."""
+    """A picture as pixels, with the places of its cells.
+
+    `pixels` are RGBA. `cells` are in logical pixels from the top left, and `unit` is one cell's width.
+    """
 
     pixels: np.ndarray
     cells: Floats | None
@@ -73,6 +77,7 @@ def _drawn(
 
 
 def render(picture: Picture, size: tuple[int, int], ink: Ink, scale: float = 1) -> Rendering:
+    """Draw a picture for the screen, at `scale` device pixels to a logical one."""
     with _drawn(picture, size, ink, scale) as (figure, cells):
         canvas = FigureCanvasAgg(figure)
         canvas.draw()  # type: ignore[no-untyped-call]
@@ -86,7 +91,7 @@ def render(picture: Picture, size: tuple[int, int], ink: Ink, scale: float = 1) 
 
 
 def encode(picture: Picture, size: tuple[int, int], file_format: str, dpi: int = _SAVED_DPI) -> bytes:
-    """Always on white, as it is meant for a document."""
+    """The picture as a file's bytes. Always on white, as it is meant for a document."""
     with _drawn(picture, size, LIGHT) as (figure, _):
         buffer = io.BytesIO()
         unsigned = {"Software": None} if file_format == "png" else None
@@ -95,16 +100,18 @@ def encode(picture: Picture, size: tuple[int, int], file_format: str, dpi: int =
 
 
 def save_picture(picture: Picture, size: tuple[int, int], path: Path) -> None:
+    """Write the picture in the format that the extension names."""
     file_format = path.suffix.lower().removeprefix(".")
     require(
         file_format in FORMATS,
-        f"A picture cannot be saved as {path.name}. End the name in .png, .svg or .pdf.",
+        tr("A picture cannot be saved as {file}. End the name in .png, .svg or .pdf.", file=path.name),
     )
     with replacing(path) as draft:
         draft.write_bytes(encode(picture, size, file_format))
 
 
 def pixel_size(figure: Figure) -> tuple[float, float]:
+    """The figure's width and height in logical pixels."""
     return figure.get_figwidth() * DPI, figure.get_figheight() * DPI
 
 
@@ -120,6 +127,7 @@ def fitted(text: str, pixels: float, size: float = _TEXT_SIZE, weight: str = "no
 
 
 def draw_title(figure: Figure, title: str) -> None:
+    """Write a title at the top left, shortened to fit."""
     width, height = pixel_size(figure)
     text = fitted(title, width - 2 * MARGIN, _TITLE_SIZE, "bold")
     figure.text(MARGIN / width, 1 - 18 / height, text, size=_TITLE_SIZE, weight="bold")

@@ -7,21 +7,28 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from engine.core.formatting import number_text
+from engine.core.formatting import (
+    exact_text,
+    number_text,
+)
+from engine.core.translation import tr
+from engine.describe.names import cluster_titles
 from engine.features.coding import Input, NumberInput
 from engine.output.pictures.canvas import Picture, box, draw_title, fitted, pixel_size
 from engine.output.pictures.ink import Ink
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.what_if import Trial, Values, choices, sweep_values, try_rows
 
-_NUMBERS = FuncFormatter(lambda value, _: number_text(value) if abs(value) >= 1000 else f"{value:g}")
+_NUMBERS = FuncFormatter(lambda value, _: number_text(value) if abs(value) >= 1000 else exact_text(value))
 
 
 def support_picture(analysis: Analysis) -> Picture:
+    """A bar for each count of clusters that was weighed."""
     return partial(_draw_support, analysis.verdict.support, len(analysis.model.partition))
 
 
 def sweep_picture(analysis: Analysis, values: Values, swept: Input) -> Picture:
+    """What happens to a made-up row as one input runs over its range."""
     return partial(_draw_sweep, analysis, swept, values[swept.name], try_rows(analysis, values, swept))
 
 
@@ -31,11 +38,11 @@ def _chart(figure: Figure, title: str, left: float, bottom: float) -> Axes:
 
 
 def _draw_support(support: tuple[tuple[int, float], ...], chosen: int, figure: Figure, ink: Ink) -> None:
-    axes = _chart(figure, "Support for each number of clusters", 40, 42)
+    axes = _chart(figure, tr("Support for each number of clusters"), 40, 42)
     counts = [count for count, _ in support]
     colours = [ink.accent if count == chosen else ink.faint for count in counts]
     axes.bar(counts, [strength for _, strength in support], color=colours)
-    axes.set(xlabel="Clusters", ylim=(0, 1.02), yticks=(0, 0.5, 1))
+    axes.set(xlabel=tr("Clusters"), ylim=(0, 1.02), yticks=(0, 0.5, 1))
     axes.xaxis.set_major_locator(
         MaxNLocator(max(2, int(pixel_size(figure)[0] / 30)), integer=True, steps=[1, 2, 5, 10])
     )
@@ -45,17 +52,17 @@ def _draw_sweep(
     analysis: Analysis, swept: Input, current: float, trial: Trial, figure: Figure, ink: Ink
 ) -> None:
     """Dots take their cluster's colour. Their height is the prediction or, with no target, the cluster."""
-    items, predictor = analysis.model.clusters, analysis.model.predictor
+    clusters, predictor = analysis.model.clusters, analysis.model.predictor
     heights, names = (
         trial.clusters.astype(float),
-        tuple(f"{n}  {item.name}" for n, item in enumerate(items, 1)),
+        cluster_titles(analysis.model.partition),
     )
-    subject = "Cluster"
+    title = tr("Cluster as the input changes")
     if predictor is not None and trial.predicted is not None:
-        heights, names, subject = (
+        heights, names, title = (
             trial.predicted,
             predictor.target.classes,
-            f"Predicted {predictor.target.name}",
+            tr("Predicted {target} as the input changes", target=predictor.target.name),
         )
     placed, steps = trial.clusters >= 0, sweep_values(swept)
     ticks, width = [], pixel_size(figure)[0]
@@ -64,7 +71,7 @@ def _draw_sweep(
         heights, ticks = np.full(len(steps), np.nan), [fitted(names[code], width / 3) for code in met]
         heights[placed] = positions
     left = 20 + 7 * max(map(len, ticks), default=7)
-    axes = _chart(figure, f"{subject} as the input changes", left, 46)
+    axes = _chart(figure, title, left, 46)
     if names:
         axes.set_yticks(range(len(ticks)), ticks)
         axes.set_ylim(len(ticks) - 0.5, -0.5 - 1e-6)
@@ -78,7 +85,7 @@ def _draw_sweep(
             steps, [fitted(choice, (width - left - 20) / len(steps)) for choice in choices(swept)]
         )
         axes.set_xlim(-0.5, len(steps) - 0.5)
-    colours = [items[cluster].colour for cluster in trial.clusters[placed]]
+    colours = [clusters[cluster].colour for cluster in trial.clusters[placed]]
     axes.scatter(steps[placed], heights[placed], c=colours, s=26 if len(steps) > 20 else 90, zorder=3)
     if not np.isnan(current):
         axes.axvline(current, color=ink.accent, linewidth=1, linestyle="--")

@@ -12,6 +12,7 @@ from engine.output.pictures.layers import Layer
 
 
 def cell_colours(layer: Layer, ink: Ink) -> Floats:
+    """RGBA from 0 to 1, as cells x 4."""
     if layer.classes or np.isnan(layer.values).all():
         codes = np.nan_to_num(layer.values, nan=-1).astype(int)
         return to_rgba_array([*layer.colours, ink.blank]).take(codes, axis=0)
@@ -26,6 +27,7 @@ def cell_colours(layer: Layer, ink: Ink) -> Floats:
 
 
 def varies(layer: Layer) -> bool:
+    """Whether the layer's values differ by more than rounding."""
     low, high = layer.limits
     return high - low > 1e-13 * max(abs(low), abs(high))
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Ink:
+    """The colours of one theme."""
+
     paper: str
     text: str
     faint: str

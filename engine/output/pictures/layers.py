@@ -7,6 +7,8 @@ import numpy as np
 from engine.clusters.partition import Partition
 from engine.core.arrays import Floats, Ints
 from engine.core.formatting import number_text
+from engine.core.translation import later
+from engine.describe.names import cluster_titles
 from engine.features.coding import NumberInput
 from engine.pipeline.analysis import Analysis
 from engine.som.cell_values import count_by_cell, majority_by_cell, mean_by_cell
@@ -15,13 +17,13 @@ from engine.tables.table import Column
 
 CLUSTERS, U_MATRIX, HITS, SAMMON = "clusters", "u-matrix", "hits", "sammon"
 _MAP_TITLES = {
-    CLUSTERS: "Clusters",
-    U_MATRIX: "U-matrix",
-    HITS: "Hits",
-    "training hits": "Hits: training rows",
-    "test hits": "Hits: test rows",
-    "error": "Quantization error",
-    SAMMON: "Sammon projection",
+    CLUSTERS: later("Clusters"),
+    U_MATRIX: later("U-matrix"),
+    HITS: later("Hits"),
+    "training hits": later("Hits: training rows"),
+    "test hits": later("Hits: test rows"),
+    "error": later("Quantization error"),
+    SAMMON: later("Sammon projection"),
 }
 _COLUMN = "column:"
 # Paler than the clusters' colours, so that a class is not taken for a cluster. Mostly Paul Tol's light set.
@@ -34,7 +36,10 @@ _OTHER_COLOUR = "#8d939c"
 
 @dataclass(frozen=True)
 class Layer:
-    """NaN marks a cell without a value. With `classes`, the values are positions in them."""
+    """One value a cell, and how to colour it.
+
+    NaN marks a cell without a value. With `classes`, the values are positions in them.
+    """
 
     title: str
     values: Floats
@@ -63,12 +68,13 @@ class Layer:
 
 
 def column_key(name: str) -> str:
+    """The key of a column's layer."""
     return _COLUMN + name
 
 
 def layer_titles(analysis: Analysis) -> dict[str, str]:
     """Every layer on offer, by key: the map's own, then the target, the inputs and the other columns."""
-    titles = dict(_MAP_TITLES)
+    titles = {key: str(title) for key, title in _MAP_TITLES.items()}
     if not analysis.is_test.any():
         del titles["training hits"], titles["test hits"]
     for role in ("target", "input", "info"):
@@ -79,27 +85,29 @@ def layer_titles(analysis: Analysis) -> dict[str, str]:
 
 
 def cluster_layer(partition: Partition) -> Layer:
-    names = tuple(f"{number}  {item.name}" for number, item in enumerate(partition.clusters, 1))
+    """Each cell's cluster, in its own colour."""
     return Layer(
-        _MAP_TITLES[CLUSTERS],
+        str(_MAP_TITLES[CLUSTERS]),
         partition.of_cell.astype(float),
-        names,
-        tuple(item.colour for item in partition.clusters),
+        cluster_titles(partition),
+        tuple(cluster.colour for cluster in partition.clusters),
     )
 
 
 def u_matrix_layer(heights: Floats) -> Layer:
-    return Layer(_MAP_TITLES[U_MATRIX], heights, ramp="cividis")
+    """Each cell's mean distance to its neighbours."""
+    return Layer(str(_MAP_TITLES[U_MATRIX]), heights, ramp="cividis")
 
 
 def layer_of(analysis: Analysis, key: str) -> Layer:
+    """The layer with this key, one of `layer_titles`."""
     network, cells = analysis.model.network, analysis.placement.cells
     n_cells = network.lattice.n_cells
     if key.startswith(_COLUMN):
         return _plane(analysis, analysis.table.column(key.removeprefix(_COLUMN)))
     if key in (CLUSTERS, SAMMON):
         return cluster_layer(analysis.model.partition)
-    title = _MAP_TITLES[key]
+    title = str(_MAP_TITLES[key])
     if key == U_MATRIX:
         return u_matrix_layer(u_matrix(network.weights, network.lattice))
     if key == "error":

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from engine.clusters.partition import Partition
 from engine.core.arrays import Floats, Ints
 from engine.core.formatting import number_text
+from engine.core.translation import tr
 from engine.output.pictures.canvas import MARGIN, Picture, box, draw_title, fitted, pixel_size
 from engine.output.pictures.colours import cell_colours, middle_value, varies
 from engine.output.pictures.ink import Ink
@@ -27,6 +28,7 @@ _LEGEND_SHARE = 0.33
 
 
 def map_picture(analysis: Analysis, key: str) -> tuple[Picture, Layer]:
+    """The picture of the layer with this key, and that layer."""
     network, partition = analysis.model.network, analysis.model.partition
     layer = layer_of(analysis, key)
     if key == SAMMON:
@@ -37,6 +39,7 @@ def map_picture(analysis: Analysis, key: str) -> tuple[Picture, Layer]:
 
 
 def cluster_picture(lattice: Lattice, partition: Partition) -> Picture:
+    """The map of the clusters, for a model without its rows."""
     return partial(_draw_map, cluster_layer(partition), lattice, partition.of_cell, True)
 
 
@@ -87,7 +90,7 @@ def _hearts(lattice: Lattice, clusters: Ints) -> Ints:
 def _draw_projection(
     layer: Layer, lattice: Lattice, points: Floats, hits: Ints, figure: Figure, ink: Ink
 ) -> Floats:
-    axes = _frame("Sammon projection", layer, figure, ink)
+    axes = _frame(tr("Sammon projection"), layer, figure, ink)
     axes.add_collection(
         LineCollection(list(points[lattice.edges]), colors=ink.faint, linewidths=0.3, alpha=0.5)
     )
@@ -125,7 +128,7 @@ def _distinct_texts(values: list[float]) -> list[str]:
     for digits in range(4, 16):
         if len(set(texts)) == len(texts):
             break
-        texts = [f"{value:.{digits}g}" for value in values]
+        texts = [number_text(value, digits) for value in values]
     return texts
 
 
@@ -140,7 +143,7 @@ def _draw_legend(layer: Layer, figure: Figure, ink: Ink) -> float:
     entries = list(zip(layer.classes, layer.colours, strict=True))
     if len(entries) > columns * most_lines:
         kept = columns * most_lines - 1
-        entries = [*entries[:kept], (f"+{len(entries) - kept} more", ink.paper)]
+        entries = [*entries[:kept], (tr("+{count} more", count=len(entries) - kept), ink.paper)]
     lines = math.ceil(len(entries) / columns)
     step = min(room / columns, longest + 6)
     for index, (name, colour) in enumerate(entries):

@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from engine.core.errors import UserError
-from engine.core.limits import MAX_TABLE_ENTRIES, MAX_UNPACKED_PROJECT_BYTES, check_limit
+from engine.core.limits import MAX_UNPACKED_PROJECT_BYTES, check_limit
 from engine.core.progress import Progress
+from engine.core.translation import later
 from engine.tables.entries import Array
-from engine.tables.grid import check_size
+from engine.tables.grid import check_entries, check_size
 
 _BATCH_ENTRIES = 1_000_000
 
@@ -32,10 +33,17 @@ def read_parquet(name: str, file: Any, max_rows: int | None, progress: Progress)
     parquet = pq.ParquetFile(file, page_checksum_verification=True, pre_buffer=False)
     about, schema = parquet.metadata, parquet.schema_arrow
     check_size(name, about.num_rows, 0)
-    advice = "Take a sample of its rows, or remove some columns."
-    check_limit(about.num_rows * len(schema), MAX_TABLE_ENTRIES, name, "cells", advice)
+    check_entries(name, about.num_rows * len(schema))
     size = sum(about.row_group(index).total_byte_size for index in range(about.num_row_groups))
-    check_limit(size, MAX_UNPACKED_PROJECT_BYTES, name, "bytes when unpacked", advice)
+    check_limit(
+        size,
+        MAX_UNPACKED_PROJECT_BYTES,
+        later(
+            "{file} has too many bytes when unpacked ({amount}); the limit is {limit}. "
+            "Take a sample of its rows, or remove some columns.",
+            file=name,
+        ),
+    )
     plain = pa.schema([(field.name, _plain(field.type)) for field in schema], schema.metadata)
     batches, n_rows = [], 0
     for batch in parquet.iter_batches(_batch_rows(len(schema))):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 from engine.core.errors import UserError
 from engine.core.limits import MAX_UNPACKED_WORKBOOK_BYTES, check_limit
+from engine.core.translation import later
 from engine.tables.entry_types import EntryType
 from engine.tables.formats.sheet_marks import Marks
 
@@ -101,8 +102,15 @@ def _opened(path: Path) -> Iterator[_Book]:
             if is_zipped:
                 with zipfile.ZipFile(file) as archive:
                     size = sum(member.file_size for member in archive.infolist())
-                advice = "Save the table as CSV."
-                check_limit(size, MAX_UNPACKED_WORKBOOK_BYTES, path.name, "bytes when unpacked", advice)
+                check_limit(
+                    size,
+                    MAX_UNPACKED_WORKBOOK_BYTES,
+                    later(
+                        "{file} has too many bytes when unpacked ({amount}); the limit is {limit}. "
+                        "Save the table as CSV.",
+                        file=path.name,
+                    ),
+                )
             elif "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
                 raise Unreadable(Fault.PASSWORD)
         if is_zipped:

@@ -42,7 +42,7 @@ def test_a_total_is_in_no_mean_and_no_cluster_but_keeps_its_row(somwizard, out, 
     assert json.loads(somwizard("inspect", source, "--json")[1])["columns"][1]["mean"] == pytest.approx(
         frame.income.mean()
     )
-    assert "1 row flagged “total”" in somwizard("cluster", source, "-o", out)[1]
+    assert "1 row is flagged “total”" in somwizard("cluster", source, "-o", out)[1]
     rows = pd.read_csv(out)
     assert rows.flag[0] == "total" and rows.cluster.isna().tolist() == [True] + [False] * len(frame)
 
@@ -173,4 +173,4 @@ def test_a_category_of_fifty_thousand_values_is_carried_along_or_refused(somwiza
     assert somwizard("cluster", source, "-o", out, "--map", "5x5")[0] == 0
     (tmp_path / "r.json").write_text('{"columns": {"shop": {"role": "input"}}}')
     status, _, error = somwizard("cluster", source, "-o", out, "--recipe", tmp_path / "r.json")
-    assert status == 2 and "“shop” alone has 50,000 categories" in error
+    assert status == 2 and "“shop” has the most categories (50,000)" in error

@@ -4,13 +4,14 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
+from engine.describe.verdict import verdict_text
 from engine.features.settings import Split
 from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Network
 from engine.som.settings import MapSize
 from engine.tables.read import read_table
 from tests.benchmarks import shapes
-from tests.samples import IRISES, adjusted_rand, analysis_of, blobs, recipe_with, same_partition
+from tests.samples import IRISES, adjusted_rand, analysis_of, blobs, names_of, recipe_with, same_partition
 
 GROUPED = shapes.TUNING | shapes.CHECK
 METHODS = ("auto", "ward", "kmeans")
@@ -36,7 +37,7 @@ def test_groups_of_any_shape_are_found_and_counted(name):
     frame = shapes.draw(GROUPED[name], 1)
     analysis = analysis_of(frame, "label")
     count = frame.label.nunique()
-    assert analysis.verdict.summary == f"The rows fall into {count} natural groups."
+    assert verdict_text(analysis) == f"The rows fall into {count} natural groups."
     assert adjusted_rand(frame.label, analysis.membership.labels) > 0.93
     assert max(analysis.verdict.support, key=lambda pair: pair[1])[0] == count
 
@@ -49,9 +50,7 @@ def test_rows_without_groups_are_segmented_and_said_to_have_none(name):
     for method in METHODS:
         found = analysis.reclustered(Clustering(method))
         assert not found.verdict.natural
-        assert (
-            "No natural groups" in found.verdict.summary and "compact segmentation" in found.verdict.summary
-        )
+        assert "No natural groups" in verdict_text(found) and "compact segmentation" in verdict_text(found)
         assert 3 <= len(shares_of(found)) <= 10 and shares_of(found).max() <= 0.6
 
 
@@ -86,7 +85,7 @@ def test_a_dominant_group_of_customers_is_divided_into_usable_segments():
     shares = shares_of(analysis)
     assert 3 <= len(shares) <= 10 and shares.max() <= 0.6 and shares.min() >= 0.01
     assert not set(analysis.membership.labels[online]) & set(analysis.membership.labels[~online])
-    assert "The largest is divided" in analysis.verdict.summary
+    assert "The largest is divided" in verdict_text(analysis)
 
 
 @pytest.mark.parametrize("extreme", [40, 1e9])
@@ -107,12 +106,12 @@ def test_a_few_remote_rows_are_presented_as_outliers_unless_the_groups_need_the_
     frame.loc[600:, ["x0", "x1"]] += 25
     analysis = analysis_of(frame, "group", split=Split(0))
     assert same_partition(frame.group, analysis.membership.labels)
-    assert [item.name.startswith("Outliers") for item in analysis.model.clusters] == [
+    assert [name.startswith("Outliers") for name in names_of(analysis)] == [
         False,
         False,
         True,
     ]
-    assert "outliers" in analysis.verdict.summary
+    assert "outliers" in verdict_text(analysis)
     assert same_partition(
         frame.group[:600], analysis.reclustered(Clustering(count=2)).membership.labels[:600]
     )
@@ -141,7 +140,7 @@ def test_repeated_rows_are_a_cluster_each_and_cannot_be_split():
     kinds = np.repeat(np.arange(4), 25)
     analysis = analysis_of(numbers(np.random.default_rng(0).random((4, 3))[kinds]))
     assert same_partition(kinds, analysis.membership.labels)
-    assert "only 4 different rows" in analysis.verdict.summary
+    assert "only 4 different rows" in verdict_text(analysis)
     with pytest.raises(UserError, match="only 4 cells, and equal rows share a cell"):
         analysis.reclustered(Clustering(count=5))
 

@@ -4,9 +4,9 @@ import pytest
 from engine.competitive.lvq import refine, trusted_cells
 from engine.competitive.settings import Lvq
 from engine.core.errors import UserError
+from engine.describe.evaluation import evaluate
 from engine.features.coded_rows import Rows
 from engine.features.settings import Split
-from engine.pipeline.evaluation import evaluate
 from engine.som.settings import MapSize
 from tests.samples import analysis_of, blobs, exported
 

@@ -63,7 +63,7 @@ def test_a_tie_goes_to_the_larger_class_and_is_flagged():
 def test_without_classes_a_tie_goes_to_the_first_reference_row():
     frame = answers("1100 -", "0011 -", "1010 -", "0111 -").drop(columns="kind")
     rows = exported(analysis_of(frame, network=Network("hamming", reference_rows=(2, 1)), split=Split(0)))
-    assert rows.cluster_name.tolist() == ["Like row 1", "Like row 2", "Like row 2", "Like row 2"]
+    assert rows.cluster_name.tolist() == ["Like row 2", "Like row 3", "Like row 3", "Like row 3"]
 
 
 def test_a_row_with_no_winner_is_unassigned():

@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,23 @@ import pytest
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
 from engine.core.progress import Cancelled
+from engine.describe.names import description
+from engine.describe.quality import stop_text
+from engine.describe.verdict import verdict_text
 from engine.output import project_file as project
-from engine.output.project_file import open_project, save_project
+from engine.output.project_file import SavedModel, open_model, open_project, save_project, save_without_rows
 from engine.output.report import write_report
-from engine.pipeline.scoring import score
-from tests.samples import analysis_of, customers, exported, frame_of, table_of
+from engine.pipeline.analysis import analyse
+from engine.pipeline.project import Project
+from tests.samples import (
+    analysis_of,
+    customers,
+    exported,
+    names_of,
+    recipe_with,
+    scored_frame,
+    table_of,
+)
 
 STORED = Path(__file__).parent / "projects"
 
@@ -30,7 +43,7 @@ def analysis():
 
 @pytest.fixture
 def path(analysis, tmp_path):
-    save_project(analysis, tmp_path / "a.somw")
+    save_project(Project.of(analysis), tmp_path / "a.somw")
     return tmp_path / "a.somw"
 
 
@@ -57,18 +70,43 @@ def test_a_project_of_format_1_opens_whole_and_scores_as_it_did():
         open_project(STORED / "format-1.somw"),
         pd.read_csv(STORED / "format-1.csv", na_filter=False),
     )
-    scored = score(opened.model, opened.recipe, opened.analysis.table).labelled.table
-    for rows in (exported(opened.analysis), frame_of(scored)):
+    scored = scored_frame(open_model(STORED / "format-1.somw"), opened.analysis.table)
+    for rows in (exported(opened.analysis), scored):
         for name in ("id", "cluster", "cluster_name", "cell", "flag", "predicted_plan"):
             assert rows[name].tolist() == expected[name].tolist()
     assert "Savers" in set(expected.cluster_name)
 
 
-def test_a_project_without_rows_scores_and_holds_none(analysis, path):
-    save_project(analysis, path, with_rows=False)
+def test_a_project_of_format_1_keeps_its_words_through_edits_and_a_new_save(tmp_path):
+    opened = open_project(STORED / "format-1.somw")
+    old = opened.analysis
+    assert verdict_text(old) == "The rows fall into 3 natural groups."
+    assert stop_text(old) == "The epoch limit was reached"
+    assert description(old.model.clusters[1]).startswith(
+        "Stands out by low spending (mean 14.1, overall 48.7)"
+    )
+    assert [cluster.colour for cluster in old.model.clusters] == ["#0072b2", "#e69f00", "#009e73"]
+    save_project(opened, tmp_path / "again.somw")
+    assert exported(open_project(tmp_path / "again.somw").analysis).equals(exported(old))
+    assert "spending" in names_of(old.with_edit(old.model.partition.renamed(1, "")))[1]
+
+
+def test_a_project_keeps_every_analysis_and_scores_with_the_one_in_view(analysis, path):
+    other = analyse(analysis.table, recipe_with(clustering=Clustering(count=2)))
+    both = Project.of(analysis).with_new(other)
+    save_project(both.with_changed(replace(both.current, name="Two")), path)
     opened = open_project(path)
-    rows = frame_of(score(opened.model, opened.recipe, table_of(customers())).labelled.table)
-    assert opened.analysis is None
+    assert [(kept.id, kept.name) for kept in opened.analyses] == [(1, ""), (2, "Two")]
+    assert exported(opened.showing(1).analysis).equals(exported(analysis))
+    assert exported(opened.analysis).equals(exported(other))
+    assert len(open_model(path).model.clusters) == 2
+
+
+def test_a_project_without_rows_scores_and_holds_none(analysis, path):
+    save_without_rows(analysis, path)
+    opened = open_project(path)
+    rows = scored_frame(opened, table_of(customers()))
+    assert isinstance(opened, SavedModel)
     assert rows.cluster_name.equals(exported(analysis).cluster_name)
     with zipfile.ZipFile(path) as archive:
         assert not any(b"C0-00" in archive.read(name) for name in archive.namelist())
@@ -78,7 +116,7 @@ def test_a_model_and_a_report_give_no_rows_target_away(path):
     frame = customers().assign(salary=np.random.default_rng(0).normal(5000, 900, 300))
     assert not np.isin(analysis_of(frame, "salary").model.predictor.of_cell, frame.salary).any()
     named = analysis_of(frame, "id")
-    save_project(named, path, with_rows=False)
+    save_without_rows(named, path)
     write_report(named, path.with_suffix(".html"))
     with zipfile.ZipFile(path) as archive:
         assert b"C0-00" not in archive.read("project.json") + path.with_suffix(".html").read_bytes()
@@ -94,7 +132,7 @@ def test_a_newer_project_asks_for_an_update(path):
 def test_a_pickle_in_a_project_is_never_loaded(path, monkeypatch):
     buffer = io.BytesIO()
     np.save(buffer, np.array([{"a": 1}], object))
-    rewritten(path, "weights.npy", lambda _: buffer.getvalue())
+    rewritten(path, "1/weights.npy", lambda _: buffer.getvalue())
     monkeypatch.setattr(pickle, "load", pytest.fail)
     with pytest.raises(UserError, match="damaged"):
         open_project(path)
@@ -129,7 +167,7 @@ def test_a_cancelled_save_leaves_the_old_file_and_no_other(analysis, path):
 
     before = path.read_bytes()
     with pytest.raises(Cancelled):
-        save_project(analysis, path, progress=cancel)
+        save_project(Project.of(analysis), path, progress=cancel)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 
@@ -138,7 +176,7 @@ def test_a_process_that_dies_while_saving_leaves_the_old_file(path):
     before = path.read_bytes()
     script = (
         "import os, sys, pathlib; from engine.output.project_file import *; path = pathlib.Path(sys.argv[1]);"
-        "save_project(open_project(path).analysis, path, progress=lambda done: os._exit(9))"
+        "save_project(open_project(path), path, progress=lambda done: os._exit(9))"
     )
     assert subprocess.run([sys.executable, "-c", script, path], cwd=Path(__file__).parents[3]).returncode == 9
     assert path.read_bytes() == before

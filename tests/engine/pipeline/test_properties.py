@@ -12,10 +12,10 @@ from engine.features.settings import ColumnChoice, Split
 from engine.output.pictures.layers import layer_of, layer_titles
 from engine.output.project_file import open_project, save_project
 from engine.pipeline.analysis import analyse
+from engine.pipeline.project import Project
 from engine.pipeline.recipe import Network, Recipe, load_recipe, save_recipe
-from engine.pipeline.scoring import score
 from engine.som.settings import Interval, MapSize, Stop, Training
-from tests.samples import exported, frame_of, table_of
+from tests.samples import exported, scored_frame, table_of
 
 
 def random_frame(rng, yes_no):
@@ -94,7 +94,7 @@ def test_every_row_comes_back_in_order_and_saving_changes_nothing(seed, tmp_path
     if kind == "map":
         cells = analysis.model.network.lattice.n_cells
         assert {len(layer_of(analysis, key).values) for key in layer_titles(analysis)} == {cells}
-    save_project(analysis, tmp_path / "p.somw")
+    save_project(Project.of(analysis), tmp_path / "p.somw")
     opened = open_project(tmp_path / "p.somw")
     assert exported(opened.analysis).equals(rows)
-    assert frame_of(score(opened.model, recipe, table).labelled.table).equals(rows.drop(columns="sample"))
+    assert scored_frame(opened.analysis, table).equals(rows.drop(columns="sample"))

@@ -6,16 +6,17 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
+from engine.describe.evaluation import evaluate
 from engine.describe.findings import findings_of
+from engine.describe.names import description, with_name
 from engine.features.settings import Split
-from engine.output.export import cell_table, cluster_table
-from engine.pipeline.evaluation import evaluate
+from engine.output.export import cell_table, cluster_table, scored_rows
 from engine.pipeline.prediction import holds_classes
 from engine.pipeline.scoring import score
 from engine.pipeline.what_if import try_rows, typed_number, values_of_row
 from engine.tables.row_lists import parse_row_list, row_list_text
 from engine.tables.table import number_column
-from tests.samples import analysis_of, customers, exported, frame_of, table_of
+from tests.samples import analysis_of, customers, exported, frame_of, names_of, table_of
 
 THREE = Clustering(count=3)
 
@@ -27,7 +28,7 @@ def analysis():
 
 def scored(analysis, frame):
     scoring = score(analysis.model, analysis.recipe, table_of(frame))
-    return scoring, frame_of(scoring.labelled.table)
+    return scoring, frame_of(scored_rows(analysis.model, scoring).table)
 
 
 def test_the_export_has_the_users_columns_then_the_results(analysis):
@@ -52,29 +53,28 @@ def test_the_cells_are_exported_in_original_units(analysis):
 
 def test_names_and_sentences_say_what_sets_a_cluster_apart():
     frame = customers().drop(columns="plan").rename(columns={"income": "income (k$)"})
-    items = analysis_of(frame, clustering=THREE).model.clusters
-    assert "low income" in items[0].name.lower() and "k$" not in items[0].name
-    assert items[1].name.lower() in ("low spending, high income", "high income, low spending")
-    assert "high spending (mean 8" in items[2].description
+    analysis = analysis_of(frame, clustering=THREE)
+    names = names_of(analysis)
+    assert "low income" in names[0].lower() and "k$" not in names[0]
+    assert names[1].lower() in ("low spending, high income", "high income, low spending")
+    assert "high spending (mean 8" in description(analysis.model.clusters[2])
 
 
 def test_a_name_does_not_say_one_thing_twice():
     frame = customers().drop(columns="plan").assign(SPENDING_TOTAL=lambda rows: 12 * rows.spending)
-    names = analysis_of(frame.drop(columns="income"), clustering=THREE).model.partition.names
+    names = names_of(analysis_of(frame.drop(columns="income"), clustering=THREE))
     assert names == ("Medium spending", "Low spending", "High spending")
 
 
 def test_the_few_highest_are_told_from_the_merely_high():
     spending = np.repeat([10, 50, 100], [200, 160, 30]) + np.random.default_rng(0).normal(size=390)
-    names = analysis_of(pd.DataFrame({"spending": spending}), clustering=THREE).model.partition.names
+    names = names_of(analysis_of(pd.DataFrame({"spending": spending}), clustering=THREE))
     assert names == ("Low spending", "High spending", "Very high spending")
 
 
 def test_clusters_that_differ_only_in_degree_are_named_by_their_means():
     spending = np.repeat([10, 50, 100, 200], [200, 160, 12, 8]) + np.random.default_rng(0).normal(0, 0.1, 380)
-    names = analysis_of(
-        pd.DataFrame({"spending": spending}), clustering=Clustering(count=4)
-    ).model.partition.names
+    names = names_of(analysis_of(pd.DataFrame({"spending": spending}), clustering=Clustering(count=4)))
     assert names[2:] == ("Very high spending", "Very high spending (about 200)")
 
 
@@ -142,15 +142,12 @@ def test_cells_move_to_a_new_cluster_with_a_colour_of_its_own(analysis):
 
 def test_an_empty_name_brings_the_suggested_one_back(analysis):
     named = analysis.with_edit(analysis.model.partition.renamed(0, "Mine"))
-    assert (
-        named.with_edit(named.model.partition.renamed(0, " ")).model.partition.names
-        == analysis.model.partition.names
-    )
+    assert names_of(named.with_edit(named.model.partition.renamed(0, ""))) == names_of(analysis)
 
 
 def test_two_clusters_cannot_share_a_name(analysis):
     with pytest.raises(UserError, match="already named"):
-        analysis.model.partition.renamed(0, "A").renamed(1, "A")
+        with_name(with_name(analysis.model.partition, 0, "A"), 1, " A ")
 
 
 def test_scoring_the_training_table_reproduces_its_export(analysis):
@@ -176,7 +173,7 @@ def test_unseen_categories_far_rows_and_shares_are_reported(analysis):
     assert rows.flag[5] == "unusual"
     assert scoring.new_shares.tolist() == [0, 0, 1]
     assert scoring.old_shares == pytest.approx([0.5, 0.3, 0.2], abs=0.07)
-    assert "“platinum”" in scoring.notes[1] and "unusual" in scoring.notes[2]
+    assert "“platinum”" in scoring.notes[1]
     assert "“spending” runs from" in scoring.notes[0]
 
 

@@ -4,15 +4,19 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
+from engine.describe.quality import stop_text
+from engine.describe.verdict import verdict_text
 from engine.features.settings import Split
-from engine.pipeline.analysis import conclude
+from engine.pipeline.analysis import analyse, conclude
+from engine.pipeline.networks import NETWORK_KINDS
 from engine.pipeline.recipe import Network
 from engine.pipeline.trainer import Trainer
-from engine.pipeline.training_plan import plan_training, stages_of
+from engine.pipeline.training_plan import plan_training
 from engine.som.lattice import Lattice
 from engine.som.search import match
 from engine.som.settings import ErrorGoals, Interval, MapSize, Stop, Training
-from tests.samples import analysis_of, blobs, exported, recipe_with, same_partition, table_of
+from engine.som.stopping import StopReason
+from tests.samples import analysis_of, blobs, exported, names_of, recipe_with, same_partition, table_of
 
 SMALL = MapSize(6, 5)
 RNG = np.random.default_rng(0)
@@ -77,11 +81,43 @@ def test_small_differences_between_large_values_are_seen():
     ],
 )
 def test_each_stop_condition_ends_the_run_and_says_so(stop, reason):
-    whole = analysis_of(blobs(), "group").outcome
-    outcome = analysis_of(blobs(), "group", stop=stop).outcome
-    assert "epoch limit" in whole.stop_reason
-    assert reason in outcome.stop_reason
-    assert outcome.epochs < whole.epochs
+    whole, stopped = analysis_of(blobs(), "group"), analysis_of(blobs(), "group", stop=stop)
+    assert "epoch limit" in stop_text(whole)
+    assert reason in stop_text(stopped)
+    assert stopped.outcome.epochs < whole.outcome.epochs
+
+
+def test_a_map_stopped_at_a_wide_radius_says_so_instead_of_giving_a_verdict():
+    early = analysis_of(blobs(), "group", stop=Stop(movement=100))
+    assert (early.outcome.epochs, early.outcome.unfinished) == (1, True)
+    assert verdict_text(early).startswith("The map is unfinished")
+
+
+@pytest.mark.parametrize("training", [Training(), Training("online"), Training(neighbourhood="step")])
+def test_a_condition_that_waits_for_the_ordering_gives_a_finished_map(training):
+    analysis = analysis_of(blobs(), "group", stop=Stop(movement=100, after_ordering=True), training=training)
+    assert (analysis.outcome.stop_reason, analysis.outcome.unfinished) == (StopReason.MOVEMENT, False)
+    assert "unfinished" not in verdict_text(analysis)
+
+
+def test_stop_and_keep_leaves_a_recipe_that_repeats_the_run():
+    trainer = trainer_of(blobs(), map=SMALL)
+    run = trainer.run()
+    kept = conclude(*trainer.stopped_after([next(run) for _ in range(4)][-1]))
+    assert (kept.recipe.stop.at_epoch, kept.outcome.stop_reason) == (4, StopReason.BY_USER)
+    assert exported(analyse(kept.table, kept.recipe)).equals(exported(kept))
+
+
+def test_patterns_are_named_by_the_spreadsheets_rows_under_either_key():
+    table = table_of(pd.DataFrame(RNG.integers(0, 2, (30, 8))).add_prefix("q"))
+    by_position, by_number = (
+        analyse(table, recipe_with(network=Network("hamming", **rows)))
+        for rows in ({"reference_rows": (1, 30)}, {"pattern_rows": (2, 31)})
+    )
+    assert exported(by_position).equals(exported(by_number))
+    assert set(names_of(by_number)) == {"Like row 2", "Like row 31"}
+    with pytest.raises(UserError, match="Row 1 is not among"):
+        analyse(table, recipe_with(network=Network("hamming", pattern_rows=(1,))))
 
 
 def test_a_condition_on_test_rows_needs_some():
@@ -110,9 +146,11 @@ def test_going_on_after_a_stop_gives_the_weights_of_an_unbroken_run(training):
 
 def test_an_epoch_limit_rescales_the_intervals_and_makes_full_passes():
     training = Training(intervals=(Interval(2, 3, 1), Interval(6, 1, 0.5)))
-    stages = stages_of(recipe_with(training=training, stop=Stop(epochs=16)), Lattice(9, 9, "hex"), 10**6)
+    stages = NETWORK_KINDS["map"].stages(
+        recipe_with(training=training, stop=Stop(epochs=16)), Lattice(9, 9, "hex"), 10**6
+    )
     assert stages == ((4, 3, 1, 10**6), (12, 1, 0.5, 10**6))
-    automatic = stages_of(recipe_with(stop=Stop(epochs=10)), Lattice(9, 9, "hex"), 10**6)
+    automatic = NETWORK_KINDS["map"].stages(recipe_with(stop=Stop(epochs=10)), Lattice(9, 9, "hex"), 10**6)
     assert sum(stage.epochs for stage in automatic) == 10
     assert {stage.rows for stage in automatic} == {10**6}
 
@@ -126,7 +164,7 @@ def test_the_target_has_no_say_in_the_map_or_the_clusters():
 
 def far_start_hits(network, size, training):
     trainer = trainer_of(blobs((100,) * 4, 4), network=network, map=size, training=training, split=Split(0))
-    trainer.start = type(trainer.start)((50 + RNG.normal(size=(4, 4))).astype(np.float32))
+    trainer.beginning = type(trainer.beginning)((50 + RNG.normal(size=(4, 4))).astype(np.float32))
     *_, last = trainer.run()
     return sorted(np.bincount(match(trainer.rows, last.weights).cells, minlength=4).tolist())
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from engine.pipeline.analysis import analyse
+from engine.pipeline.networks import NETWORK_KINDS
 from engine.pipeline.recipe import Recipe
-from engine.pipeline.training_plan import stages_of
 from engine.som.lattice import Lattice
 from engine.som.settings import MapSize, Stop
 from engine.som.size import suggest_lattice
@@ -19,7 +19,7 @@ def test_sampled_training_is_as_good_as_full_passes_and_keeps_the_map_in_order()
 
 
 def test_only_the_last_automatic_epoch_needs_every_row():
-    *sampled, last = stages_of(Recipe(), Lattice(30, 30, "hex"), 1_000_000)
+    *sampled, last = NETWORK_KINDS["map"].stages(Recipe(), Lattice(30, 30, "hex"), 1_000_000)
     assert (last.epochs, last.rows) == (1, 1_000_000)
     assert sum(stage.epochs * stage.rows for stage in sampled) < 300_000
 

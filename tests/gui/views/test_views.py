@@ -106,9 +106,8 @@ def test_edits_are_not_discarded_unasked(trained):
     assert "replace your names" in trained.answer("Cancel")
     assert trained.analysis is edited and trained.results.clusters.count.value() == 3
     trained.act("Wizard")
-    assert trained.run() is edited
-    trained.answer("Replace")
-    assert not trained.analysis.edited
+    assert not trained.run().edited
+    assert trained.document.project.analyses[0].analysis is edited
 
 
 def test_what_if_follows_a_typed_value(trained):
@@ -127,7 +126,7 @@ def test_profiles_sort_by_what_sets_a_cluster_apart(trained):
     profiles = trained.results.profiles
     trained.results.open_tab("Profiles")
     profiles.view.sortByColumn(2, Qt.SortOrder.AscendingOrder)
-    effects = [abs(line.cells[0].effect) for line in profiles.model.lines]
+    effects = [abs(line.entries[0].effect) for line in profiles.model.lines]
     assert effects == sorted(effects, reverse=True)
     assert profiles.model.lines[-1].name == "spending"
 

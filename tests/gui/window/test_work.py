@@ -61,15 +61,16 @@ def test_the_whole_story_from_training_to_next_months_rows(trained, tmp_path):
 
 
 def test_a_model_without_rows_opens_and_scores(trained, tmp_path):
-    expected = exported(trained.analysis).cell.tolist()
+    expected = exported(trained.analysis).cluster.tolist()
     trained.act("Save model without rows")
     trained.choose(tmp_path / "model.somw")
+    assert "the same cluster as before" in trained.answer("OK")
     assert trained.document.unsaved
     trained.act("Open")
     trained.choose(tmp_path / "model.somw")
     trained.answer("Discard")
     assert trained.window.model_view.isVisible()
-    assert score_to(trained, tmp_path / "customers.csv", tmp_path / "out.csv")[0].cell.tolist() == expected
+    assert score_to(trained, tmp_path / "customers.csv", tmp_path / "out.csv")[0].cluster.tolist() == expected
 
 
 def test_closing_asks_about_unsaved_work(trained, tmp_path):

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints, cross_counts
 from engine.core.formatting import number_text, share_text
+from engine.core.translation import tr
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.prediction import Target, fit_on
 
@@ -14,7 +15,10 @@ _MOST_SHOWN_CLASSES = 40
 
 @dataclass(frozen=True)
 class Fit:
-    """Accuracy for classes, mean absolute error for an amount; None for a set with no known value."""
+    """How well one predictor does on the training and the test rows.
+
+    Accuracy for classes, mean absolute error for an amount; None for a set with no known value.
+    """
 
     model: str
     train: float | None
@@ -23,33 +27,34 @@ class Fit:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`contingency` is clusters x `classes`; `confusion` is true x predicted, on the `confusion_rows`."""
+    """How the target is predicted. `contingency` is clusters x `classes`; `confusion` is true x predicted."""
 
     target: Target
     fits: tuple[Fit, ...]
     classes: tuple[str, ...]
     contingency: Ints
     confusion: Ints
-    confusion_rows: str
+    confusion_title: str
 
     @property
     def measure(self) -> str:
-        return "Accuracy" if self.target.classes else "Mean absolute error"
+        return tr("Accuracy") if self.target.classes else tr("Mean absolute error")
 
     def text(self, fit: float | None) -> str:
         if fit is None or not self.target.classes:
             return number_text(fit)
-        return f"{fit:.1%}" if fit else share_text(fit)
+        return share_text(fit, precise=bool(fit))
 
 
 def evaluate(analysis: Analysis) -> Evaluation | None:
+    """The evaluation of an analysis; None without a target."""
     predictor, column, final = analysis.model.predictor, analysis.target, analysis.placement.predicted
     if predictor is None or column is None or final is None:
         return None
     target, truth = predictor.target, predictor.target.truth(column)
-    predictions = {f"Named {analysis.model.network.unit}s": predictor.by_cell(analysis.placement.cells)}
+    predictions = {tr("The trained network"): predictor.by_cell(analysis.placement.cells)}
     if analysis.recipe.lvq is not None:
-        predictions[f"After {analysis.recipe.lvq.rule.upper()}"] = final
+        predictions[tr("After {rule}", rule=analysis.recipe.lvq.rule.upper())] = final
     fits = tuple(
         Fit(
             name,
@@ -67,7 +72,7 @@ def evaluate(analysis: Analysis) -> Evaluation | None:
         classes,
         cross_counts(analysis.membership.labels, true_codes, analysis.membership.count, len(classes)),
         cross_counts(true_codes[judged], predicted_codes[judged], len(classes), len(classes)),
-        "test" if held_out else "training",
+        tr("Confusion on the test rows") if held_out else tr("Confusion on the training rows"),
     )
 
 
@@ -75,7 +80,10 @@ def _in_classes(target: Target, truth: Floats, predicted: Floats) -> tuple[tuple
     """Amounts are cut into quarters, and the rarest of too many classes are pooled."""
     if not target.classes:
         edges = np.unique(np.nanquantile(truth, [0.25, 0.5, 0.75]))
-        names = (*(f"up to {number_text(edge)}" for edge in edges), f"over {number_text(edges[-1])}")
+        names = (
+            *(tr("up to {amount}", amount=number_text(edge)) for edge in edges),
+            tr("over {amount}", amount=number_text(edges[-1])),
+        )
         first, second = (
             np.where(np.isnan(each), -1, np.searchsorted(edges, each)) for each in (truth, predicted)
         )
@@ -86,4 +94,4 @@ def _in_classes(target: Target, truth: Floats, predicted: Floats) -> tuple[tuple
     common = np.argsort(-np.bincount(first[first >= 0]), kind="stable")[: _MOST_SHOWN_CLASSES - 1]
     pooled = np.append(np.full(len(target.classes), len(common)), -1)
     pooled[common] = np.arange(len(common))
-    return (*(target.classes[code] for code in common), "all others"), pooled[first], pooled[second]
+    return (*(target.classes[code] for code in common), tr("all others")), pooled[first], pooled[second]

@@ -1,0 +1,156 @@
+"""One analysis as a project file holds it: facts for the JSON, and plain arrays beside it."""
+
+import zipfile
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from engine.clusters.partition import Cluster, Partition
+from engine.clusters.verdict import Verdict
+from engine.features.coding import Coding
+from engine.features.roles import ColumnPlan
+from engine.features.settings import Role, Scaling
+from engine.pipeline.analysis import Analysis, Outcome, gather_evidence
+from engine.pipeline.model import Model
+from engine.pipeline.networks import kind_of
+from engine.pipeline.prediction import Predictor, Target
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.trained_network import Placement, TrainedNetwork
+from engine.pipeline.unusual import UnusualRule
+from engine.som.lattice import Lattice
+from engine.tables.table import Table
+
+
+@dataclass(frozen=True)
+class ArrayFolder:
+    """An analysis's .npy members of the zip, whose names start with `prefix`. Nothing is ever unpickled."""
+
+    archive: zipfile.ZipFile
+    prefix: str
+
+    def write(self, **arrays: np.ndarray | None) -> None:
+        for name, array in arrays.items():
+            if array is not None:
+                with self.archive.open(f"{self.prefix}{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+
+    def read(self, name: str, kind: str, *shape: int) -> np.ndarray:
+        """`kind` is NumPy's letter for floats, integers or booleans."""
+        with self.archive.open(f"{self.prefix}{name}.npy") as member:
+            # The header is checked first, so that a damaged one cannot ask for unbounded memory.
+            np.lib.format.read_magic(member)
+            found, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+            if found != shape or dtype.kind != kind:
+                raise ValueError(name)
+            return np.frombuffer(member.read(), dtype).reshape(shape, order="F" if by_column else "C").copy()
+
+
+class StoredModel(msgspec.Struct, kw_only=True):
+    """All that scoring needs, less the arrays."""
+
+    recipe: Recipe
+    coding: Coding
+    lattice: Lattice
+    clusters: tuple[Cluster, ...]
+    next_cluster_id: int
+    unusual: UnusualRule
+    target: Target | None
+    refined_cells: tuple[int, ...]
+
+
+class _StoredPlan(msgspec.Struct):
+    name: str
+    role: Role
+    scaling: Scaling
+    weight: float
+
+
+class StoredResults(msgspec.Struct, kw_only=True):
+    """What is known about the table that the model was trained on, less the arrays."""
+
+    plans: tuple[_StoredPlan, ...]
+    outcome: Outcome
+    verdict: Verdict
+    edited: bool
+
+
+def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredModel:
+    """Write the model's arrays, and return the rest."""
+    network, predictor = model.network, model.predictor
+    arrays.write(weights=network.weights, hits=model.hits, clusters=model.partition.of_cell)
+    if predictor is not None:
+        arrays.write(predictions=predictor.of_cell, refined=predictor.refined)
+    return StoredModel(
+        recipe=recipe,
+        coding=network.coding,
+        lattice=network.lattice,
+        clusters=model.clusters,
+        next_cluster_id=model.partition.next_id,
+        unusual=model.unusual,
+        target=predictor.target if predictor else None,
+        refined_cells=predictor.refined_cells if predictor else (),
+    )
+
+
+def load_model(stored: StoredModel, arrays: ArrayFolder) -> Model:
+    """The model as it was stored. ValueError means that its parts do not fit together."""
+    cells, features = stored.lattice.n_cells, sum(coded.width for coded in stored.coding.inputs)
+    partition = Partition(arrays.read("clusters", "i", cells), stored.clusters, stored.next_cluster_id)
+    if set(partition.of_cell.tolist()) != set(range(len(partition))) or len(stored.coding.centre) != features:
+        raise ValueError("clusters")
+    predictor = None
+    if stored.target is not None:
+        kept = stored.refined_cells
+        refined = arrays.read("refined", "f", len(kept), features) if kept else None
+        predictor = Predictor(stored.target, arrays.read("predictions", "f", cells), refined, kept)
+    weights = arrays.read("weights", "f", cells, features)
+    network = TrainedNetwork(kind_of(stored.recipe), stored.coding, stored.lattice, weights)
+    return Model(network, arrays.read("hits", "i", cells), partition, stored.unusual, predictor)
+
+
+def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
+    """Write each row's results, and return the rest."""
+    placement = analysis.placement
+    arrays.write(
+        cells=placement.cells,
+        distances=placement.distances,
+        flags=placement.flags,
+        predicted=placement.predicted,
+        is_train=analysis.is_train,
+        is_test=analysis.is_test,
+    )
+    return StoredResults(
+        plans=tuple(_StoredPlan(plan.name, plan.role, plan.scaling, plan.weight) for plan in analysis.plans),
+        outcome=analysis.outcome,
+        verdict=analysis.verdict,
+        edited=analysis.edited,
+    )
+
+
+def load_analysis(table: Table, stored: StoredModel, results: StoredResults, arrays: ArrayFolder) -> Analysis:
+    """The analysis of the project's table as it was stored."""
+    model, rows = load_model(stored, arrays), table.n_rows
+    placement = Placement(
+        arrays.read("cells", "i", rows),
+        arrays.read("distances", "f", rows),
+        arrays.read("flags", "i", rows),
+        arrays.read("predicted", "f", rows) if model.predictor else None,
+    )
+    if placement.cells.max() >= len(model.hits) or placement.cells.min() < -1:
+        raise ValueError("cells")
+    is_train, is_test = (arrays.read(name, "b", rows) for name in ("is_train", "is_test"))
+    train_rows, test_rows = np.flatnonzero(is_train), np.flatnonzero(is_test)
+    return Analysis(
+        table=table,
+        recipe=stored.recipe,
+        plans=tuple(ColumnPlan(plan.name, plan.role, plan.scaling, plan.weight) for plan in results.plans),
+        model=model,
+        placement=placement,
+        is_train=is_train,
+        is_test=is_test,
+        outcome=results.outcome,
+        verdict=results.verdict,
+        evidence=gather_evidence(model.network, table, train_rows, test_rows, model.hits, stored.recipe.seed),
+        edited=results.edited,
+    )

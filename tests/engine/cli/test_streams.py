@@ -1,0 +1,34 @@
+"""The commands under streams that are closed, absent or left early, and on odd file names."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.samples import customers, saved
+
+MAIN = Path(__file__).parents[3] / "main.py"
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX streams and file names")
+
+
+@pytest.fixture
+def table(tmp_path):
+    return saved(customers(60), tmp_path / "customers.csv")
+
+
+@posix_only
+def test_a_reader_that_leaves_early_is_no_fault(table):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, MAIN, "inspect", table], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@posix_only
+def test_the_work_is_done_with_every_stream_closed(table, tmp_path):
+    command = [sys.executable, MAIN, "cluster", table, "-o", tmp_path / "out.csv"]
+    assert subprocess.run(command, preexec_fn=lambda: os.closerange(0, 3)).returncode == 0
+    assert len((tmp_path / "out.csv").read_text().splitlines()) == 61
