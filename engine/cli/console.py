@@ -43,12 +43,18 @@ def _write(stream: TextIO, text: str) -> OSError | None:
     return None
 
 
-class _Messages(io.StringIO):
+class _Messages:
     """Standard error, for text that the work can do without."""
+
+    def __init__(self) -> None:
+        self.encoding = sys.stderr.encoding  # by which tqdm chooses its bar's signs
 
     def write(self, text: str) -> int:
         _write(sys.stderr, text)
         return len(text)
+
+    def flush(self) -> None:
+        """Every write is flushed."""
 
 
 def show_error(message: str) -> None:
