@@ -78,6 +78,9 @@ def build_parser() -> argparse.ArgumentParser:
     cluster.add_argument("--map", type=_map_size, metavar="WxH", help=tr("cells along X and Y"))
     cluster.add_argument("--shape", choices=["hex", "rect"])
     cluster.add_argument(
+        "--wrap", action="store_true", default=None, help=tr("join the map's opposite edges")
+    )
+    cluster.add_argument(
         "--test-share", type=float, metavar="F", help=tr("the share of rows held out, such as 0.05")
     )
     cluster.add_argument("--seed", type=int, metavar="N")
@@ -114,7 +117,8 @@ def recipe_from(options: argparse.Namespace) -> Recipe:
     if options.command == "inspect":
         return recipe
     # Where a run was ended by hand says nothing about one that trains otherwise.
-    if any(each is not None for each in (options.epochs, options.mode, options.map, options.shape)):
+    changes = (options.epochs, options.mode, options.map, options.shape, options.wrap)
+    if any(change is not None for change in changes):
         recipe = recipe.ending_at(None)
     width, height = options.map or (None, None)
     if options.clusters is not None:
@@ -124,7 +128,7 @@ def recipe_from(options: argparse.Namespace) -> Recipe:
         recipe,
         seed=options.seed,
         split=None if options.test_share is None else Split(options.test_share, None, recipe.split.method),
-        map=_overridden(recipe.map, width=width, height=height, shape=options.shape),
+        map=_overridden(recipe.map, width=width, height=height, shape=options.shape, wrap=options.wrap),
         stop=_overridden(recipe.stop, epochs=options.epochs),
         training=_overridden(recipe.training, mode=options.mode),
     )

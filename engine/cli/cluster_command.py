@@ -77,7 +77,8 @@ def _result(analysis: Analysis) -> dict[str, object]:
         "clusters": len(model.clusters),
         "quantization_error": outcome.quantization_error,
         "topographic_error": outcome.topographic_error,
-        "map": {"width": lattice.width, "height": lattice.height, "shape": lattice.shape},
+        "map": {"width": lattice.width, "height": lattice.height, "shape": lattice.shape}
+        | ({"wrap": True} if lattice.wrap else {}),
         "epochs": outcome.epochs,
         "stop_reason": stop_text(analysis),
         "natural_groups": analysis.verdict.natural and not outcome.unfinished,

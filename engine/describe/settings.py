@@ -32,6 +32,8 @@ def setting_facts(analysis: Analysis, roles: Iterable[str] = labels.ROLES) -> Fa
         (tr("Held out for testing"), f"{held_out}, {str(labels.SPLITS[recipe.split.method]).lower()}")
     )
     size = f"{lattice.width} × {lattice.height}, {str(labels.SHAPES[lattice.shape]).lower()}"
+    if lattice.wrap:
+        size = tr("{size}, without edges", size=size)
     facts.append(
         (str(labels.NETWORKS[kind.key]), size if kind.has_lattice else units_text(kind, lattice.n_cells))
     )

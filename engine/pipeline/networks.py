@@ -110,7 +110,7 @@ class KohonenMap(NetworkKind):
         size = recipe.map
         if size.width is None or size.height is None:
             return None
-        return Lattice(size.width, size.height, size.shape)
+        return Lattice(size.width, size.height, size.shape, size.wrap)
 
 
 class WinnerOnlyLayer(NetworkKind):

@@ -71,7 +71,8 @@ def plan_training(
         coding = fit_coding(table, plans, train_rows, recipe.unit_rows)
     if (lattice := kind.lattice(recipe)) is None:
         some = train_rows[sample_indices(len(train_rows), _SIZING_ROWS, generator(0, "size"))]
-        lattice = suggest_lattice(Coder(coding, table).encode(some).values, len(train_rows), recipe.map.shape)
+        sample = Coder(coding, table).encode(some).values
+        lattice = suggest_lattice(sample, len(train_rows), recipe.map.shape, recipe.map.wrap)
     check_count(recipe, lattice)
     return TrainingPlan(table, recipe, plans, train_rows, test_rows, coding, lattice)
 

@@ -61,14 +61,16 @@ def online_steps(
     gappy: Ints,
     order: Ints,
     pulls: Floats,
+    wrap: bool,
     wins: Ints,
     anchor: Floats,
     blend: Floats,
 ) -> None:
     """Show the rows in `order`, moving `weights` in place.
 
-    `pulls[y % 2, x]` holds rate * influence for the lattice lines around a winner at (x, y). `wins` is empty
-    without a conscience. `blend` is each step's share of the row against `anchor`, or empty for all of it.
+    `pulls[y % 2, x]` holds rate * influence for the lattice lines around a winner at (x, y); with `wrap`,
+    those beyond one edge come in at the other. `wins` is empty without a conscience. `blend` is each step's
+    share of the row against `anchor`, or empty for all of it.
     """
     n_features, n_cells = weights.shape
     width = pulls.shape[1]
@@ -76,6 +78,7 @@ def online_steps(
     values, present = np.empty(n_features, np.float32), np.ones(n_features, np.float32)
     squares = np.empty(n_cells, np.float32)
     total_wins = wins.sum()
+    turns = 1 if wrap else 0
     for step in range(len(order)):
         unpack_row(packed[order[step]], gappy, values, present)
         if len(blend):
@@ -90,11 +93,14 @@ def online_steps(
             wins[winner] += 1
             total_wins += 1
         y, x = divmod(winner, width)
-        origin = y * width - reach
-        first, last = max(origin, 0), min(origin + pulls.shape[2], n_cells)
-        pull = pulls[y % 2, x, first - origin : last - origin]
-        for feature in range(n_features):
-            if present[feature]:
-                value, line = values[feature], weights[feature, first:last]
-                for cell in range(len(line)):
-                    line[cell] += pull[cell] * (value - line[cell])
+        for turn in range(-turns, turns + 1):
+            origin = y * width - reach + turn * n_cells
+            first, last = max(origin, 0), min(origin + pulls.shape[2], n_cells)
+            if first >= last:
+                continue
+            pull = pulls[y % 2, x, first - origin : last - origin]
+            for feature in range(n_features):
+                if present[feature]:
+                    value, line = values[feature], weights[feature, first:last]
+                    for cell in range(len(line)):
+                        line[cell] += pull[cell] * (value - line[cell])

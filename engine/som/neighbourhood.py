@@ -37,11 +37,11 @@ def _spread_by_axis(sums: Floats, lattice: Lattice, radius: float) -> Floats:
     """A Gaussian is a product of one along x and one along y, so no cells x cells matrix is needed."""
     grid = sums.reshape(lattice.height, lattice.width, -1)
     columns, lines = np.arange(lattice.width, dtype=float), np.arange(lattice.height) * lattice.row_gap
-    down = influence(lines[:, None] - lines, radius, "gaussian")
+    down = influence(lattice.down(lines[:, None] - lines), radius, "gaussian")
     result = np.zeros_like(grid)
     for source in range(min(2, lattice.height)):
         gathered = np.tensordot(down[:, source::2], grid[source::2], axes=1)
         for goal in range(2):
-            offsets = columns[:, None] - columns + (goal - source) * lattice.row_shift
+            offsets = lattice.across(columns[:, None] - columns + (goal - source) * lattice.row_shift)
             result[goal::2] += influence(offsets, radius, "gaussian") @ gathered[goal::2]
     return result.reshape(sums.shape)

@@ -49,6 +49,7 @@ class OnlineRule:
                 gappy=rows.gappy,
                 order=order[span],
                 pulls=pulls,
+                wrap=self._lattice.wrap,
                 wins=wins,
                 anchor=self._anchor,
                 blend=blend[span],
@@ -59,11 +60,15 @@ class OnlineRule:
     def _pulls(self, stage: Stage) -> Floats:
         lattice, kind = self._lattice, self._training.neighbourhood
         reach = stage.radius * (GAUSSIAN_REACH if kind == "gaussian" else 1)
-        lines = min(math.floor(reach / lattice.row_gap + SLACK), lattice.height - 1)
+        farthest = lattice.height // 2 if lattice.wrap else lattice.height - 1
+        lines = min(math.floor(reach / lattice.row_gap + SLACK), farthest)
         columns = np.arange(lattice.width)
         parity, winner_x, dy, x = np.ix_(np.arange(2), columns, np.arange(-lines, lines + 1), columns)
-        dx = x - winner_x + ((parity + dy) % 2 - parity) * lattice.row_shift
+        dx = lattice.across(x - winner_x + ((parity + dy) % 2 - parity) * lattice.row_shift)
         pulls = stage.rate * influence(np.hypot(dx, dy * lattice.row_gap), stage.radius, kind)
+        if lattice.wrap and 2 * lines == lattice.height:
+            # The line opposite the winner is reached both ways round, and must move only once.
+            pulls[:, :, -1] = 0
         # Denormal float32 products would slow the kernel many times over.
         return np.where(pulls > _WEAKEST_PULL, pulls, 0).astype(np.float32).reshape(2, lattice.width, -1)
 

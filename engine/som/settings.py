@@ -17,12 +17,18 @@ Start = Literal["pca", "rows", "random"]
 Neighbourhood = Literal["gaussian", "step"]
 
 
+def fitting_height(height: int, shape: Shape, wrap: bool) -> int:
+    """The height, raised by one if the last row of hexagons would not fit the first. One row is a ring."""
+    return height + height % 2 if wrap and shape == "hex" and height > 1 else height
+
+
 class MapSize(Settings, frozen=True):
-    """The map's cells along X and Y, and their shape."""
+    """The map's cells along X and Y, and their shape. `wrap` joins opposite edges."""
 
     width: int | None = None
     height: int | None = None
     shape: Shape = "hex"
+    wrap: bool = False
 
     def __post_init__(self) -> None:
         require((self.width is None) == (self.height is None), tr("Give both sides of the map, or neither."))
@@ -30,6 +36,14 @@ class MapSize(Settings, frozen=True):
             require_within(self.width, 1, MAX_MAP_SIDE, tr("cells along X"))
             require_within(self.height, 1, MAX_MAP_SIDE, tr("cells along Y"))
             require(self.width * self.height >= 2, tr("The map needs at least two cells."))
+            require(
+                self.height == fitting_height(self.height, self.shape, self.wrap),
+                tr(
+                    "A hexagonal map without edges needs an even number of cells along Y, not {height}. "
+                    "Add one, or choose rectangular cells.",
+                    height=self.height,
+                ),
+            )
             check_limit(
                 self.width * self.height,
                 MAX_CELLS,

@@ -23,11 +23,22 @@ def starting_weights(rows: Rows, lattice: Lattice, start: Start, rng: np.random.
         offsets = rng.uniform(-1, 1, (lattice.n_cells, rows.n_features)) * _RANDOM_SPREAD * values.std(axis=0)
     else:
         spreads, axes = principal_plane(values)
-        places = lattice.positions - lattice.positions.mean(axis=0)
+        places = _flat_places(lattice)
         places = places[:, ::-1] if lattice.height > lattice.width else places
         offsets = (places / np.maximum(places.std(axis=0), 0.5) * spreads) @ axes
     weights: Floats = (values.mean(axis=0) + offsets).astype(np.float32)
     return weights
+
+
+def _flat_places(lattice: Lattice) -> Floats:
+    """Where the cells lie on a plane, about 0. A torus is pressed flat, so that its seams stay closed."""
+    places = lattice.positions
+    if lattice.wrap:
+        periods = np.array([lattice.width, lattice.height * lattice.row_gap])
+        # An eighth of a cell keeps the two sides of a fold from lying on each other and tying.
+        places = -periods / 2 * np.cos(2 * np.pi * (places + 1 / 8) / periods)
+    centred: Floats = places - places.mean(axis=0)
+    return centred
 
 
 def typical_rows(rows: Rows, count: int, rng: np.random.Generator) -> Floats:

@@ -26,6 +26,12 @@ CASES = pytest.mark.parametrize(
         (Lattice(5, 4, "rect"), "step", 1.5, 0),
         (Lattice(1, 6, "hex"), "gaussian", 1.5, 0),
         (Lattice(6, 1, "rect"), "gaussian", 0, 0.2),
+        (Lattice(5, 4, "hex", wrap=True), "gaussian", 1.3, 0.2),
+        (Lattice(4, 8, "hex", wrap=True), "step", 1, 0),
+        (Lattice(5, 2, "hex", wrap=True), "step", 1.8, 0),
+        (Lattice(4, 5, "rect", wrap=True), "gaussian", 2, 0),
+        (Lattice(6, 6, "rect", wrap=True), "step", 3, 0.2),
+        (Lattice(7, 1, "hex", wrap=True), "gaussian", 1.5, 0),
     ],
 )
 
@@ -42,7 +48,10 @@ def winner(row, weights):
 
 
 def influence(lattice, cell, radius, kind):
-    distances = np.linalg.norm(lattice.positions - lattice.positions[cell], axis=1)
+    turns = (-1, 0, 1) if lattice.wrap else (0,)
+    copies = [(x * lattice.width, y * lattice.height * lattice.row_gap) for x in turns for y in turns]
+    offsets = lattice.positions[:, None] + copies - lattice.positions[cell]
+    distances = np.linalg.norm(offsets, axis=2).min(axis=1)
     if kind == "step" or not radius:
         return (distances <= radius + 1e-9).astype(float)
     return np.exp(-(distances**2) / (2 * radius**2))
