@@ -1,5 +1,6 @@
 """Turn named entries into a Table: the steps that every format shares."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -21,11 +22,17 @@ from engine.tables.formats.workbooks import unmix
 from engine.tables.grid import Grid
 from engine.tables.notes import rows_named, strays_note
 from engine.tables.parse.conventions import settle_day_first, settle_decimal
-from engine.tables.parse.kinds import chosen_kinds, draft, finish
+from engine.tables.parse.drafts import draft
+from engine.tables.parse.kinds import chosen_by_name, finish
+from engine.tables.parse.no_answer import codes_notes, settle_codes
+from engine.tables.parse.number_columns import with_years_marked
+from engine.tables.parse.shown_formats import with_number_format
+from engine.tables.parse.ticks import find_ticks, tick_column, ticks_notes
 from engine.tables.table import Source, Table, unique_name
 
 
 def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> Table:
+    """The table in a file's grid of entries, without what stands around it."""
     tick = partial(progress, 0)
     if split := unpacked(name, grid, tick):
         note = later("Each row was in a single column, and is split into several.")
@@ -34,22 +41,29 @@ def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> 
     reading = msgspec.structs.replace(
         source.reading, header_row=region.header_row or "none", header_depth=region.header_depth
     )
-    columns = []
+    columns, formats = [], []
     for position, entries in region.columns.items():
         tick()
         columns.append((region.names[position], unmix(entries)))
+        formats.append((grid.marks.formats or {}).get(position, {}))
     region.columns.clear()
     source = replace(source, reading=reading, notes=(*source.notes, *region.notes))
-    return table_of_columns(name, columns, region.row_numbers, source, progress)
+    return table_of_columns(name, columns, region.row_numbers, source, progress, formats)
 
 
 def table_of_columns(
-    name: str, named_entries: list[tuple[str, Entries]], row_numbers: Ints, source: Source, progress: Progress
+    name: str,
+    named_entries: list[tuple[str, Entries]],
+    row_numbers: Ints,
+    source: Source,
+    progress: Progress,
+    formats: Sequence[Mapping[int, str]] = (),
 ) -> Table:
+    """The table of these columns. `formats` has each one's number formats by row, if a workbook gave them."""
     given = [tidy(name) for name, _ in named_entries]
     names = _unique_names(given)
     drafts = []
-    for index, chosen in enumerate(chosen_kinds(names, source.reading.kinds)):
+    for index, chosen in enumerate(chosen_by_name(names, source.reading.kinds)):
         progress(0.1 * index / len(names))
         entries = named_entries[index][1]
         side_notes = any(given) and not given[index] and 0.8 * len(entries) < entries.null_count
@@ -66,13 +80,26 @@ def table_of_columns(
                 rows=rows_named(np.array(sorted(skipped))),
             )
         )
-    for index, each in enumerate(drafts):
-        mark = decimal.by_column.get(each.name, decimal.for_file)
-        day_first = order.by_column.get(each.name, order.for_file) is not False
+    sampled_rows = np.array(list({row for by_row in formats for row in by_row}), dtype=np.int64)
+    data_rows = set(sampled_rows[np.isin(sampled_rows, row_numbers)].tolist())
+    ticks = find_ticks(drafts)
+    for index, drafted in enumerate(drafts):
+        mark = decimal.by_column.get(drafted.name, decimal.for_file)
+        day_first = order.by_column.get(drafted.name, order.for_file) is not False
         step = part(part(progress, 0.1, 0.9), index / len(drafts), (index + 1) / len(drafts))
-        column, column_notes = finish(each, mark, day_first, step)
+        if ticks[index]:
+            columns.append(tick_column(drafted.name, drafted.entries))
+            continue
+        column, column_notes = finish(drafted, mark, day_first, step)
+        if formats:
+            codes = [code for row, code in formats[index].items() if row in data_rows]
+            column, format_notes = with_number_format(column, codes)
+            column_notes += format_notes
         columns.append(column)
         notes += column_notes
+    chosen_codes = chosen_by_name(names, source.reading.no_answer_codes)
+    columns = [with_years_marked(column) for column in settle_codes(columns, chosen_codes)]
+    notes += ticks_notes(columns) + codes_notes(columns, chosen_codes)
     totals, totals_notes = find_totals(columns, row_numbers, partial(progress, 0.9))
     notes += [strays_note(column, row_numbers) for column in columns if len(column.strays)]
     source = replace(

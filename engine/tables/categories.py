@@ -17,17 +17,19 @@ _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 
 
 class Categories(NamedTuple):
+    """A column's distinct values, and each row's position among them."""
+
     codes: NDArray[np.int32]  # -1 for a gap
     levels: tuple[str, ...]
 
 
 def tidy(text: str) -> str:
-    """Without invisible signs, line breaks, and outer or doubled spaces."""
+    """The text without invisible signs, line breaks, and outer or doubled spaces."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_WITHOUT_INVISIBLE).split())
 
 
 def category_key(text: str) -> str:
-    """Two spellings with the same key are one category."""
+    """The form in which texts are compared: two spellings with the same key are one category."""
     key = tidy(unicodedata.normalize("NFKC", text)).casefold()
     # An export puts an apostrophe before what a spreadsheet would run.
     key = key[1:] if key[:2] in ("'=", "'+", "'-", "'@") else key

@@ -21,20 +21,23 @@ from engine.tables.entries import (
     take,
     to_mask,
     to_numpy,
-    where,
 )
+from engine.tables.notation import PLAIN, Notation
 from engine.tables.reading import Kind
 
-RowChoice = Ints | Bools | Sequence[int]  # indices, or a mask
+RowChoice = Ints | Bools | Sequence[int]  # positions, or a mask
 
 
 def row_indices(rows: RowChoice) -> Ints:
+    """The positions of the chosen rows."""
     chosen = np.asarray(rows)
     return np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.int64, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A table's column. `strays` are the positions of the gaps that hold something unreadable."""
+
     name: str
     kind: Kind
     entries: Entries = field(repr=False)
@@ -42,12 +45,14 @@ class Column:
     # Numbers, or dates as milliseconds since 1970. None where the entries are numbers already, or words.
     parsed: Floats | None = field(default=None, repr=False)
     strays: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64), repr=False)
+    notation: Notation = PLAIN
 
     def __len__(self) -> int:
         return len(self.entries)
 
     @cached_property
     def missing(self) -> int:
+        """How many gaps there are."""
         return int(np.count_nonzero(self.gaps))
 
     @cached_property
@@ -64,7 +69,14 @@ class Column:
         return numbers
 
     @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The least and the greatest of `numbers`; NaN if there are none."""
+        numbers = self.numbers
+        return float(np.fmin.reduce(numbers, initial=np.nan)), float(np.fmax.reduce(numbers, initial=np.nan))
+
+    @cached_property
     def categories(self) -> Categories:
+        """The distinct values, and which of them each row has."""
         if pa.types.is_dictionary(self.entries.type):
             coded = self.entries.combine_chunks()
             return Categories(to_numpy(coded.indices.fill_null(-1)), tuple(coded.dictionary.to_pylist()))
@@ -81,16 +93,23 @@ class Column:
 
     @cached_property
     def has_percent_signs(self) -> bool:
+        """Whether some entry is written with %."""
         return not is_numeric(self.entries) and any(
             b"%" in raw_bytes(as_text(piece)) for _, piece in pieces(self.entries)
         )
 
     def texts(self, rows: RowChoice) -> list[str]:
-        """The entries as they came, for display."""
-        taken = take(self.entries, row_indices(rows))
-        return [text or "" for _, piece in pieces(taken) for text in as_text(piece).to_pylist()]
+        """The entries for display: as they came, and a workbook's percentages and codes as it showed them."""
+        taken = pieces(take(self.entries, row_indices(rows)))
+        shown = (self.notation.shown(piece, rounded=True) for _, piece in taken)
+        return [text or "" for texts in shown for text in texts.to_pylist()]
+
+    def value_text(self, value: float | None, digits: int = 3) -> str:
+        """A figure made from the numbers, such as a mean, in the column's own style: 45.3%, 1:05:30, 1968."""
+        return self.notation.value_text(value, digits)
 
     def take(self, rows: RowChoice) -> "Column":
+        """The column with only these rows."""
         rows = row_indices(rows)
         return replace(
             self,
@@ -101,7 +120,7 @@ class Column:
         )
 
     def sort_order(self, descending: bool = False) -> Ints:
-        """Row indices by value. Gaps come last, and equal values keep their order."""
+        """The rows' positions by value. Gaps come last, and equal values keep their order."""
         if self.kind in ("number", "date"):
             keys = pa.array(self.numbers, from_pandas=True)
         elif self.kind == "category":
@@ -117,15 +136,17 @@ class Column:
 
     def contains(self, text: str) -> Bools:
         """Which entries hold this text, in any letter case."""
-        return where(
-            self.entries, lambda entries: to_mask(pc.match_substring(entries, text, ignore_case=True))
-        )
+        shown = (self.notation.shown(piece, rounded=True) for _, piece in pieces(self.entries))
+        found = (to_mask(pc.match_substring(texts, text, ignore_case=True)) for texts in shown)
+        return np.concatenate([np.empty(0, dtype=bool), *found])
 
 
-def number_column(name: str, values: Floats | Ints, gaps: Bools | None = None) -> Column:
+def number_column(
+    name: str, values: Floats | Ints, gaps: Bools | None = None, notation: Notation = PLAIN
+) -> Column:
     """A column of results. It shares the array's memory."""
     blank = ~np.isfinite(values) if gaps is None else ~np.isfinite(values) | gaps
-    return Column(name, "number", pa.chunked_array([pa.array(values, mask=blank)]), blank)
+    return Column(name, "number", pa.chunked_array([pa.array(values, mask=blank)]), blank, notation=notation)
 
 
 def category_column(name: str, codes: Ints, levels: Sequence[str]) -> Column:

@@ -32,14 +32,17 @@ def pieces(entries: Entries) -> Iterator[tuple[slice, Array]]:
 
 
 def to_numpy(array: Array) -> Any:
+    """The array in NumPy, copied only if it must be."""
     return array.to_numpy(zero_copy_only=False)
 
 
 def to_mask(flags: Array) -> Bools:
+    """Arrow's flags in NumPy, with False for null."""
     return np.asarray(to_numpy(flags.fill_null(False)), dtype=bool)
 
 
 def matches(text: Array, pattern: str) -> Bools:
+    """Which entries hold a match of the RE2 pattern."""
     return to_mask(pc.match_substring_regex(text, pattern))
 
 
@@ -55,6 +58,7 @@ def where_watched(entries: Entries, test: Callable[[Array], Bools], progress: Pr
 
 
 def is_blank(text: Array) -> Bools:
+    """Which entries are empty or only spaces."""
     return ~to_mask(pc.invert(pc.utf8_is_space(text)))
 
 
@@ -68,20 +72,24 @@ def raw_bytes(text: Array) -> bytes:
 
 
 def is_numeric(entries: Array) -> bool:
+    """Whether the entries have a number type."""
     return any(
         test(entries.type) for test in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
     )
 
 
 def is_dated(entries: Array) -> bool:
+    """Whether the entries have a date type."""
     return bool(pa.types.is_date(entries.type) or pa.types.is_timestamp(entries.type))
 
 
 def all_whole(numbers: Floats) -> bool:
+    """Whether no number has a fraction. NaN is passed over."""
     return not (numbers - np.floor(numbers) > 0).any()
 
 
 def mixed(text: Array, stored: Ints) -> Array:
+    """Entries of the MIXED type, from their texts and their `EntryType`s."""
     return pa.StructArray.from_arrays([text, pa.array(stored, pa.int8())], fields=list(MIXED))
 
 

@@ -4,8 +4,10 @@ from enum import IntEnum
 
 
 class EntryType(IntEnum):
+    """What an entry was stored as."""
+
     TEXT = 0
     NUMBER = 1
     DATE = 2
-    TIME = 3
+    TIME = 3  # a time of day or a duration
     TRUTH = 4

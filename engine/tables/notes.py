@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.core.arrays import Ints
+from engine.core.formatting import quoted
 from engine.core.translation import Text, later_n
 from engine.tables.column import Column
 
@@ -17,6 +18,11 @@ def rows_named(row_numbers: Ints) -> str:
         str(first) if first == last else f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True)
     ]
     return ", ".join(runs if len(runs) <= _SHOWN else [*runs[:_SHOWN], "…"])
+
+
+def columns_named(names: list[str]) -> str:
+    """The first few of these names in quotation marks, in a form that suits every language."""
+    return ", ".join([*map(quoted, names[: 2 * _SHOWN]), *(["…"] if len(names) > 2 * _SHOWN else [])])
 
 
 def strays_note(column: Column, row_numbers: Ints) -> Text:

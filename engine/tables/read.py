@@ -73,9 +73,10 @@ def is_read_so(table: Table, reading: Reading) -> bool:
         all(
             getattr(used, name) == value
             for name, value in settings.items()
-            if name not in ("kinds", "skip_rows")
+            if name not in ("kinds", "skip_rows", "no_answer_codes")
         )
         and used.skip_rows == reading.skip_rows
+        and used.no_answer_codes == reading.no_answer_codes
         and reading.kinds.items() <= kinds.items()
         and used.kinds.items() <= reading.kinds.items()
     )

@@ -22,6 +22,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     header_depth: int | None = None  # how many rows the names take up
     skip_rows: tuple[int, ...] = ()
     kinds: dict[str, Kind] = {}
+    no_answer_codes: dict[str, tuple[float, ...]] = {}  # by column; an empty list keeps every number
 
     def __post_init__(self) -> None:
         if isinstance(self.header_row, int):

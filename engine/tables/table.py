@@ -29,6 +29,8 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Source:
+    """The file that a table came from, how it was read, and what the user should know of that."""
+
     path: Path | None = None
     reading: Reading = field(default_factory=Reading)  # as really used: None only where it does not apply
     sheets: tuple[str, ...] = ()
@@ -43,6 +45,8 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Columns of one length, with each row's number in the source."""
+
     name: str
     columns: tuple[Column, ...]
     totals: Bools = field(repr=False)  # rows verified as sums of other rows
@@ -51,6 +55,7 @@ class Table:
 
     @property
     def n_rows(self) -> int:
+        """How many rows there are, totals included."""
         return len(self.row_numbers)
 
     def column(self, name: str) -> Column:
@@ -61,7 +66,7 @@ class Table:
         for column in self.columns:
             if category_key(column.name) == category_key(name):
                 return column
-        raise UserError(f"{self.name} has no column “{name}”.")
+        raise UserError(tr("{file} has no column “{name}”.", file=self.name, name=name))
 
     def position_of(self, row_number: int) -> int:
         """Where the row lies that the spreadsheet shows under this number."""
@@ -71,11 +76,13 @@ class Table:
         return int(found[0])
 
     def take(self, rows: RowChoice) -> "Table":
+        """The table with only these rows."""
         rows = row_indices(rows)
         columns = tuple(column.take(rows) for column in self.columns)
         return replace(self, columns=columns, totals=self.totals[rows], row_numbers=self.row_numbers[rows])
 
     def with_columns(self, columns: Iterable[Column]) -> "Table":
+        """The same rows with other columns."""
         return replace(self, columns=tuple(columns))
 
 

@@ -8,9 +8,12 @@ from itertools import pairwise
 from typing import Literal
 
 from engine.tables.categories import tidy
+from engine.tables.number_formats import CURRENCY
 from engine.tables.parse.dates import looks_like_date
+from engine.tables.parse.durations import DURATION
 from engine.tables.parse.gaps import NUMBER_GAP_WORDS
-from engine.tables.parse.numbers import CURRENCY, looks_like_number, plain_number, unit_of
+from engine.tables.parse.numbers import looks_like_number, plain_number, unit_of
+from engine.tables.parse.shorthand import looks_like_shorthand
 
 Sort = Literal["gap", "number", "date", "measure", "word"]
 _DEEPEST_HEADER = 4
@@ -31,7 +34,10 @@ def sort_of(text: str) -> Sort:
         return "gap"
     if looks_like_number(text):
         return "measure" if "%" in text else "number"
-    return "date" if looks_like_date(text) else "measure" if unit_of(text) else "word"
+    if looks_like_date(text):
+        return "date"
+    is_measure = unit_of(text) or re.match(DURATION, text) or looks_like_shorthand(text, multipliers=True)
+    return "measure" if is_measure else "word"
 
 
 class Head:

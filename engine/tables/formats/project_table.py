@@ -16,6 +16,7 @@ from engine.core.translation import Text
 from engine.tables.column import Column, category_column
 from engine.tables.entries import to_numpy
 from engine.tables.formats.parquet import damage_reported, read_parquet, write_parquet
+from engine.tables.notation import PLAIN, Notation
 from engine.tables.reading import Kind, Reading
 from engine.tables.table import Source, Table
 
@@ -27,6 +28,7 @@ class _ColumnFacts(msgspec.Struct):
     name: str
     kind: Kind
     levels: tuple[str, ...] | None  # of a result column, whose entries are stored as codes
+    notation: Notation = PLAIN  # since format 2
 
 
 class _Facts(msgspec.Struct):
@@ -39,12 +41,14 @@ class _Facts(msgspec.Struct):
 
 
 def save_table(table: Table, file: IO[bytes], progress: Progress = unwatched) -> None:
+    """Write the table, with all that is known about it but its path."""
     arrays: dict[str, Any] = {"row": table.row_numbers, "total": table.totals}
     columns = []
     for index, column in enumerate(table.columns):
         progress(0)
         coded = pa.types.is_dictionary(column.entries.type)
-        columns.append(_ColumnFacts(column.name, column.kind, column.categories.levels if coded else None))
+        levels = column.categories.levels if coded else None
+        columns.append(_ColumnFacts(column.name, column.kind, levels, column.notation))
         state = column.gaps.astype(np.int8)
         state[column.strays] = _STRAY
         arrays[f"cells {index}"] = column.categories.codes if coded else column.entries
@@ -80,4 +84,5 @@ def _column(about: _ColumnFacts, index: int, arrays: dict[str, Any]) -> Column:
         return category_column(about.name, to_numpy(entries), about.levels)
     parsed = arrays.pop(f"parsed {index}", None)
     values = None if parsed is None else np.asarray(to_numpy(parsed), dtype=float)
-    return Column(about.name, about.kind, entries, state != _FILLED, values, np.flatnonzero(state == _STRAY))
+    strays = np.flatnonzero(state == _STRAY)
+    return Column(about.name, about.kind, entries, state != _FILLED, values, strays, about.notation)

@@ -13,8 +13,10 @@ from engine.core.limits import MAX_UNPACKED_WORKBOOK_BYTES, check_limit
 from engine.core.translation import later
 from engine.tables.entry_types import EntryType
 from engine.tables.formats.sheet_marks import Marks
+from engine.tables.number_formats import meaning_of
 
 _BLOCK_ENTRIES = 100_000
+_DAY_ZERO = datetime.datetime(1899, 12, 31)
 
 
 class Fault(Enum):
@@ -53,25 +55,43 @@ def sheet_blocks(path: Path, name: str) -> Iterator[Block | Marks]:
     with _opened(path) as book:
         marks, rows = book.read(name)
         yield marks
+        timed = _timed_positions(marks)
         filled: dict[int, list[Any]] = {}
         for number, row in enumerate(rows, 1):
             if any(row) or row.count(None) < len(row):
                 filled[number] = row
             if len(filled) >= 100 and len(filled) * len(row) >= _BLOCK_ENTRIES:
-                yield _block(filled)
+                yield _block(filled, timed)
                 filled = {}
         if filled:
-            yield _block(filled)
+            yield _block(filled, timed)
 
 
-def _block(rows: dict[int, list[Any]]) -> Block:
+def _timed_positions(marks: Marks) -> set[int]:
+    """The columns with a format that shows a time and no date."""
+    return {
+        position
+        for position, formats in (marks.formats or {}).items()
+        if any(meaning_of(code).sort in ("time", "duration") for code in set(formats.values()))
+    }
+
+
+def _as_duration(entry: Any) -> Any:
+    """Under a format such as h:mm, the libraries give 26 hours as a moment in January 1900."""
+    if not isinstance(entry, datetime.date) or entry.year > 1900:
+        return entry
+    return datetime.datetime.fromisoformat(str(entry)) - _DAY_ZERO
+
+
+def _block(rows: dict[int, list[Any]], timed: set[int]) -> Block:
     block = Block(list(rows), {}, {})
     for position, entries in enumerate(zip(*rows.values(), strict=True)):
         types = set(map(type, entries)) - {type(None)}
         if types == {float}:
             block.numbers[position] = list(entries)
         elif types:
-            texts, stored = zip(*map(_spell, entries), strict=True)
+            values = map(_as_duration, entries) if position in timed else entries
+            texts, stored = zip(*map(_spell, values), strict=True)
             block.others[position] = (list(texts), bytes(stored))
     return block
 
@@ -88,8 +108,9 @@ def _spell(entry: Any) -> tuple[str | None, EntryType]:
     if isinstance(entry, datetime.time):
         return str(entry), EntryType.TIME
     if isinstance(entry, datetime.timedelta):
-        minutes, seconds = divmod(round(abs(entry.total_seconds())), 60)
-        return f"{'-' * (entry.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}", EntryType.TEXT
+        minutes, thousandths = divmod(round(abs(entry.total_seconds()) * 1000), 60_000)
+        clock = f"{minutes // 60:02}:{minutes % 60:02}:{thousandths / 1000:06.3f}".removesuffix(".000")
+        return f"-{clock}" if entry.days < 0 else clock, EntryType.TIME
     return entry.value if entry.value.startswith("#") else "#N/A", EntryType.TEXT
 
 

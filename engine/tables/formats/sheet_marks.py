@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from engine.tables.formats.sheet_formats import Formats, XlsxFormats, position_of
+
 _CHUNK = 1 << 20
 _HIDDEN_ROW = re.compile(rb"<(?:\w+:)?row\s(?=[^>]*\shidden=[\"'](?:1|true))(?:[^>]*\s)?r=[\"'](\d+)")
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+)(\d+):([A-Z]+)(\d+)")
@@ -27,10 +29,11 @@ class MergedRange(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """What a sheet knows about its layout."""
+    """What a sheet knows about its layout and its number formats."""
 
     merged: tuple[MergedRange, ...] = ()
     hidden_rows: tuple[int, ...] = ()
+    formats: Formats | None = None
 
 
 def sheet_member(archive: zipfile.ZipFile, sheet: str) -> str | None:
@@ -54,15 +57,17 @@ def xlsx_marks(archive: zipfile.ZipFile, member: str) -> Marks:
     """The marks of the sheet in this member. Searching its bytes is many times as fast as parsing them."""
     merged: list[MergedRange] = []
     hidden: list[int] = []
+    sampled = XlsxFormats(archive)
     for chunk in _whole_tags(archive, member):
+        sampled.add(chunk)
         if b"hidden=" in chunk:
             hidden += map(int, _HIDDEN_ROW.findall(chunk))
         if b"mergeCell" in chunk:
             merged += (
-                MergedRange(int(top), int(bottom), _position(left), _position(right))
+                MergedRange(int(top), int(bottom), position_of(left), position_of(right))
                 for left, top, right, bottom in _MERGED.findall(chunk)
             )
-    return Marks(tuple(merged), tuple(hidden))
+    return Marks(tuple(merged), tuple(hidden), sampled.formats)
 
 
 def ods_marks(archive: zipfile.ZipFile, sheet: str, last_row: int) -> Marks:
@@ -96,14 +101,6 @@ def _whole_tags(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
             if end:
                 yield rest + block[:end]
             rest = block[end:]
-
-
-def _position(letters: bytes) -> int:
-    """0 for column A, 26 for AA."""
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number - 1
 
 
 def _ods_rows(archive: zipfile.ZipFile, sheet: str) -> Iterator[ElementTree.Element]:

@@ -21,12 +21,16 @@ _BATCH_ENTRIES = 500_000
 
 
 class Spelled(NamedTuple):
+    """Entries as they stand in the file."""
+
     text: Array
     guarded: int  # how many entries got an apostrophe
 
 
 @dataclass(frozen=True)
 class TextWriter:
+    """Spells tables with one separator, and one decimal mark for the numbers that came typed."""
+
     separator: str
     decimal: Mark
 
@@ -45,15 +49,16 @@ class TextWriter:
             levels = self._words(piece.dictionary)
             if not levels.guarded:
                 return Spelled(levels.text.take(piece.indices), 0)
-        text = as_text(piece)
-        if self.decimal == "," and (is_numeric(piece) or piece.type == MIXED):
-            commas = pc.replace_substring(text, ".", ",")
-            text = (
-                pc.if_else(stored_as(piece, EntryType.NUMBER), commas, text)
-                if piece.type == MIXED
-                else commas
-            )
-        only_numbers = is_numeric(piece) or (column.kind == "number" and not len(column.strays))
+        text = column.notation.shown(piece)
+        if column.notation.is_code:  # its format may hold any text
+            return self._words(text)
+        if self.decimal == "," and is_numeric(piece):
+            text = pc.replace_substring(text, ".", ",")
+        elif self.decimal == "," and piece.type == MIXED:
+            typed = stored_as(piece, EntryType.NUMBER) | stored_as(piece, EntryType.TIME)
+            text = pc.if_else(typed, pc.replace_substring(text, ".", ","), text)
+        all_read = column.kind == "number" and not len(column.strays) and column.notation.measure != "tick"
+        only_numbers = is_numeric(piece) or all_read
         return Spelled(self._quote(text), 0) if only_numbers else self._words(text)
 
     def _words(self, text: Array) -> Spelled:
@@ -83,12 +88,14 @@ class TextWriter:
 
 
 def is_ascii(table: Table, tick: Callable[[], None]) -> bool:
+    """Whether the table's text would be all ASCII."""
     for column in table.columns:
         tick()
         entries = column.entries
         if pa.types.is_dictionary(entries.type):
             entries = pa.chunked_array([chunk.dictionary for chunk in entries.chunks], pa.string())
         texts = (raw_bytes(as_text(piece)) for _, piece in pieces(entries) if not is_numeric(piece))
-        if not column.name.isascii() or not all(text.isascii() for text in texts):
+        around = column.name + column.notation.number_format if column.notation.is_code else column.name
+        if not around.isascii() or not all(text.isascii() for text in texts):
             return False
     return True

@@ -7,19 +7,24 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core.child_process import ChildDied, in_child_process, paced_by_clock
-from engine.core.errors import UserError, require
+from engine.core.errors import UserError
+from engine.core.formatting import count_text
 from engine.core.progress import Progress
+from engine.core.translation import tr
 from engine.tables.column import Column
+from engine.tables.dialect import Dialect
 from engine.tables.entries import LARGEST_EXACT, MIXED, Entries, as_text, is_dated, is_numeric, pieces, sample
 from engine.tables.entry_types import EntryType
-from engine.tables.formats.typed_entries import typed_entries
+from engine.tables.formats.export_formats import number_format_of
+from engine.tables.formats.typed_entries import for_workbook
+from engine.tables.number_formats import decimals_of
 from engine.tables.table import Table, unique_name
 
 _LONGEST_TEXT = 32_767
@@ -32,20 +37,31 @@ _VALUE_OF_TEXT: dict[int, Callable[[str], object]] = {
     EntryType.TIME: str,
     EntryType.TRUTH: lambda text: text == "TRUE",
 }
-Sheet = tuple[str, Any, dict[int, float]]  # its name, an Arrow table, the columns' widths
 
 
-def write_xlsx(tables: list[tuple[str, Table]], path: Path, progress: Progress) -> None:
-    sheets: list[Sheet] = []
+class _Sheet(NamedTuple):
+    name: str
+    arrow: Any  # an Arrow table
+    widths: dict[int, float]
+    formats: dict[str, dict[str, str]]
+
+
+def write_xlsx(tables: list[tuple[str, Table]], path: Path, dialect: Dialect, progress: Progress) -> None:
+    """Write each table as a sheet of that name, as far as Excel allows the name."""
+    sheets: list[_Sheet] = []
     for wanted, table in tables:
-        columns = []
-        for column in table.columns:
+        columns, widths, formats = [], {}, {}
+        for position, column in enumerate(table.columns):
             progress(0)
-            columns.append(_excel_entries(column, came_as_text=table.source.reading.separator is not None))
-        title = re.sub(r"[][:*?/\\]", " ", wanted)[:28].strip(" '") or "Sheet"
-        widths = {index: _width(column) for index, column in enumerate(table.columns)}
+            entries = _excel_entries(column.name, for_workbook(column, table.source.reading))
+            number_format = "" if entries.type == pa.string() else number_format_of(column, dialect)
+            columns.append(entries)
+            widths[position] = _width(column, number_format)
+            formats[column.name] = {"num_format": number_format} if number_format else {}
+        title = re.sub(r"[][:*?/\\]", " ", wanted)[:28].strip(" '") or tr("Sheet")
         arrow = pa.table(columns, names=[column.name for column in table.columns])
-        sheets.append((unique_name(title, [sheet[0] for sheet in sheets]), arrow, widths))
+        name = unique_name(title, [sheet.name for sheet in sheets])
+        sheets.append(_Sheet(name, arrow, widths, _without_wildcards(formats)))
     size = sum(table.n_rows * len(table.columns) for _, table in tables)
     if size <= _FEW_ENTRIES:
         list(_save(sheets, path))
@@ -53,11 +69,17 @@ def write_xlsx(tables: list[tuple[str, Table]], path: Path, progress: Progress) 
     try:
         list(in_child_process(_save, (sheets, path), paced_by_clock(progress, size / _ENTRIES_A_SECOND)))
     except ChildDied:
-        raise UserError("The workbook does not fit in the memory. Export to CSV or Parquet.") from None
+        raise UserError(tr("The workbook does not fit in the memory. Export to CSV or Parquet.")) from None
 
 
-def _excel_entries(column: Column, came_as_text: bool) -> Entries:
-    entries = typed_entries(column, allow_mixed=True) if came_as_text else column.entries
+def _without_wildcards(formats: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    """xlsxturbo takes a name's * for a wildcard and uses the first match, so such names go last."""
+    if not any("*" in name for name in formats):
+        return {name: settings for name, settings in formats.items() if settings}
+    return {name: formats[name] for name in sorted(formats, key=lambda name: ("*" in name, -len(name)))}
+
+
+def _excel_entries(name: str, entries: Entries) -> Entries:
     if is_numeric(entries):
         extremes = [abs(float(end.as_py() or 0)) for end in pc.min_max(entries).values()]
         if entries.type == pa.float64() or (
@@ -73,28 +95,37 @@ def _excel_entries(column: Column, came_as_text: bool) -> Entries:
     elif is_dated(entries) or pa.types.is_boolean(entries.type):
         return entries
     text = pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
-    require(
-        (pc.max(pc.utf8_length(text)).as_py() or 0) <= _LONGEST_TEXT,
-        f"A cell of “{column.name}” is over Excel's {_LONGEST_TEXT:,} characters. Export to CSV instead.",
-    )
+    if (pc.max(pc.utf8_length(text)).as_py() or 0) > _LONGEST_TEXT:
+        message = tr(
+            "A value of “{column}” is longer than Excel allows ({limit} characters). Export to CSV instead.",
+            column=name,
+            limit=count_text(_LONGEST_TEXT),
+        )
+        raise UserError(message)
     return entries if entries.type == MIXED else text
 
 
-def _width(column: Column) -> float:
-    longest = pc.max(pc.utf8_length(sample(column.entries, 200))).as_py() or 0
-    content = min(longest, 14) if column.kind == "number" else longest + 2 * (column.kind == "date")
+def _width(column: Column, number_format: str) -> float:
+    """In characters. A number or date that does not fit would show as ####."""
+    content = pc.max(pc.utf8_length(sample(column.entries, 200))).as_py() or 0
+    if column.kind == "number":
+        largest = np.nan_to_num(max(map(abs, column.extent)))
+        formatted = len(f"{largest:,.{decimals_of(number_format)}f}") + len(column.notation.unit) + 3
+        content = max(min(content, 14), formatted if number_format else 0)
+    elif column.kind == "date":
+        content = max(content + 2, min(30, len(number_format.split(";")[0]) * 1.5))
     return min(50, max(8, content + 2, len(column.name) + 4))  # the filter's button takes room
 
 
-def _save(sheets: list[Sheet], path: Path) -> Iterator[None]:
+def _save(sheets: list[_Sheet], path: Path) -> Iterator[None]:
     import pandas as pd
     import xlsxturbo
 
     frames: list[Any] = []
-    for name, arrow, widths in sheets:
+    for name, arrow, widths, formats in sheets:
         values = [pd.Series(array, dtype=array.dtype) for array in map(_python_values, arrow.columns)]
         frame = pd.concat(values, axis=1, keys=arrow.column_names)
-        frames.append((frame, name, {"column_widths": widths}))
+        frames.append((frame, name, {"column_widths": widths, "column_formats": formats}))
     with path.open("wb") as file, _disk_faults_raised():
         xlsxturbo.dfs_to_xlsx(
             frames,

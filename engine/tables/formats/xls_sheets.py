@@ -9,6 +9,7 @@ from typing import Any
 
 import xlrd
 
+from engine.tables.formats.sheet_formats import BUILT_IN, SAMPLED_ROWS, Formats, spelled_out
 from engine.tables.formats.sheet_marks import Marks, MergedRange
 
 _MILLISECONDS_A_DAY = 86_400_000
@@ -40,7 +41,22 @@ class XlsBook:
             MergedRange(top + 1, bottom, left, right - 1) for top, bottom, left, right in sheet.merged_cells
         )
         hidden = sorted(row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden)
-        return Marks(tuple(merged), tuple(hidden)), self._rows(sheet)
+        return Marks(tuple(merged), tuple(hidden), self._formats(sheet)), self._rows(sheet)
+
+    def _formats(self, sheet: Any) -> Formats:
+        formats: Formats = {}
+        later_rows = range(SAMPLED_ROWS, sheet.nrows, max(1, sheet.nrows // SAMPLED_ROWS))
+        for row in (*range(min(sheet.nrows, SAMPLED_ROWS)), *later_rows):
+            for position, kind in enumerate(sheet.row_types(row)):
+                if kind in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+                    formats.setdefault(position, {})[row + 1] = self._format(
+                        sheet.cell_xf_index(row, position)
+                    )
+        return formats
+
+    def _format(self, style: int) -> str:
+        key = self._book.xf_list[style].format_key if style < len(self._book.xf_list) else 0
+        return BUILT_IN[key] if key in BUILT_IN else spelled_out(self._book.format_map[key].format_str or "")
 
     def _rows(self, sheet: Any) -> Iterator[list[Any]]:
         for row in range(sheet.nrows):
@@ -61,7 +77,7 @@ class XlsBook:
 
     def _moment(self, entry: Any) -> object:
         """A duration, a time of day or a date, by the entry's format and size."""
-        number_format = self._book.format_map[self._book.xf_list[entry.xf_index].format_key].format_str or ""
+        number_format = self._format(entry.xf_index)
         try:
             if _ELAPSED_TIME.search(number_format):
                 return datetime.timedelta(milliseconds=round(entry.value * _MILLISECONDS_A_DAY))

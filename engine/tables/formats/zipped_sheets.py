@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from engine.tables.formats.sheet_formats import ods_formats
 from engine.tables.formats.sheet_marks import Marks, MergedRange, ods_marks, sheet_member, xlsx_marks
 
 _SHEET_START = 4096  # bytes, among which a sheet states its size
@@ -39,7 +40,8 @@ class ZippedBook:
             return marks.result(), _rows(sheet)
         if "content.xml" in self._archive.namelist():
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            return ods_marks(self._archive, name, sheet.end[0] + 1 if sheet.end else 0), _rows(sheet)
+            layout = ods_marks(self._archive, name, sheet.end[0] + 1 if sheet.end else 0)
+            return layout._replace(formats=ods_formats(self._archive, name)), _rows(sheet)
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         except CalamineError:  # the ranges follow the values in xlsb, and the values may well be whole

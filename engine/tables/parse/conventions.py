@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from engine.core.translation import Text, later
 from engine.tables.parse.dates import EITHER_ORDER, order_votes
-from engine.tables.parse.kinds import Draft
+from engine.tables.parse.drafts import Draft
 from engine.tables.parse.numbers import proven_mark
 from engine.tables.reading import Mark, Reading
 
@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 
 class Settled(NamedTuple, Generic[T]):
+    """A convention as it was settled, with the notes on what was only guessed."""
+
     for_file: T
     by_column: dict[str, T]  # where a column's own values settle it
     notes: list[Text]
@@ -87,7 +89,9 @@ def settle_day_first(
         if re.match(EITHER_ORDER, text)
     }
     votes = {name: order_votes(draft.written, tick) for name, (draft, _) in examples.items()}
-    proven: dict[str, bool | None] = {name: each.most_common()[0][0] for name, each in votes.items() if each}
+    proven: dict[str, bool | None] = {
+        name: orders.most_common()[0][0] for name, orders in votes.items() if orders
+    }
     notes = [_both_orders_note(name, proven[name]) for name, orders in votes.items() if len(orders) == 2]
     if reading.day_first is not None or not examples:
         return Settled(reading.day_first, proven, notes)

@@ -76,6 +76,7 @@ BEYOND_TYPED_DATE = (
 
 
 def looks_like_date(text: str) -> bool:
+    """Whether the entry has the shape of a date. It may still be no real day."""
     return bool(_ANY_DATE.match(text.strip().lower()))
 
 
@@ -93,7 +94,7 @@ def order_votes(text: Entries, tick: Callable[[], None]) -> Counter[bool]:
 
 
 def milliseconds(dates: Array) -> Floats:
-    """Of typed dates; NaN for gaps."""
+    """Typed dates as milliseconds since 1970, with NaN for gaps."""
     if getattr(dates.type, "tz", None):
         dates = pc.local_timestamp(dates)
     return np.asarray(to_numpy(dates.cast(pa.timestamp("ms"), safe=False).cast(pa.int64())), dtype=float)
@@ -133,7 +134,7 @@ def _assemble(parts: Array, day_first: bool) -> Floats:
     year, hour, minute, second = number("year"), number("hour"), number("minute"), number("second")
     year += np.select([year < 30, year < 100], [2000, 1900])  # Excel's rule for two digits
     half = to_numpy(parts.field("half"))
-    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "pm"))
+    hour = np.where(half == "", hour, hour % 12 + np.where(half == "pm", 12, 0))
     months = (year - 1970) * 12 + month - 1
     days = _first_day(months) + day - 1
     real = (month >= 1) & (month <= 12) & (day >= 1) & (days < _first_day(months + 1))

@@ -45,13 +45,16 @@ def gap_words_among(values: set[str]) -> frozenset[str]:
 
 
 def is_gap(text: Array, words: frozenset[str]) -> Bools:
+    """Which entries are blank or one of these words."""
     trimmed = pc.utf8_trim_whitespace(text).fill_null("")
     return to_mask(pc.is_in(trimmed, pa.array(list(words))))
 
 
 def without_gap_words(text: Array) -> Array:
+    """The entries with null for each word that means a gap anywhere."""
     return pc.if_else(pc.is_in(text, _GAP_ENTRIES), None, text)
 
 
 def is_number_gap(text: Array) -> Bools:
+    """Which entries mean a gap among numbers or dates."""
     return is_gap(pc.utf8_lower(text), NUMBER_GAP_WORDS)

@@ -1,8 +1,9 @@
-"""Decide what each column holds, and parse it."""
+"""Parse a column as its draft suggests, and settle its kind."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +19,9 @@ from engine.tables.entries import (
     MIXED,
     PIECE_ROWS,
     Array,
-    Entries,
     as_text,
     is_dated,
     is_numeric,
-    matches,
     pieces,
     sample,
     stored_as,
@@ -32,76 +31,48 @@ from engine.tables.entries import (
     where_watched,
 )
 from engine.tables.entry_types import EntryType
-from engine.tables.parse.date_columns import numbers_are_dates, words_are_dates
 from engine.tables.parse.dates import SERIAL, milliseconds, parse_dates
-from engine.tables.parse.gaps import NUMBER_GAP_WORDS, gap_words_among, is_gap, is_number_gap
-from engine.tables.parse.numbers import CURRENCY, looks_like_number, parse_numbers, shared_unit
+from engine.tables.parse.drafts import Draft, written_text
+from engine.tables.parse.durations import (
+    MINUTES_FIRST,
+    meaning_of_two_parts,
+    notation_of_durations,
+    parse_durations,
+)
+from engine.tables.parse.gaps import gap_words_among, is_gap, is_number_gap
+from engine.tables.parse.number_columns import with_shorthand, with_unit
+from engine.tables.parse.numbers import parse_numbers
 from engine.tables.reading import Kind, Mark
 
-_LONG_CODE = re.compile(r"\d{16,}|\+[\d ]{11,}")
-_GLANCE = 200  # entries enough to tell what is worth parsing
+T = TypeVar("T")
 _CENSUS = 50_000  # entries enough to tell categories from free text
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A column before parsing, with what a glance at it suggests."""
-
-    name: str
-    entries: Entries
-    likely: Kind  # number, date or text
-    chosen: Kind | None  # by the user
-    glance: list[str]  # some filled entries
-    unit: str | None = None
-
-    @property
-    def written(self) -> Entries:
-        """The entries that came as text, and so depend on the file's dialect."""
-        if self.entries.type == MIXED:
-            return pa.chunked_array([_written(piece) for _, piece in pieces(self.entries)], pa.string())
-        return self.entries if self.entries.type == pa.string() else pa.chunked_array([], pa.string())
-
-
-def draft(name: str, entries: Entries, chosen: Kind | None) -> Draft:
-    some = sample(entries, _GLANCE)
-    glance = [text for text in map(str.strip, some.to_pylist()) if text.lower() not in NUMBER_GAP_WORDS]
-    if chosen in ("category", "text", "empty"):
-        return Draft(name, entries, "text", chosen, glance)
-    if chosen == "date" or (chosen is None and numbers_are_dates(name, glance)):
-        return Draft(name, entries, "date", chosen, glance)
-    if is_numeric(entries) or (
-        chosen is None and np.isfinite(parse_numbers(some, ".")).sum() > 0.9 * len(glance)
-    ):
-        return Draft(name, entries, "number", chosen, glance)
-    if chosen is None and words_are_dates(name, glance):
-        return Draft(name, entries, "date", chosen, glance)
-    unit = shared_unit(glance)
-    numeric = chosen or unit or _many_are_numbers(glance) or _many_are_numbers(set(glance))
-    return Draft(name, entries, "number" if numeric else "text", chosen, glance, unit)
-
-
-def _many_are_numbers(texts: Collection[str]) -> bool:
-    return 3 * sum(map(looks_like_number, texts)) >= len(texts)
 
 
 def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tuple[Column, list[Text]]:
     """The parsed column, and what the user should know about how it was read."""
-    notes: list[Text] = []
-    if draft.likely != "text":
-        if draft.likely == "number":
-            column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), part(progress, 0, 0.9))
-        else:
-            column = _parse(draft, lambda piece: _dates(piece, day_first), part(progress, 0, 0.9))
-        if draft.chosen or (_strays_are_few(column) and not _is_long_code(column, draft.glance)):
-            if column.kind == "number":
-                return _scale_percentages(column, draft)
-            return column, _serial_notes(draft)
-        notes = _doubt_notes(column)
-    return _words(draft, part(progress, 0.9, 1)), notes
+    if draft.likely == "text":
+        return _words(draft, progress), []
+    parsing = part(progress, 0, 0.9)
+    if draft.likely == "date":
+        column, notes = _parse(draft, lambda piece: _dates(piece, day_first), parsing), _serial_notes(draft)
+    elif draft.timed:
+        column, notes = _durations(draft, parsing), []
+    else:
+        column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), parsing)
+        column, shorthand_notes = with_shorthand(column, draft, mark)
+        column, unit_notes = with_unit(column, draft)
+        notes = shorthand_notes + unit_notes
+    if draft.chosen or _strays_are_few(column):
+        return column, notes
+    return _words(draft, part(progress, 0.9, 1)), _doubt_notes(column)
 
 
-def _written(piece: Array) -> Array:
-    return pc.if_else(stored_as(piece, EntryType.TEXT), as_text(piece), None)
+def _durations(draft: Draft, progress: Progress) -> Column:
+    two_parts = meaning_of_two_parts(draft.glance)
+    column = _parse(
+        draft, lambda piece: parse_durations(as_text(piece), two_parts == MINUTES_FIRST), progress
+    )
+    return replace(column, notation=notation_of_durations(draft.name, column.numbers, two_parts))
 
 
 def _numbers(piece: Array, mark: Mark, unit: str | None) -> Floats:
@@ -110,7 +81,7 @@ def _numbers(piece: Array, mark: Mark, unit: str | None) -> Floats:
     if piece.type != MIXED:  # through text, a 32-bit or decimal 0.1 stays 0.1
         return parse_numbers(as_text(piece), mark if piece.type == pa.string() else ".", unit)
     typed = parse_numbers(as_text(piece), ".")
-    return np.where(stored_as(piece, EntryType.NUMBER), typed, parse_numbers(_written(piece), mark, unit))
+    return np.where(stored_as(piece, EntryType.NUMBER), typed, parse_numbers(written_text(piece), mark, unit))
 
 
 def _dates(piece: Array, day_first: bool) -> Floats:
@@ -155,12 +126,6 @@ def _strays_are_few(column: Column) -> bool:
     return strays <= values / 10 and words > strays / 2
 
 
-def _is_long_code(column: Column, glance: list[str]) -> bool:
-    """Whether it holds telephone numbers, or identifiers of 16 digits or more, which a float would round."""
-    codes = sum(bool(_LONG_CODE.fullmatch(text)) for text in glance)
-    return 2 * codes > len(glance) and not pa.types.is_floating(column.entries.type)
-
-
 def _doubt_notes(column: Column) -> list[Text]:
     """For a column that is read as words, though most of its entries are numbers or dates."""
     strays = len(column.strays)
@@ -203,31 +168,6 @@ def _serial_notes(draft: Draft) -> list[Text]:
     ]
 
 
-def _scale_percentages(column: Column, draft: Draft) -> tuple[Column, list[Text]]:
-    """Turn 45% into 0.45, as a spreadsheet stores it."""
-    notes = []
-    if draft.unit:
-        unit = draft.unit.replace("^", "").rstrip(".")
-        notes.append(later("“{column}” is read as numbers in {unit}.", column=column.name, unit=unit))
-    signs = sorted(set(re.findall(CURRENCY, " ".join(draft.glance))))
-    if len(signs) > 1:
-        notes.append(
-            later(
-                "“{column}” mixes currencies ({signs}). The amounts are not converted.",
-                column=column.name,
-                signs=", ".join(signs),
-            )
-        )
-    if not column.has_percent_signs:
-        return column, notes
-    signed = where(column.entries, lambda text: matches(text, "%")) & ~column.gaps
-    bare = np.abs(column.numbers[~signed & ~column.gaps])
-    if signed.any() and bare.any() and np.median(bare[bare > 0]) > 1:
-        note = later("Only some numbers of “{column}” have a % sign, so it is ignored.", column=column.name)
-        return column, [*notes, note]
-    return replace(column, parsed=np.where(signed, column.numbers / 100, column.numbers)), notes
-
-
 def _words(draft: Draft, progress: Progress) -> Column:
     census = sample(draft.entries, _CENSUS)
     distinct = pc.unique(census)
@@ -242,7 +182,8 @@ def _words(draft: Draft, progress: Progress) -> Column:
     return Column(draft.name, draft.chosen or guess, draft.entries, gaps)
 
 
-def chosen_kinds(names: list[str], kinds: dict[str, Kind]) -> list[Kind | None]:
+def chosen_by_name(names: list[str], choices: Mapping[str, T]) -> list[T | None]:
     """The user's choice for each column, by its exact name or else in another case or spacing."""
-    folded = {category_key(name): kind for name, kind in kinds.items() if name not in names}
-    return [kinds.get(name) or folded.get(category_key(name)) for name in names]
+    exact = set(names)
+    folded = {category_key(name): choice for name, choice in choices.items() if name not in exact}
+    return [choices.get(name, folded.get(category_key(name)) if folded else None) for name in names]

@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 from engine.core.arrays import Floats
 from engine.tables.categories import INVISIBLE
 from engine.tables.entries import Array, Entries, matches, pieces, raw_bytes, to_numpy
+from engine.tables.number_formats import CURRENCY
 from engine.tables.parse.gaps import without_gap_words
 from engine.tables.reading import Mark
 
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
-CURRENCY = r"(?:(?:US|[RCA])?\$|[€£¥₽₴₸₹₩₺]|руб\.?|р\.|грн\.?|Kč|zł|Ft|USD|EUR|RUB|CZK|GBP|CHF|PLN|Fr\.)"
 _USUAL_SIGNS = ("%", "$", "€", "£", "₽", "Kč", "руб.")
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 
@@ -65,6 +65,7 @@ def _standard(text: str) -> str:
 
 
 def looks_like_number(text: str) -> bool:
+    """Whether the entry is a number under either decimal mark."""
     return bool(_ANY_NUMBER.match(text) or _ANY_NUMBER.match(_standard(text)))
 
 

@@ -55,7 +55,7 @@ def test_csv_comes_back_as_it_came(read_text, tmp_path):
     added = [";distance;flag", ";0,1;", ";;odd", ";2;", ";3;"]
     lines = [line + more for line, more in zip(TEXT.replace("=1", "'=1").splitlines(), added, strict=True)]
     assert (tmp_path / "out.csv").read_text("utf-8").splitlines() == ["\ufeff" + lines[0], *lines[1:]]
-    assert notes[0].startswith("1 cell ")
+    assert notes[0].startswith("1 value ")
 
 
 def test_only_formulas_get_an_apostrophe():
@@ -75,10 +75,10 @@ def test_text_gets_its_types_in_a_workbook(tmp_path):
     write_table(with_results(read_pasted(TEXT)), tmp_path / "out.xlsx", extra_sheets={"A/B": summary})
     day = datetime.datetime
     assert values(tmp_path / "out.xlsx")[1:] == [
-        ["0001", "1234567890123456789", day(2024, 1, 31), 1234.56, "5%", "=1+1", 0.1, None],
-        ["0002", "1234567890123456788", day(2024, 2, 1), -0.1, "7%", 'Москва; "центр"', None, "odd"],
-        ["1000", "1234567890123456787", None, "oops", "9%", "http://example.com", 2, None],
-        ["1001", "1234567890123456786", day(2024, 2, 2), None, "9%", "-", 3, None],
+        ["0001", "1234567890123456789", day(2024, 1, 31), 1234.56, 0.05, "=1+1", 0.1, None],
+        ["0002", "1234567890123456788", day(2024, 2, 1), -0.1, 0.07, 'Москва; "центр"', None, "odd"],
+        ["1000", "1234567890123456787", None, "oops", 0.09, "http://example.com", 2, None],
+        ["1001", "1234567890123456786", day(2024, 2, 2), None, 0.09, "-", 3, None],
     ]
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     sheet = book.worksheets[0]
