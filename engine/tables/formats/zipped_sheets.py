@@ -44,7 +44,7 @@ class ZippedBook:
             return layout._replace(formats=ods_formats(self._archive, name)), _rows(sheet)
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        except CalamineError:  # the ranges follow the values in xlsb, and the values may well be whole
+        except (CalamineError, OSError):  # in xlsb the ranges follow the values, which may well be whole
             return Marks(), _rows(book.get_sheet_by_name(name, load_merged_cells=False))
         merged = (
             MergedRange(top + 1, bottom + 1, left, right)

@@ -17,7 +17,7 @@ def table_of(reading=None, **columns):
         "\t".join(["row", *columns]),
         *("\t".join(map(str, [f"r{n}", *row])) for n, row in enumerate(rows)),
     ]
-    return read_pasted("\n".join(lines), reading or Reading())
+    return read_pasted("\n".join(lines), reading or Reading(separator="\t"))
 
 
 def column_of(values, name="value"):
