@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox, QWizard
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMenu, QMessageBox, QWizard
 
 from gui.window.application import make_window
 from gui.work.jobs import jobs_running
@@ -75,8 +75,23 @@ class Driver:
     def page(self):
         return self.wizard.currentPage()
 
+    def action(self, name):
+        """The action with this caption on the toolbar or, if it is not there, in the menus."""
+        actions = [action for menu in self.window.menuBar().findChildren(QMenu) for action in menu.actions()]
+        return next(action for action in actions if action.iconText().rstrip("…") == name)
+
+    def open_tab(self, title):
+        """Bring the view with this title forward, and wait until it is filled."""
+        tabs = self.results.tabs
+        tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(title))
+        settle()
+
+    def sheet_text(self, title):
+        self.open_tab(title)
+        return self.results.sheets[self.results.tab].toPlainText()
+
     def act(self, name):
-        action = self.window.menus.actions[name]
+        action = self.action(name)
         assert action.isEnabled(), f"{name} is not available."
         action.trigger()
 

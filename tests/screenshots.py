@@ -23,7 +23,7 @@ def main():
     shoot(app.wizard, "run")
     app.finish()
     shoot(app.window, "maps")
-    app.results.open_tab("Profiles")
+    app.open_tab("Profiles")
     shoot(app.window, "profiles")
     app.close()
 

@@ -19,8 +19,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.core.formatting import counted, share_text, shortened
+from engine.core.formatting import rows_text, share_text, shortened
 from engine.core.limits import MAX_CLUSTERS
+from engine.core.translation import tr
 from engine.describe import labels
 from engine.describe.names import cluster_names, cluster_titles, description, with_name
 from engine.describe.verdict import verdict_text
@@ -37,42 +38,47 @@ _LETTERS_A_LINE = 33
 
 
 class ClusterPanel(QWidget):
+    """The clusters beside every view. Selecting one selects its cells, and the other way round."""
+
     def __init__(self, document: Document, selection: Selection) -> None:
         super().__init__()
         self._document, self._selection, self._filling = document, selection, False
         self.list, self.verdict = QListWidget(), hint()
-        self.list.setAccessibleName("Clusters")
+        self.list.setAccessibleName(tr("Clusters"))
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.setSpacing(3)
         self.list.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.method, self.count = (
-            Choice(labels.METHODS, "Clustering method"),
-            Whole(1, MAX_CLUSTERS, "Number of clusters"),
+            Choice(labels.METHODS, tr("Clustering method")),
+            Whole(1, MAX_CLUSTERS, tr("Number of clusters")),
         )
         self.count.setKeyboardTracking(False)
-        self.automatic = Tick("Automatic")
-        self.automatic.setAccessibleName("Automatic number of clusters")
+        self.automatic = Tick(tr("Automatic"))
+        self.automatic.setAccessibleName(tr("Automatic number of clusters"))
         self.rename_button, self.colour_button = (
-            button("Rename…", self._rename),
-            button("Colour…", self._recolour),
+            button(tr("Rename…"), self._rename),
+            button(tr("Colour…"), self._recolour),
         )
-        self.merge_button, self.move_button = button("Merge", self._merge), QPushButton("Move cells to")
+        self.merge_button, self.move_button = (
+            button(tr("Merge"), self._merge),
+            QPushButton(tr("Move cells to")),
+        )
         self.move_button.setMenu(QMenu(self.move_button))
         self.move_button.menu().aboutToShow.connect(self._offer_moves)
 
         settings = QGridLayout()
         settings.setContentsMargins(0, 0, 0, 0)
-        settings.addWidget(label("Method"), 0, 0)
+        settings.addWidget(label(tr("Method")), 0, 0)
         settings.addWidget(self.method, 0, 1)
-        settings.addWidget(label("Count"), 1, 0)
+        settings.addWidget(label(tr("Count")), 1, 0)
         settings.addLayout(row((self.count, 1), self.automatic), 1, 1)
         settings.setColumnStretch(1, 1)
         self._settings = panel(settings)
         edits = (row(self.rename_button, self.colour_button), row(self.merge_button, self.move_button))
         self.setLayout(
             column(
-                label("Clusters", "heading"),
+                label(tr("Clusters"), "heading"),
                 self._settings,
                 self.verdict,
                 (self.list, 1),
@@ -83,9 +89,9 @@ class ClusterPanel(QWidget):
 
         self._settle = QTimer(self, singleShot=True, interval=_SPIN_DELAY_MS)
         self._settle.timeout.connect(self._recluster)
-        self.count.changed.connect(lambda: None if self._filling else self.automatic.set_value(False))
+        self.count.changed.connect(self._count_by_hand)
         for field in (self.method, self.count, self.automatic):
-            field.changed.connect(lambda: self._filling or self._settle.start())
+            field.changed.connect(self._recluster_soon)
         self.list.itemSelectionChanged.connect(self._select_cells)
         self.list.itemDoubleClicked.connect(self._rename)
         QShortcut(QKeySequence("F2"), self, self._rename)
@@ -96,6 +102,14 @@ class ClusterPanel(QWidget):
 
     def _chosen(self) -> list[int]:
         return sorted(index.row() for index in self.list.selectedIndexes())
+
+    def _count_by_hand(self) -> None:
+        if not self._filling:
+            self.automatic.set_value(False)
+
+    def _recluster_soon(self) -> None:
+        if not self._filling:
+            self._settle.start()
 
     def _fill(self) -> None:
         self._settle.stop()
@@ -108,7 +122,7 @@ class ClusterPanel(QWidget):
         for item, numbered in zip(items, cluster_titles(analysis.model.partition), strict=True):
             # Qt's own wrapping misjudges the height beside an icon, and cuts the last line off.
             title = textwrap.fill(numbered, _LETTERS_A_LINE)
-            size = f"{counted(item.rows, 'row')} · {share_text(item.rows / placed)}"
+            size = f"{rows_text(item.rows)} · {share_text(item.rows / placed)}"
             entry = QListWidgetItem(swatch(item.colour), f"{title}\n{size}")
             entry.setToolTip(tip(description(item)))
             self.list.addItem(entry)
@@ -117,7 +131,10 @@ class ClusterPanel(QWidget):
         self.automatic.set_value(clustering.count is None)
         for field in (self.count, self.automatic):
             field.setEnabled(clustering.method != "threshold")
-        self.verdict.setText(("Before your edits: " if analysis.edited else "") + verdict_text(analysis))
+        verdict = verdict_text(analysis)
+        self.verdict.setText(
+            tr("Before your edits: {verdict}", verdict=verdict) if analysis.edited else verdict
+        )
         self._settings.setVisible(analysis.model.network.kind.has_lattice)
         self.move_button.setVisible(analysis.model.network.kind.has_lattice)
         self._filling = False
@@ -161,8 +178,8 @@ class ClusterPanel(QWidget):
         if analysis.edited:
             ask(
                 self,
-                "New clusters will replace your names, colours and other edits. Undo brings them back.",
-                {"Replace": go},
+                tr("New clusters will replace your names, colours and other edits. Undo brings them back."),
+                {tr("Replace"): go},
                 self._fill,
             )
         else:
@@ -173,8 +190,10 @@ class ClusterPanel(QWidget):
             return
         (cluster,) = self._chosen()
         dialog = QInputDialog(self)
-        dialog.setWindowTitle("Rename cluster")
-        dialog.setLabelText(f"Name of cluster {cluster + 1} (leave it empty for the suggested name):")
+        dialog.setWindowTitle(tr("Rename cluster"))
+        dialog.setLabelText(
+            tr("Name of cluster {number} (leave it empty for the suggested name):", number=cluster + 1)
+        )
         dialog.setTextValue(cluster_names(self._document.model.partition)[cluster])
         dialog.textValueSelected.connect(
             lambda name: self._document.edit(lambda partition: with_name(partition, cluster, name))
@@ -199,7 +218,7 @@ class ClusterPanel(QWidget):
         assert self._document.model is not None
         menu = self.move_button.menu()
         menu.clear()
-        menu.addAction("A new cluster").triggered.connect(lambda: self._move(None))
+        menu.addAction(tr("A new cluster")).triggered.connect(lambda: self._move(None))
         menu.addSeparator()
         for cluster, item in enumerate(self._document.model.clusters):
             action = menu.addAction(

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from engine.core.formatting import counted
+from engine.core.formatting import rows_text
+from engine.core.translation import tr
 from engine.describe.names import cluster_names
 from engine.output.pictures.layers import CLUSTERS, HITS, U_MATRIX, column_key, layer_titles
 from engine.pipeline.analysis import Analysis
@@ -28,10 +29,11 @@ from gui.work.selection import Selection
 _FIRST_PLANES = 9
 _TILE_WIDTHS = (170, 300, 900)
 _TILE_CHROME = 80
-_INVITATION = "Point at a cell to read it. Click or drag to select; double-click to zoom."
 
 
 class MapsView(QWidget):
+    """A board of map tiles that share one selection, with a list to pick them from."""
+
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
@@ -39,11 +41,11 @@ class MapsView(QWidget):
         self._titles: dict[str, str] = {}
         self.tiles: dict[str, MapTile] = {}
         self.picker, self.readout = QListWidget(), clipped_label("hint")
-        self.picker.setAccessibleName("Maps to show")
+        self.picker.setAccessibleName(tr("Maps to show"))
         self.picker.setMinimumSize(320, 360)
         self.picker.itemChanged.connect(self._sync_tiles)
         self.size_slider = QSlider(Qt.Orientation.Horizontal)
-        self.size_slider.setAccessibleName("Size of the maps")
+        self.size_slider.setAccessibleName(tr("Size of the maps"))
         self.size_slider.setRange(_TILE_WIDTHS[0], _TILE_WIDTHS[2])
         self.size_slider.setValue(_TILE_WIDTHS[1])
         self.size_slider.setSingleStep(40)
@@ -51,25 +53,26 @@ class MapsView(QWidget):
         self.size_slider.valueChanged.connect(self._arrange)
         self._board, self._area = QWidget(), QScrollArea()
         self._area.setFrameShape(QFrame.Shape.NoFrame)
-        self._area.setAccessibleName("Maps")
+        self._area.setAccessibleName(tr("Maps"))
         self._area.setWidget(self._board)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.viewport().installEventFilter(self)
         self.setLayout(
             column(
-                row(self._picker_button(), (self.readout, 1), label("Size"), self.size_slider),
+                row(self._picker_button(), (self.readout, 1), label(tr("Size")), self.size_slider),
                 (self._area, 1),
             )
         )
         selection.pointed.connect(self._read_cell)
 
     def _picker_button(self) -> QPushButton:
-        opener = QPushButton(icon("maps"), "Choose maps")
+        opener = QPushButton(icon("maps"), tr("Choose maps"))
         menu = QMenu(opener)
         action = QWidgetAction(menu)
         every = row(
-            button("All", lambda: self.pick(list(self._titles))), button("None", lambda: self.pick([]))
+            button(tr("All"), lambda: self.pick(list(self._titles))),
+            button(tr("None"), lambda: self.pick([])),
         )
         action.setDefaultWidget(panel(column(self.picker, every, margin=SPACING)))
         menu.addAction(action)
@@ -79,7 +82,7 @@ class MapsView(QWidget):
 
     def show_analysis(self, analysis: Analysis) -> None:
         self._analysis, titles = analysis, layer_titles(analysis)
-        if titles != self._titles:
+        if list(titles) != list(self._titles):
             self._titles = titles
             self.picker.clear()
             for title in titles.values():
@@ -139,12 +142,15 @@ class MapsView(QWidget):
     def _read_cell(self) -> None:
         analysis, cell = self._analysis, self._selection.hovered
         if analysis is None or cell is None:
-            self.readout.setText(_INVITATION)
+            self.readout.setText(
+                tr("Point at a cell to read it. Click or drag to select; double-click to zoom.")
+            )
             return
         lattice, partition = analysis.model.network.lattice, analysis.model.partition
         cluster = partition.of_cell[cell]
-        self.readout.setText(
-            f"Cell {cell} (x {lattice.x[cell]}, y {lattice.y[cell]})"
-            f" · {counted(int(analysis.hits[cell]), 'row')}"
-            f" · cluster {cluster + 1}: {cluster_names(partition)[cluster]}"
+        parts = (
+            tr("Cell {number} (x {x}, y {y})", number=cell, x=lattice.x[cell], y=lattice.y[cell]),
+            rows_text(int(analysis.hits[cell])),
+            tr("cluster {number}: {name}", number=cluster + 1, name=cluster_names(partition)[cluster]),
         )
+        self.readout.setText(" · ".join(parts))

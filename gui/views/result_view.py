@@ -1,11 +1,13 @@
 """The views of an analysis, under tabs, beside the list of its clusters."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
+from engine.core.translation import later, tr
 from engine.describe.findings import Findings
 from engine.output.pictures.charts import support_picture
 from engine.pipeline.analysis import Analysis
@@ -22,16 +24,40 @@ from gui.widgets.theme import SPACING
 from gui.work.document import Document
 from gui.work.selection import Selection
 
-TABS = ("Maps", "Table", "Descriptions", "Profiles", "Target", "What if", "Quality")
-_WITH_ROWS = ("Maps", "Table", "What if")
+
+class Tab(StrEnum):
+    """A view of an analysis, in the order of the tabs. The value is its anchor in docs/views.md."""
+
+    MAPS = "maps"
+    TABLE = "table"
+    DESCRIPTIONS = "descriptions"
+    PROFILES = "profiles"
+    TARGET = "target"
+    WHAT_IF = "what-if"
+    QUALITY = "quality"
+
+
+TABS = tuple(Tab)
+TAB_TITLES = {
+    Tab.MAPS: later("Maps"),
+    Tab.TABLE: later("Table"),
+    Tab.DESCRIPTIONS: later("Descriptions"),
+    Tab.PROFILES: later("Profiles"),
+    Tab.TARGET: later("Target"),
+    Tab.WHAT_IF: later("What if"),
+    Tab.QUALITY: later("Quality"),
+}
+_WITH_ROWS = (Tab.MAPS, Tab.TABLE, Tab.WHAT_IF)
 
 
 class ResultView(QSplitter):
+    """Everything shown of an analysis: the cluster list, the tabs, and the rows beneath some of them."""
+
     def __init__(self, document: Document, export_shown: Callable[[], object]) -> None:
         super().__init__()
         self._document, self.selection = document, Selection(self)
         self._analysis: Analysis | None = None
-        self._filled: set[str] = set()
+        self._filled: set[Tab] = set()
         # Connected before the panels, so that the selection is cleared before they see a new map.
         document.changed.connect(self._show_analysis)
         self.clusters, self.rows = (
@@ -39,25 +65,27 @@ class ResultView(QSplitter):
             RowsPanel(self.selection, export_shown),
         )
         self.maps, self.profiles, self.what_if = MapsView(self.selection), ProfilesView(), WhatIfView()
-        self.sheets = {name: Sheet(name) for name in ("Descriptions", "Target", "Quality")}
-        self.support = PictureView("Support for each number of clusters")
+        self.sheets = {
+            tab: Sheet(str(TAB_TITLES[tab])) for tab in (Tab.DESCRIPTIONS, Tab.TARGET, Tab.QUALITY)
+        }
+        self.support = PictureView(tr("Support for each number of clusters"))
         self.support.setMaximumHeight(300)
-        self._pages: dict[str, QWidget] = {
+        self._pages: dict[Tab, QWidget] = {
             **self.sheets,
-            "Maps": self.maps,
-            "Profiles": self.profiles,
-            "What if": self.what_if,
-            "Quality": panel(row((self.sheets["Quality"], 3), (column((self.support, 9), None), 2))),
+            Tab.MAPS: self.maps,
+            Tab.PROFILES: self.profiles,
+            Tab.WHAT_IF: self.what_if,
+            Tab.QUALITY: panel(row((self.sheets[Tab.QUALITY], 3), (column((self.support, 9), None), 2))),
         }
         self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page)
         self.tabs = QTabBar()
-        self.tabs.setAccessibleName("Views")
+        self.tabs.setAccessibleName(tr("Views"))
         self.tabs.setExpanding(False)
         self.tabs.setDrawBase(False)
-        for name in TABS:
-            self.tabs.addTab(name)
+        for tab in TABS:
+            self.tabs.addTab(str(TAB_TITLES[tab]))
         upper_and_lower = QSplitter(Qt.Orientation.Vertical)
         for part, stretch in ((self._stack, 3), (self.rows, 1)):
             upper_and_lower.addWidget(part)
@@ -73,22 +101,22 @@ class ResultView(QSplitter):
         self.setChildrenCollapsible(False)
 
         self.tabs.currentChanged.connect(self._show_tab)
-        self.rows.row_picked.connect(lambda position: self.what_if.row.set_value(position + 1))
+        self.rows.row_picked.connect(self.what_if.start_from)
         document.labelled_changed.connect(self._show_rows)
         document.findings_changed.connect(lambda: self._outdate(*TABS))
-        document.assessed.connect(lambda: self._outdate("Descriptions", "Quality"))
+        document.assessed.connect(lambda: self._outdate(Tab.DESCRIPTIONS, Tab.QUALITY))
 
     @property
-    def tab(self) -> str:
+    def tab(self) -> Tab:
         return TABS[self.tabs.currentIndex()]
 
-    def open_tab(self, name: str) -> None:
-        if self.tabs.isTabVisible(TABS.index(name)):
-            self.tabs.setCurrentIndex(TABS.index(name))
+    def open_tab(self, tab: Tab) -> None:
+        if self.tabs.isTabVisible(TABS.index(tab)):
+            self.tabs.setCurrentIndex(TABS.index(tab))
 
     def start_search(self) -> None:
         if self.tab not in _WITH_ROWS:
-            self.open_tab("Table")
+            self.open_tab(Tab.TABLE)
         self.rows.search.setFocus()
         self.rows.search.selectAll()
 
@@ -103,15 +131,15 @@ class ResultView(QSplitter):
         if analysis is None:
             return
         is_map = analysis.model.network.kind.has_lattice
-        self.tabs.setTabVisible(TABS.index("Maps"), is_map)
-        self.tabs.setTabVisible(TABS.index("Target"), analysis.target is not None)
+        self.tabs.setTabVisible(TABS.index(Tab.MAPS), is_map)
+        self.tabs.setTabVisible(TABS.index(Tab.TARGET), analysis.target is not None)
         if is_map:
             self.maps.show_analysis(analysis)
         self.what_if.show_analysis(analysis)
         self.support.setVisible(bool(analysis.verdict.support))
         self.support.show_picture(partial(support_picture, analysis))
         if retrained:
-            self.open_tab("Maps" if is_map else "Descriptions")
+            self.open_tab(Tab.MAPS if is_map else Tab.DESCRIPTIONS)
 
     def _show_rows(self) -> None:
         analysis, labelled = self._document.analysis, self._document.labelled
@@ -120,33 +148,33 @@ class ResultView(QSplitter):
         else:
             self.rows.show_rows(labelled, analysis.model, analysis.placement.cells)
 
-    def _outdate(self, *names: str) -> None:
-        self._filled -= set(names)
+    def _outdate(self, *tabs: Tab) -> None:
+        self._filled -= set(tabs)
         self._show_tab()
 
     def _show_tab(self) -> None:
-        name = self.tab
-        self.rows.setVisible(name in _WITH_ROWS)
-        self._stack.setVisible(name in self._pages)
-        if name in self._pages:
-            self._stack.setCurrentWidget(self._pages[name])
+        tab = self.tab
+        self.rows.setVisible(tab in _WITH_ROWS)
+        self._stack.setVisible(tab in self._pages)
+        if tab in self._pages:
+            self._stack.setCurrentWidget(self._pages[tab])
         # A page is filled when it is first seen, so that an edit redraws only the one in view.
-        if name not in self._filled and self._analysis is not None:
-            self._filled.add(name)
-            self._fill(name, self._analysis, self._document.findings)
+        if tab not in self._filled and self._analysis is not None:
+            self._filled.add(tab)
+            self._fill(tab, self._analysis, self._document.findings)
 
-    def _fill(self, name: str, analysis: Analysis, findings: Findings | None) -> None:
-        if name == "Profiles":
+    def _fill(self, tab: Tab, analysis: Analysis, findings: Findings | None) -> None:
+        if tab == Tab.PROFILES:
             self.profiles.show_lines(findings.profiles if findings else [], analysis.model.partition)
-        elif name not in self.sheets:
+        elif tab not in self.sheets:
             return
         elif findings is None:
-            self.sheets[name].show_parts([html_paragraph("Working…", faint=True)])
-        elif name == "Descriptions":
-            self.sheets[name].show_parts(
+            self.sheets[tab].show_parts([html_paragraph(tr("Working…"), faint=True)])
+        elif tab == Tab.DESCRIPTIONS:
+            self.sheets[tab].show_parts(
                 findings_text.descriptions(analysis, findings, self._document.assessment)
             )
-        elif name == "Quality":
-            self.sheets[name].show_parts(findings_text.quality(analysis, self._document.assessment))
+        elif tab == Tab.QUALITY:
+            self.sheets[tab].show_parts(findings_text.quality(analysis, self._document.assessment))
         elif findings.evaluation is not None:
-            self.sheets[name].show_parts(findings_text.target(analysis, findings.evaluation))
+            self.sheets[tab].show_parts(findings_text.target(analysis, findings.evaluation))

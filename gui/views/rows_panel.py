@@ -9,9 +9,10 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.core.arrays import Bools, Ints
-from engine.core.formatting import counted
+from engine.core.formatting import count_text, rows_text
 from engine.core.progress import Progress
 from engine.core.threads import in_threads
+from engine.core.translation import tr, tr_n
 from engine.describe.networks import units_text
 from engine.output.export import Labelled
 from engine.pipeline.model import Model
@@ -53,13 +54,19 @@ class _Finder:
     def _matches(self, text: str, progress: Progress) -> Bools:
         if (searched := self._searched) is None or searched[0] != text:
             found = np.zeros(self._table.n_rows, bool)
-            for holds_it in in_threads(lambda each: each.contains(text), self._table.columns, progress):
+            for holds_it in in_threads(lambda values: values.contains(text), self._table.columns, progress):
                 found |= holds_it
             self._searched = searched = text, found
         return searched[1]
 
 
 class RowsPanel(QWidget):
+    """The rows with their clusters, under a search box and a count of those shown.
+
+    Signals:
+        row_picked(position): another row became the current one.
+    """
+
     row_picked = Signal(int)
 
     def __init__(self, selection: Selection, export_shown: Callable[[], object] | None = None) -> None:
@@ -68,14 +75,18 @@ class RowsPanel(QWidget):
         self._shown: tuple[Labelled, Model, Ints, _Finder] | None = None
         self._sort: tuple[int, bool] | None = None
         self._fitted: list[str] = []
-        self.view, self.search, self.count = RowsView("Clustered table"), QLineEdit(), clipped_label("hint")
-        self.search.setAccessibleName("Find rows")
-        self.search.setPlaceholderText("Find rows")
+        self.view, self.search, self.count = (
+            RowsView(tr("Clustered table")),
+            QLineEdit(),
+            clipped_label("hint"),
+        )
+        self.search.setAccessibleName(tr("Find rows"))
+        self.search.setPlaceholderText(tr("Find rows"))
         self.search.setClearButtonEnabled(True)
         self.search.setFixedWidth(230)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self._show_all = button("Show all", self._clear_filters)
-        self._export = button("Export these rows…", export_shown or (lambda: None), "export")
+        self._show_all = button(tr("Show all"), self._clear_filters)
+        self._export = button(tr("Export these rows…"), export_shown or (lambda: None), "export")
         self._can_export = export_shown is not None
         self.setLayout(
             column(row(self.search, (self.count, 1), self._show_all, self._export), (self.view, 1))
@@ -99,7 +110,7 @@ class RowsPanel(QWidget):
         return model.rows if model.table is not None and len(model.rows) < model.table.n_rows else None
 
     def show_rows(self, labelled: Labelled, model: Model, cells: Ints) -> None:
-        names = [each.name for each in labelled.table.columns]
+        names = [values.name for values in labelled.table.columns]
         if names != self._fitted:
             self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._shown = labelled, model, cells, _Finder(labelled.table, cells, len(model.hits))
@@ -109,7 +120,7 @@ class RowsPanel(QWidget):
         self._shown = None
         self._lane.cancel()
         self.view.rows_model.show_table(None)
-        self.count.setText("Working…")
+        self.count.setText(tr("Working…"))
 
     def _clear_filters(self) -> None:
         self.search.clear()
@@ -125,7 +136,7 @@ class RowsPanel(QWidget):
     def _refresh(self) -> None:
         if self._shown is not None:
             finder, query = self._shown[3], (self._sort, self.search.text().strip(), self._selection.cells)
-            self.count.setText("Working…")
+            self.count.setText(tr("Working…"))
             self._lane.start(
                 lambda progress: finder.rows(*query, progress),
                 self._show,
@@ -146,12 +157,18 @@ class RowsPanel(QWidget):
         # The cluster and its name come first on screen, where they need no scrolling.
         order = [first, first + 1, *range(first), *range(first + 2, len(table.columns))]
         self.view.rows_model.show_table(table, rows, order, decorate)
-        if (names := [each.name for each in table.columns]) != self._fitted:
+        if (names := [values.name for values in table.columns]) != self._fitted:
             self._fitted = names
             self.view.fit_columns()
         filtered, selected = len(rows) < table.n_rows, len(self._selection.cells)
-        where = f" in {units_text(model.network.kind, selected)}" if selected else ""
-        self.count.setText((f"{len(rows):,} of " if filtered else "") + counted(table.n_rows, "row") + where)
+        parts = [rows_text(table.n_rows)]
+        if filtered:
+            parts = [
+                tr_n("{shown} of {n} row", "{shown} of {n} rows", table.n_rows, shown=count_text(len(rows)))
+            ]
+        if selected:
+            parts.append(units_text(model.network.kind, selected))
+        self.count.setText(" · ".join(parts))
         self._show_all.setVisible(filtered or bool(selected))
         self._export.setVisible(filtered and self._can_export and len(rows) > 0)
         self._selection.mark(None)

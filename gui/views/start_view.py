@@ -10,6 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from engine.core.paths import RESOURCES
+from engine.core.translation import Text, later, tr
 from engine.features.settings import ColumnChoice
 from engine.pipeline.recipe import Recipe
 from gui.widgets.layouts import button, column, panel, row
@@ -20,10 +21,12 @@ from gui.work.preferences import recent_files
 
 @dataclass(frozen=True)
 class Example:
-    title: str
+    """A table that ships with the program, with its target and its columns of information."""
+
+    title: Text
     file: str
     target: str
-    about: str
+    about: Text
     info: tuple[str, ...] = ()
 
     @property
@@ -39,18 +42,22 @@ class Example:
 
 EXAMPLES = (
     Example(
-        "Penguins",
+        later("Penguins"),
         "penguins.csv",
         "species",
-        "344 birds, with gaps. Gorman and Palmer Station LTER.",
+        later("344 birds, with gaps. Gorman and Palmer Station LTER."),
         ("island", "sex", "year"),
     ),
-    Example("Irises", "irises.csv", "Species", "150 flowers of three species. Anderson and Fisher."),
-    Example("Baskets", "baskets.csv", "Shopper", "200 made-up shopping baskets, all yes/no."),
+    Example(
+        later("Irises"), "irises.csv", "Species", later("150 flowers of three species. Anderson and Fisher.")
+    ),
+    Example(later("Baskets"), "baskets.csv", "Shopper", later("200 made-up shopping baskets, all yes/no.")),
 )
 
 
 class StartView(QWidget):
+    """Shown while nothing is open. It is given what each of its buttons does."""
+
     def __init__(
         self,
         choose: Callable[[], object],
@@ -66,36 +73,39 @@ class StartView(QWidget):
             column(
                 None,
                 label("SOM Wizard", "title"),
-                label("Find the groups in your spreadsheet.", "hint"),
+                label(tr("Find the clusters in your spreadsheet."), "hint"),
                 None,
             ),
             None,
         )
         heading.setSpacing(2 * SPACING)
-        invitation = label("Drop a spreadsheet or a project here", "heading")
-        formats = label("Excel, CSV and other text, OpenDocument, Parquet", "hint")
+        invitation = label(tr("Drop a spreadsheet or a project here"), "heading")
+        formats = label(tr("Excel, CSV and other text, OpenDocument, Parquet"), "hint")
         for text in (invitation, formats):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = row(
-            None, button("Open a file…", choose, look="primary"), button("Paste cells", paste, "paste"), None
+            None,
+            button(tr("Open a file…"), choose, look="primary"),
+            button(tr("Paste cells"), paste, "paste"),
+            None,
         )
         drop = panel(column(invitation, formats, actions, margin=4 * SPACING), "card")
 
-        self.recent, self._none_yet = QListWidget(), hint("Files that you open will be listed here.")
-        self.recent.setAccessibleName("Recent files")
+        self.recent, self._none_yet = QListWidget(), hint(tr("Files that you open will be listed here."))
+        self.recent.setAccessibleName(tr("Recent files"))
         self.recent.setFrameShape(QFrame.Shape.NoFrame)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setSpacing(2)
         self.recent.itemActivated.connect(lambda item: open_path(Path(item.data(Qt.ItemDataRole.UserRole))))
-        examples = column(label("Examples", "heading"), margin=2 * SPACING)
+        examples = column(label(tr("Examples"), "heading"), margin=2 * SPACING)
         for example in EXAMPLES:
-            opener = button(example.title, partial(open_example, example), "table")
-            opener.setFixedWidth(110)
-            examples.addLayout(row(opener, (hint(example.about), 1)))
+            opener = button(str(example.title), partial(open_example, example), "table")
+            opener.setMinimumWidth(110)
+            examples.addLayout(row(opener, (hint(str(example.about)), 1)))
         examples.addStretch()
         recent = column(
-            label("Recent files", "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING
+            label(tr("Recent files"), "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING
         )
         lists = panel(row((panel(recent, "card"), 1), (panel(examples, "card"), 1)))
         lists.setFixedHeight(240)

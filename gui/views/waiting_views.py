@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.core.formatting import counted, listed
+from engine.core.formatting import listed, rows_text
+from engine.core.translation import tr, tr_n
 from engine.describe.names import cluster_titles, description
 from engine.output.pictures.maps import cluster_picture
 from engine.pipeline.model import Model
@@ -18,12 +19,14 @@ from gui.widgets.theme import SPACING
 
 
 class TableView(QWidget):
+    """A table that has no analysis yet."""
+
     def __init__(self, cluster: Callable[[], object]) -> None:
         super().__init__()
-        self._title, self.rows = clipped_label("heading"), RowsView("Table")
+        self._title, self.rows = clipped_label("heading"), RowsView(tr("Table"))
         self.setLayout(
             column(
-                row((self._title, 1), button("Find clusters…", cluster, look="primary")),
+                row((self._title, 1), button(tr("Find clusters…"), cluster, look="primary")),
                 (self.rows, 1),
                 margin=SPACING,
             )
@@ -32,31 +35,33 @@ class TableView(QWidget):
     def show_table(self, table: Table | None) -> None:
         self.rows.rows_model.show_table(table)
         if table is not None:
-            self._title.setText(
-                f"{table.name}: {counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}"
-            )
+            columns = tr_n("{n} column", "{n} columns", len(table.columns))
+            self._title.setText(f"{table.name}: {rows_text(table.n_rows)}, {columns}")
             self.rows.fit_columns()
 
 
 class ModelView(QWidget):
+    """The clusters of a model that was saved without its rows."""
+
     def __init__(self, score: Callable[[], object]) -> None:
         super().__init__()
         title, self.sheet, self._map = (
             clipped_label("heading"),
-            Sheet("Clusters of the model"),
-            PictureView("Clusters"),
+            Sheet(tr("Clusters of the model")),
+            PictureView(tr("Clusters")),
         )
-        title.setText("This project holds a model without its rows. Use it to label a new table.")
-        top = row((title, 1), button("Score a table…", score, look="primary"))
+        title.setText(tr("This project holds a model without its rows. Use it to label a new table."))
+        top = row((title, 1), button(tr("Score a table…"), score, look="primary"))
         self.setLayout(column(top, (row((self.sheet, 1), (self._map, 1)), 1), margin=SPACING))
 
     def show_model(self, model: Model) -> None:
-        needed = listed([each.name for each in model.network.coding.inputs])
-        parts = [html_paragraph(f"The new table needs these columns: {needed}.", faint=True)]
+        needed = listed([coded.name for coded in model.network.coding.inputs])
+        parts = [html_paragraph(tr("The new table needs these columns: {names}.", names=needed), faint=True)]
         for item, title in zip(model.clusters, cluster_titles(model.partition), strict=True):
             parts += [
                 html_heading(title, item.colour),
-                html_paragraph(f"{counted(item.rows, 'row')}. {description(item)}"),
+                html_paragraph(rows_text(item.rows), faint=True),
+                html_paragraph(description(item)),
             ]
         self.sheet.show_parts(parts)
         self._map.setVisible(model.network.kind.has_lattice)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from engine.core.errors import UserError
 from engine.core.formatting import number_text
+from engine.core.translation import tr
 from engine.describe.names import cluster_names
 from engine.describe.networks import unit_title
 from engine.features.coding import Input
@@ -17,7 +18,7 @@ from engine.output.pictures.layers import CLUSTERS
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.what_if import Trial, choices, try_rows, typed_number, values_of_row
 from gui.widgets.editors import FieldDelegate
-from gui.widgets.fields import Choice, Whole
+from gui.widgets.fields import Choice, RowNumber
 from gui.widgets.layouts import column, panel, row
 from gui.widgets.map_tile import MapTile
 from gui.widgets.picture import PictureView
@@ -30,6 +31,13 @@ _GAP = -1
 
 
 class ValuesModel(QAbstractTableModel):
+    """The inputs of a made-up row, each beside a value that can be edited.
+
+    Signals:
+        edited: a value has changed.
+        refused(message): what was typed is not a number.
+    """
+
     edited = Signal()
     refused = Signal(str)
 
@@ -54,16 +62,16 @@ class ValuesModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         return (
-            ("Input", "Value")[section]
+            (tr("Input"), tr("Value"))[section]
             if role == DISPLAY and orientation == Qt.Orientation.Horizontal
             else None
         )
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        each = self.inputs[index.row()]
+        coded = self.inputs[index.row()]
         if index.column() == 0:
-            return {DISPLAY: each.name, TOOLTIP: tip(each.name)}.get(role)
-        value, options = self.values[each.name], choices(each)
+            return {DISPLAY: coded.name, TOOLTIP: tip(coded.name)}.get(role)
+        value, options = self.values[coded.name], choices(coded)
         if role == EDIT and options:
             return _GAP if math.isnan(value) else int(value)
         if role in (DISPLAY, EDIT):
@@ -71,31 +79,36 @@ class ValuesModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        each = self.inputs[index.row()]
+        coded = self.inputs[index.row()]
         try:
-            number = (math.nan if value == _GAP else float(value)) if choices(each) else typed_number(value)
+            number = (math.nan if value == _GAP else float(value)) if choices(coded) else typed_number(value)
         except UserError as error:
             self.refused.emit(str(error))
             return False
-        self.values = {**self.values, each.name: number}
+        self.values = {**self.values, coded.name: number}
         self.dataChanged.emit(index, index)
         self.edited.emit()
         return True
 
     def field_for(self, index: Index) -> Choice | None:
         options = choices(self.inputs[index.row()])
-        return Choice({**dict(enumerate(options)), _GAP: "(gap)"}) if options else None
+        return Choice({**dict(enumerate(options)), _GAP: tr("(gap)")}) if options else None
 
 
 class WhatIfView(QWidget):
+    """A row's values, the cell and cluster that they lead to, and a chart of one input over its range."""
+
     def __init__(self) -> None:
         super().__init__()
         self._analysis: Analysis | None = None
         self._lane, self._spot, self._outdated = Lane(self), Selection(self), False
-        self.row, self.swept = Whole(1, 1, "Row to start from"), Choice(name="Input to run over its range")
+        self.row, self.swept = (
+            RowNumber(tr("Row to start from")),
+            Choice(name=tr("Input to run over its range")),
+        )
         self.model, self.answer = ValuesModel(self), label(look="heading", wrap=True)
-        self.chart, self._map = PictureView("What if"), MapTile(CLUSTERS, "Clusters", self._spot)
-        values = plain_table("Values of the row")
+        self.chart, self._map = PictureView(tr("What if")), MapTile(CLUSTERS, tr("Clusters"), self._spot)
+        values = plain_table(tr("Values of the row"))
         values.setModel(self.model)
         values.setItemDelegate(FieldDelegate(values, self.model.field_for))
         values.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
@@ -105,13 +118,13 @@ class WhatIfView(QWidget):
         values.setColumnWidth(1, 125)
         left = panel(
             column(
-                row(label("Start from row"), (self.row, 1)),
+                row(label(tr("Start from row")), (self.row, 1)),
                 (values, 1),
-                hint("Click a value to change it. Empty means a gap."),
+                hint(tr("Click a value to change it. Empty means a gap.")),
             )
         )
         left.setFixedWidth(330)
-        sweep = column(row(label("Run over its range"), (self.swept, 1)), (self.chart, 1))
+        sweep = column(row(label(tr("Run over its range")), (self.swept, 1)), (self.chart, 1))
         self.setLayout(row(left, (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 1)))
         self.row.changed.connect(self._load_row)
         self.swept.changed.connect(self._try)
@@ -128,24 +141,33 @@ class WhatIfView(QWidget):
         if not retrained:
             self._try()
             return
-        self.swept.offer({index: each.name for index, each in enumerate(network.coding.inputs)})
-        numbers = (index for index, each in enumerate(network.coding.inputs) if not choices(each))
+        self.swept.offer({index: coded.name for index, coded in enumerate(network.coding.inputs)})
+        numbers = (index for index, coded in enumerate(network.coding.inputs) if not choices(coded))
         with QSignalBlocker(self.swept), QSignalBlocker(self.row):
             self.swept.set_value(next(numbers, 0))
-            self.row.setMaximum(analysis.table.n_rows)
+            self.row.offer(analysis.table.row_numbers)
         self._load_row()
+
+    def start_from(self, position: int) -> None:
+        """Take the values of the row at this position."""
+        if self._analysis is not None:
+            self.row.set_value(self._analysis.table.row_numbers[position])
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._outdated:
             self._try()
 
     def _load_row(self) -> None:
-        if self._analysis is not None:
-            self.model.show_values(
-                self._analysis.model.network.coding.inputs,
-                values_of_row(self._analysis, self.row.value() - 1),
-            )
-            self._try()
+        if (analysis := self._analysis) is None:
+            return
+        try:
+            position = analysis.table.position_of(self.row.value())
+        except UserError as error:
+            self._lane.cancel()
+            self.answer.setText(str(error))
+            return
+        self.model.show_values(analysis.model.network.coding.inputs, values_of_row(analysis, position))
+        self._try()
 
     def _try(self) -> None:
         self._lane.cancel()
@@ -164,16 +186,16 @@ class WhatIfView(QWidget):
         model, cell, cluster = analysis.model, int(trial.cells[0]), int(trial.clusters[0])
         self._spot.mark(cell)
         if cell < 0:
-            self.answer.setText("This row would be unassigned: it has no usable input, or no winner.")
+            self.answer.setText(tr("This row would be unassigned: it has no usable input, or no winner."))
             return
         parts = [
-            f"Cluster {cluster + 1}: {cluster_names(model.partition)[cluster]}",
+            tr("Cluster {number}: {name}", number=cluster + 1, name=cluster_names(model.partition)[cluster]),
             unit_title(model.network.kind, cell),
         ]
         if model.predictor is not None and trial.predicted is not None:
             target, value = model.predictor.target, float(trial.predicted[0])
             text = target.classes[int(value)] if target.classes else number_text(value)
-            parts.append(f"predicted {target.name}: {text}")
-        self.answer.setText(
-            " · ".join(parts + ["unusual: far from the rows that the model learnt"] * bool(trial.unusual[0]))
-        )
+            parts.append(tr("predicted {target}: {value}", target=target.name, value=text))
+        if trial.unusual[0]:
+            parts.append(tr("unusual: far from the rows that the model learnt"))
+        self.answer.setText(" · ".join(parts))

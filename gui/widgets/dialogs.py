@@ -6,18 +6,21 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from gui.work.jobs import UNEXPECTED
+from engine.core.translation import tr
+from gui.work.jobs import Unexpected
 from gui.work.preferences import last_folder, remember
 
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
 
 
 def present(dialog: QDialog) -> None:
+    """Show the dialog without blocking, and delete it when it closes."""
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
 
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    """A box, not yet shown, whose text is never taken for markup."""
     box = QMessageBox(icon, "SOM Wizard", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -26,12 +29,13 @@ def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QM
 
 
 def warn(parent: QWidget, text: str) -> None:
-    # An unexpected fault already has a dialog of its own, with the details.
-    if text != UNEXPECTED:
+    """Say why something could not be done."""
+    if not isinstance(text, Unexpected):
         present(message_box(parent.window(), text, QMessageBox.Icon.Warning))
 
 
 def inform(parent: QWidget, text: str) -> None:
+    """Say something that needs no answer."""
     present(message_box(parent.window(), text, QMessageBox.Icon.Information))
 
 
@@ -41,6 +45,7 @@ def ask(
     answers: Mapping[str, Callable[[], object]],
     cancelled: Callable[[], object] = lambda: None,
 ) -> None:
+    """Offer a button for each of the `answers`, and Cancel, which is the default."""
     box = message_box(parent.window(), question, QMessageBox.Icon.Question)
     actions = {
         box.addButton(text, QMessageBox.ButtonRole.AcceptRole): action for text, action in answers.items()
@@ -52,9 +57,13 @@ def ask(
     present(box)
 
 
-def choose_to_open(parent: QWidget, title: str, filters: list[str], chosen: Callable[[Path], object]) -> None:
+def choose_to_open(
+    parent: QWidget, title: str, filters: Mapping[str, str], chosen: Callable[[Path], object]
+) -> None:
+    """Ask for an existing file. `filters` maps patterns, such as "*.json", to their description."""
     dialog = QFileDialog(parent.window(), title, str(last_folder()))
-    dialog.setNameFilters([*filters, "All files (*)"])
+    offered = {**filters, "*": tr("All files")}
+    dialog.setNameFilters([f"{description} ({patterns})" for patterns, description in offered.items()])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _present_chooser(dialog, chosen)
 
@@ -63,11 +72,11 @@ def choose_to_save(
     parent: QWidget,
     title: str,
     name: str,
-    formats: Mapping[str, str],
+    formats: Mapping[str, object],
     chosen: Callable[[Path], object],
     confirm: bool = True,
 ) -> None:
-    """`formats` maps each extension, without its dot, to its description. The first is the default."""
+    """Ask where to write. `formats` maps extensions, without the dot and the usual one first, to names."""
     dialog = QFileDialog(parent.window(), title, str(last_folder()))
     suffixes = {f"{description} (*.{suffix})": suffix for suffix, description in formats.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -1,4 +1,4 @@
-"""Editing table cells through the app's own fields."""
+"""Editing a table's entries through the app's own fields."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from gui.widgets.rows import EDIT, Index
 
 
 class FieldDelegate(QStyledItemDelegate):
-    """`field_for` makes a cell's editor, or gives None for a plain line of text."""
+    """Edits an entry in the field that `field_for` makes for it, or in a line of text if that gives None."""
 
     def __init__(self, parent: QObject, field_for: Callable[[Index], Choice | Whole | Real | None]) -> None:
         super().__init__(parent)

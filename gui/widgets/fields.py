@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -16,6 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.core.arrays import Ints
+from engine.core.translation import tr
 from engine.tables.row_lists import parse_row_list, row_list_text
 from gui.widgets.layouts import row
 from gui.widgets.text import hint, label
@@ -23,6 +26,12 @@ from gui.widgets.theme import SPACING
 
 
 class Choice(QComboBox):
+    """A list of options, each a value with the text that stands for it.
+
+    Signals:
+        changed: another option is chosen.
+    """
+
     changed = Signal()
 
     def __init__(self, options: Mapping[Any, object] | None = None, name: str = "") -> None:
@@ -49,6 +58,12 @@ class Choice(QComboBox):
 
 
 class Whole(QSpinBox):
+    """A whole number.
+
+    Signals:
+        changed: the value is another.
+    """
+
     changed = Signal()
 
     def __init__(self, low: int, high: int, name: str = "", suffix: str = "") -> None:
@@ -62,7 +77,36 @@ class Whole(QSpinBox):
         self.setValue(int(value))
 
 
+class RowNumber(Whole):
+    """One of a table's rows, by the spreadsheet's number. The arrows pass over numbers that it lacks."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(1, 1, name)
+        self._numbers: Ints = np.ones(1, np.intp)
+        self.setKeyboardTracking(False)
+
+    def offer(self, numbers: Ints) -> None:
+        """The table's row numbers, which ascend."""
+        self._numbers = numbers
+        self.setRange(1, int(numbers[-1]))
+        self.set_value(numbers[0])
+
+    def stepBy(self, steps: int) -> None:
+        self.interpretText()
+        if steps > 0:
+            position = np.searchsorted(self._numbers, self.value(), "right") - 1 + steps
+        else:
+            position = np.searchsorted(self._numbers, self.value()) + steps
+        self.set_value(int(self._numbers.take(position, mode="clip")))
+
+
 class Real(QDoubleSpinBox):
+    """A number with decimals, shown without trailing zeros.
+
+    Signals:
+        changed: the value is another.
+    """
+
     changed = Signal()
 
     def __init__(
@@ -98,6 +142,12 @@ class Share(Real):
 
 
 class Tick(QCheckBox):
+    """Yes or no.
+
+    Signals:
+        changed: it was ticked or unticked.
+    """
+
     changed = Signal()
 
     def __init__(self, text: str = "") -> None:
@@ -112,7 +162,11 @@ class Tick(QCheckBox):
 
 
 class Optional(QWidget):
-    """A number that is None unless its box is ticked."""
+    """A number that is None unless its box is ticked.
+
+    Signals:
+        changed: the tick or the number has changed.
+    """
 
     changed = Signal()
 
@@ -129,7 +183,7 @@ class Optional(QWidget):
         self.setFocusProxy(self.tick)
 
     def setAccessibleName(self, name: str) -> None:
-        self.tick.setAccessibleName(f"Use: {name}")
+        self.tick.setAccessibleName(tr("Use: {name}", name=name))
         self.field.setAccessibleName(name)
 
     def value(self) -> Any:
@@ -142,14 +196,18 @@ class Optional(QWidget):
 
 
 class RowList(QLineEdit):
-    """Row numbers, typed like 3, 7-9."""
+    """Row numbers, typed like 3, 7-9. `value` raises a UserError for anything else.
+
+    Signals:
+        changed: the text is another.
+    """
 
     changed = Signal()
 
     def __init__(self, name: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setPlaceholderText("such as 3, 7-9")
+        self.setPlaceholderText(tr("such as 3, 7-9"))
         self.textChanged.connect(self.changed)
 
     def value(self) -> tuple[int, ...]:

@@ -21,10 +21,12 @@ Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
 def row(*items: Item, margin: int = 0) -> QHBoxLayout:
+    """The items side by side."""
     return _filled(QHBoxLayout(), items, margin)
 
 
 def column(*items: Item, margin: int = 0) -> QVBoxLayout:
+    """The items one under another."""
     return _filled(QVBoxLayout(), items, margin)
 
 
@@ -43,6 +45,7 @@ def _filled(box: Box, items: tuple[Item, ...], margin: int) -> Box:
 
 
 def panel(layout: QLayout, look: str = "") -> QFrame:
+    """A widget that holds the layout. `look` is one of the theme's, such as "card"."""
     frame = QFrame()
     frame.setProperty("look", look)
     frame.setLayout(layout)
@@ -50,6 +53,7 @@ def panel(layout: QLayout, look: str = "") -> QFrame:
 
 
 def button(text: str, action: Callable[[], object], icon_name: str = "", look: str = "") -> QPushButton:
+    """A button that calls `action`, and that Enter presses only while it has the focus."""
     widget = QPushButton(text)
     widget.setAutoDefault(False)
     widget.setProperty("look", look)

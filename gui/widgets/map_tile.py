@@ -37,6 +37,8 @@ def _cells_path(lattice: Lattice, cells: frozenset[int]) -> QPainterPath:
 
 
 class MapTile(PictureView):
+    """The map of the layer `key`, on which cells are pointed at and selected, by mouse or by keys."""
+
     def __init__(self, key: str, title: str, selection: Selection) -> None:
         super().__init__(title)
         self.key, self._selection = key, selection

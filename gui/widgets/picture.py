@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QScrollArea, QSlider, QWidget
 
+from engine.core.translation import later, tr
 from engine.output.pictures.canvas import Picture, Rendering, encode, render, save_picture
 from gui.widgets.dialogs import choose_to_save, present, warn
 from gui.widgets.layouts import button, column, row
@@ -27,17 +28,19 @@ from gui.work.jobs import Lane
 
 _RESIZE_DELAY_MS = 120
 _ZOOM_PERCENT = (100, 400)
-_FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
+_FORMATS = {"png": later("PNG image"), "svg": later("SVG drawing"), "pdf": later("PDF document")}
 
 # Called in a job, since working a picture's values out may be slow too.
 Source = Callable[[], Picture]
 
 
 class PictureView(QWidget):
+    """Shows the picture that a source gives, and lets the user zoom, copy and save it."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setAccessibleDescription("Press Enter to zoom, or the menu key to copy or save.")
+        self.setAccessibleDescription(tr("Press Enter to zoom, or the menu key to copy or save."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(160, 140)
         self.rendering: Rendering | None = None
@@ -69,8 +72,8 @@ class PictureView(QWidget):
             )
 
     def save(self) -> None:
-        name = "".join(each if each.isalnum() else " " for each in self.accessibleName()).strip()
-        choose_to_save(self, "Save picture", name or "picture", _FORMATS, self.save_as)
+        name = "".join(sign if sign.isalnum() else " " for sign in self.accessibleName()).strip()
+        choose_to_save(self, tr("Save picture"), name or tr("picture"), _FORMATS, self.save_as)
 
     def save_as(self, path: Path) -> None:
         if (source := self._source) is not None:
@@ -115,7 +118,7 @@ class PictureView(QWidget):
                 painter.drawText(
                     self.rect(),
                     Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                    self._problem or "Drawing…",
+                    self._problem or tr("Drawing…"),
                 )
             else:
                 self._paint(painter, self.rendering)
@@ -148,9 +151,9 @@ class PictureView(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("&Zoom…", self.zoom)
-        menu.addAction("&Copy picture", self.copy)
-        menu.addAction("&Save picture…", self.save)
+        menu.addAction(tr("&Zoom…"), self.zoom)
+        menu.addAction(tr("&Copy picture"), self.copy)
+        menu.addAction(tr("&Save picture…"), self.save)
         menu.popup(event.globalPos())
 
 
@@ -161,17 +164,17 @@ class _ZoomDialog(QDialog):
         self._view, self._area = original.twin(), QScrollArea()
         self._area.setWidget(self._view)
         self._zoom = QSlider(Qt.Orientation.Horizontal)
-        self._zoom.setAccessibleName("Zoom")
+        self._zoom.setAccessibleName(tr("Zoom"))
         self._zoom.setRange(*_ZOOM_PERCENT)
         self._zoom.setSingleStep(25)
         self._zoom.valueChanged.connect(self._fit)
         actions = (
-            button("&Copy", self._view.copy),
-            button("&Save…", self._view.save),
-            button("Close", self.accept),
+            button(tr("&Copy"), self._view.copy),
+            button(tr("&Save…"), self._view.save),
+            button(tr("Close"), self.accept),
         )
         self.setLayout(
-            column((self._area, 1), row(label("Zoom"), (self._zoom, 1), None, *actions), margin=SPACING)
+            column((self._area, 1), row(label(tr("Zoom")), (self._zoom, 1), None, *actions), margin=SPACING)
         )
         self.resize(original.window().size() - QSize(160, 60))
         self.move(original.window().pos() + QPoint(80, 30))

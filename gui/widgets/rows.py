@@ -18,7 +18,7 @@ from gui.work.jobs import Lane
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-# Looked up once: a repaint asks for every role of every cell.
+# Looked up once: a repaint asks for every role of every entry.
 DISPLAY, TOOLTIP, ALIGNMENT, DECORATION, BACKGROUND, FOREGROUND, EDIT = (
     int(getattr(Qt.ItemDataRole, f"{name}Role"))
     for name in ("Display", "ToolTip", "TextAlignment", "Decoration", "Background", "Foreground", "Edit")
@@ -28,11 +28,12 @@ _BLOCK = 64
 _MEASURED_COLUMNS = 80
 _WIDTHS = (60, 280)
 
-# Given a table row, a table column and a role other than text: an icon, a colour, or None.
+# Given a row's position, a column's position and a role other than text: an icon, a colour, or None.
 Decorator = Callable[[int, int, int], Any]
 
 
 def plain_table(name: str, row_height: int = 24) -> QTableView:
+    """A table view in the app's style, for a short model of its own."""
     view = style_table(QTableView(), name, row_height)
     # Long names often differ only at their ends.
     view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -40,6 +41,7 @@ def plain_table(name: str, row_height: int = 24) -> QTableView:
 
 
 def style_table(view: QTableView, name: str, row_height: int = 24) -> QTableView:
+    """Give the view the app's style and an accessible name."""
     view.setAccessibleName(name)
     view.setShowGrid(False)
     view.setWordWrap(False)
@@ -65,14 +67,13 @@ def selected_ranges(view: QTableView) -> list[tuple[int, int]]:
 
 
 class RowsModel(QAbstractTableModel):
-    """Shows the table's `rows` and `columns`, each in the order given."""
+    """A table's `rows` (positions) and `columns` in the order given, under the spreadsheet's numbers."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.table: Table | None = None
         self.rows: Ints = np.zeros(0, np.intp)
         self.columns: Sequence[int] = ()
-        self._numbers: Ints | None = None
         self._decorate: Decorator | None = None
         self._block = lru_cache(maxsize=2048)(self._read_block)
 
@@ -82,11 +83,9 @@ class RowsModel(QAbstractTableModel):
         rows: Ints | None = None,
         columns: Sequence[int] | None = None,
         decorate: Decorator | None = None,
-        numbers: Ints | None = None,
     ) -> None:
-        """`numbers` label the rows instead of 1, 2, 3."""
         self.beginResetModel()
-        self.table, self._decorate, self._numbers = table, decorate, numbers
+        self.table, self._decorate = table, decorate
         self.rows = np.arange(table.n_rows if table else 0) if rows is None else rows
         self.columns = columns or range(len(table.columns) if table else 0)
         self._block.cache_clear()
@@ -122,13 +121,14 @@ class RowsModel(QAbstractTableModel):
         if role not in (DISPLAY, TOOLTIP) or self.table is None:
             return None
         if orientation == Qt.Orientation.Vertical:
-            position = self.rows[section]
-            return str(position + 1 if self._numbers is None else self._numbers[position])
+            return str(self.table.row_numbers[self.rows[section]])
         name = self.table.columns[self.columns[section]].name
         return name if role == DISPLAY else tip(name)
 
 
 class RowsView(QTableView):
+    """A view of a `Table`, whose selected rows Ctrl+C copies."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         style_table(self, name)

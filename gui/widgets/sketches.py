@@ -1,6 +1,6 @@
 """Drawings made directly with Qt, since they change many times a second: a lattice, curves and tiny bars."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.core.arrays import Floats, Ints
-from engine.core.formatting import number_text
+from engine.core.formatting import count_text, number_text
+from engine.core.translation import tr
 from engine.som.lattice import Lattice
 from gui.widgets.theme import ink
 
@@ -20,15 +21,17 @@ _SMALLEST_OUTLINED_CELL = 7
 
 
 def polygon(points: Floats) -> QPolygonF:
+    """A polygon through points x 2 coordinates."""
     return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
 
 
 def image_of(pixels: np.ndarray) -> QImage:
-    """From lines x columns x RGBA."""
+    """An image of pixels given as lines x columns x RGBA."""
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
 def paint_bars(painter: QPainter, area: QRectF, heights: Floats, colour: QColor) -> None:
+    """A tiny bar chart whose tallest bar fills the area's height."""
     if not len(heights) or not heights.max() > 0:
         return
     step = min(area.width() / len(heights), 14)
@@ -65,6 +68,8 @@ class _Sketch(QWidget):
 
 
 class LatticeSketch(_Sketch):
+    """A map's cells, plain or coloured, under a title."""
+
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self.lattice: Lattice | None = None
@@ -102,6 +107,8 @@ def _raster(lattice: Lattice, width: int, height: int) -> tuple[Ints, Ints]:
 
 
 class Curve(NamedTuple):
+    """A line of a CurveSketch: a value at each of some epochs."""
+
     name: str
     colour: str
     epochs: Floats
@@ -109,12 +116,12 @@ class Curve(NamedTuple):
 
 
 class CurveSketch(_Sketch):
-    """Values from 0 up, against epochs."""
+    """Values from 0 up, against epochs. `value_text` words the top of the scale."""
 
-    def __init__(self, title: str, suffix: str = "") -> None:
+    def __init__(self, title: str, value_text: Callable[[float], str] = number_text) -> None:
         super().__init__(title)
         self.curves: Sequence[Curve] = ()
-        self._last_epoch, self._suffix = 1, suffix
+        self._last_epoch, self._value_text = 1, value_text
 
     def show_curves(self, curves: Sequence[Curve], last_epoch: int) -> None:
         self.curves, self._last_epoch = [curve for curve in curves if len(curve.values)], max(last_epoch, 1)
@@ -125,14 +132,16 @@ class CurveSketch(_Sketch):
             return
         top = max(float(curve.values.max()) for curve in self.curves) or 1.0
         metrics, faint = painter.fontMetrics(), QColor(ink().faint)
-        top_text = number_text(top) + self._suffix
+        top_text = self._value_text(top)
         plot = area.adjusted(metrics.horizontalAdvance(top_text) + 6, 4, -2, -metrics.height())
         painter.setPen(faint)
         side = QRectF(area.left(), plot.top() - 7, plot.left() - area.left() - 5, plot.height() + 12)
         painter.drawText(side, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, top_text)
         painter.drawText(side, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, "0")
         below = QRectF(plot.left(), plot.bottom() + 2, plot.width(), metrics.height())
-        painter.drawText(below, Qt.AlignmentFlag.AlignRight, f"epoch {self._last_epoch:,}")
+        painter.drawText(
+            below, Qt.AlignmentFlag.AlignRight, tr("epoch {number}", number=count_text(self._last_epoch))
+        )
         painter.setPen(self.palette().mid().color())
         painter.drawPolyline([plot.topLeft(), plot.bottomLeft(), plot.bottomRight()])
         for curve in self.curves:
@@ -141,6 +150,9 @@ class CurveSketch(_Sketch):
             x = plot.left() + curve.epochs[kept] / self._last_epoch * plot.width()
             points = polygon(np.column_stack([x, plot.bottom() - curve.values[kept] / top * plot.height()]))
             painter.setPen(QPen(QColor(curve.colour), 1.8 if len(kept) > 1 else 5))
-            (painter.drawPolyline if len(kept) > 1 else painter.drawPoints)(points)
+            if len(kept) > 1:
+                painter.drawPolyline(points)
+            else:
+                painter.drawPoints(points)
             painter.drawText(below, Qt.AlignmentFlag.AlignLeft, curve.name)
             below.setLeft(below.left() + metrics.horizontalAdvance(curve.name) + 10)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from engine.core.progress import Progress
+from engine.core.translation import tr
 from gui.widgets.dialogs import warn
 from gui.widgets.layouts import button, row
 from gui.widgets.text import label
@@ -17,9 +18,11 @@ _STEPS = 1000
 
 
 class Bar(QProgressBar):
+    """A thin bar that shows a share from 0 to 1."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Progress")
+        self.setAccessibleName(tr("Progress"))
         self.setRange(0, _STEPS)
         self.setTextVisible(False)
         self.setFixedHeight(10)
@@ -29,7 +32,11 @@ class Bar(QProgressBar):
 
 
 class TaskBar(QWidget):
-    """Visible only while its job runs."""
+    """A job's title, its progress and Cancel, visible only while it runs.
+
+    Signals:
+        busy_changed(busy): a job began or ended.
+    """
 
     busy_changed = Signal(bool)
 
@@ -37,7 +44,7 @@ class TaskBar(QWidget):
         super().__init__(parent)
         self.lane, self._title, self._bar = Lane(self), label(), Bar()
         self._bar.setMinimumWidth(180)
-        self.setLayout(row(self._title, (self._bar, 1), button("Cancel", self.lane.cancel)))
+        self.setLayout(row(self._title, (self._bar, 1), button(tr("Cancel"), self.lane.cancel)))
         self.lane.progressed.connect(self._bar.show_share)
         self.lane.busy_changed.connect(self.setVisible)
         self.lane.busy_changed.connect(self.busy_changed)

@@ -10,6 +10,7 @@ from gui.widgets.theme import ink
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """A label of plain text. `look` is one of the theme's, such as "heading"."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
@@ -19,6 +20,7 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 
 def set_look(widget: QWidget, look: str) -> None:
+    """Change the look of a widget that is already on screen."""
     if widget.property("look") != look:
         widget.setProperty("look", look)
         widget.style().unpolish(widget)
@@ -26,6 +28,7 @@ def set_look(widget: QWidget, look: str) -> None:
 
 
 def hint(text: str = "") -> QLabel:
+    """Faint text that wraps."""
     return label(text, "hint", wrap=True)
 
 
@@ -37,38 +40,43 @@ def clipped_label(look: str = "") -> QLabel:
 
 
 def tip(text: str) -> str:
+    """The text as a tooltip that keeps its line breaks."""
     return f"<p style='white-space: pre-wrap'>{escape(text)}</p>" if text else ""
 
 
 def menu_text(text: str) -> str:
+    """The text for a menu or a button, where a single & would underline a letter."""
     return text.replace("&", "&&")
 
 
 def html_heading(text: str, colour: str = "") -> str:
+    """A heading for a Sheet, after a square of the colour if one is given."""
     mark = f"<span style='color: {escape(colour)}'>■</span> " if colour else ""
     return f"<h3 style='margin-top: 18px; margin-bottom: 2px'>{mark}{escape(text)}</h3>"
 
 
 def html_paragraph(text: str, faint: bool = False) -> str:
+    """A paragraph for a Sheet."""
     look = "faint" if faint else ""
     return f"<p class='{look}' style='margin-top: 4px; margin-bottom: 4px'>{escape(text)}</p>"
 
 
 def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
-    """Columns from `numbers_from` on are aligned to the right."""
+    """A table for a Sheet. Columns from `numbers_from` on are aligned to the right."""
 
     def line(texts: Sequence[str], look: str) -> str:
         sides = (
             "right" if numbers_from is not None and index >= numbers_from else "left"
             for index in range(len(texts))
         )
-        cells = (
+        entries = (
             f"<td class='{look}' align='{side}'>{escape(text)}</td>"
             for side, text in zip(sides, texts, strict=True)
         )
-        return f"<tr>{''.join(cells)}</tr>"
+        return f"<tr>{''.join(entries)}</tr>"
 
-    body = "".join([line(header, "faint")] * bool(header) + [line(row, "") for row in rows])
+    head = line(header, "faint") if header else ""
+    body = head + "".join(line(row, "") for row in rows)
     return f"<table cellspacing='0' style='border-collapse: collapse; margin-top: 4px'>{body}</table>"
 
 

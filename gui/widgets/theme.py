@@ -7,10 +7,11 @@ from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from engine.core.paths import RESOURCES
+from engine.core.translation import later
 from engine.output.pictures.ink import DARK, LIGHT, Ink
 from gui.work.preferences import recall
 
-THEMES = {"": "Follow the system", "light": "Light", "dark": "Dark"}
+THEMES = {"": later("Follow the system"), "light": later("Light"), "dark": later("Dark")}
 SPACING = 8
 _WINDOWS = {LIGHT: "#f3f5f8", DARK: "#1a1d23"}
 _BUTTONS = {LIGHT: "#fbfcfd", DARK: "#323844"}
@@ -21,15 +22,18 @@ _SELECTIONS = {LIGHT: "#2563c9", DARK: "#2f62b5"}
 
 
 def ink() -> Ink:
+    """The colours of the theme in use."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
 @cache
 def icon(name: str) -> QIcon:
+    """The icon resources/icons/`name`.svg."""
     return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
 
 
 def swatch(colour: str) -> QIcon:
+    """A small square of the colour."""
     pixmap = QPixmap(14, 14)
     pixmap.fill(QColor(colour))
     result = QIcon(pixmap)
@@ -39,6 +43,7 @@ def swatch(colour: str) -> QIcon:
 
 
 def apply_theme() -> None:
+    """Give the whole app the theme that the user chose, or else the system's."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     choice = recall("theme")
@@ -66,12 +71,12 @@ def _palette(colours: Ink) -> QPalette:
         ((role.PlaceholderText,), colours.faint),
         ((role.Mid,), _LINES[colours]),
     ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
+        for part in roles:
+            palette.setColor(part, QColor(colour))
     faded = QColor(colours.faint)
     faded.setAlpha(150)
-    for each in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    for part in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, part, faded)
     return palette
 
 

@@ -18,6 +18,7 @@ _SWITCH_SECONDS = 0.0001
 
 
 def make_window(wizards: Wizards) -> MainWindow:
+    """Start Qt if need be, and show the main window."""
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("SOM Wizard")
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -30,6 +31,7 @@ def make_window(wizards: Wizards) -> MainWindow:
 
 
 def run_window(wizards: Wizards, path: Path | None) -> int:
+    """Run the app until its window closes, with `path` opened if given. Returns the exit status."""
     window = make_window(wizards)
     sys.excepthook = partial(show_fault, window)
     QApplication.styleHints().colorSchemeChanged.connect(apply_theme)

@@ -7,18 +7,19 @@ from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from engine.core.paths import MANUAL
+from engine.core.translation import later, tr
 from gui.widgets.layouts import column, row
 from gui.widgets.theme import SPACING
 
 PAGES = {
-    "tutorial": "Tutorial",
-    "wizard": "The wizards",
-    "views": "The views",
-    "files": "Files",
-    "limits": "Limits",
-    "command-line": "Command line",
-    "clusters": "Finding clusters",
-    "methods": "Methods",
+    "tutorial": later("Tutorial"),
+    "wizard": later("The wizards"),
+    "views": later("The views"),
+    "files": later("Files"),
+    "limits": later("Limits"),
+    "command-line": later("Command line"),
+    "clusters": later("Finding clusters"),
+    "methods": later("Methods"),
 }
 _PICTURE_WIDTH = 720
 
@@ -37,24 +38,26 @@ class _Browser(QTextBrowser):
 
 
 class HelpWindow(QDialog):
+    """The manual's pages in a list, beside the open one."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("SOM Wizard help")
+        self.setWindowTitle(tr("SOM Wizard help"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._contents, self.text = QListWidget(), _Browser()
-        self._contents.setAccessibleName("Pages of the manual")
-        self._contents.addItems(list(PAGES.values()))
+        self._contents.setAccessibleName(tr("Pages of the manual"))
+        self._contents.addItems([str(title) for title in PAGES.values()])
         self._contents.setFixedWidth(160)
         self._contents.setSpacing(3)
         self._contents.currentRowChanged.connect(lambda index: self.show_page(list(PAGES)[index]))
-        self.text.setAccessibleName("The manual")
+        self.text.setAccessibleName(tr("The manual"))
         self.text.setOpenLinks(False)
         self.text.anchorClicked.connect(self._follow)
         self.text.document().setDocumentMargin(2 * SPACING)
         self.setLayout(column(row(self._contents, (self.text, 1)), margin=SPACING))
         self.resize(980, 640)
 
-    def show_page(self, page: str, heading: str = "") -> None:
+    def show_page(self, page: str, anchor: str = "") -> None:
         self._contents.blockSignals(True)
         self._contents.setCurrentRow(list(PAGES).index(page) if page in PAGES else -1)
         self._contents.blockSignals(False)
@@ -64,7 +67,7 @@ class HelpWindow(QDialog):
         wanted = (
             block
             for block in blocks
-            if block.blockFormat().headingLevel() and _anchor(block.text()) == _anchor(heading)
+            if block.blockFormat().headingLevel() and _letters(block.text()) == _letters(anchor)
         )
         block = next(wanted, blocks[0])
         self.text.setTextCursor(QTextCursor(block))
@@ -81,15 +84,16 @@ class HelpWindow(QDialog):
             )
 
 
-def show_help(parent: QWidget, page: str, heading: str = "") -> None:
+def show_help(parent: QWidget, page: str, anchor: str = "") -> None:
+    """Open the manual at docs/`page`.md, scrolled to the heading of that `anchor`."""
     owner = parent.window()
     window = owner.findChild(HelpWindow, options=Qt.FindChildOption.FindDirectChildrenOnly) or HelpWindow(
         owner
     )
     window.show()
     window.raise_()
-    window.show_page(page, heading)
+    window.show_page(page, anchor)
 
 
-def _anchor(heading: str) -> str:
+def _letters(heading: str) -> str:
     return "".join(filter(str.isalnum, heading.lower()))

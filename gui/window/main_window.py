@@ -11,7 +11,6 @@ from gui.views.waiting_views import ModelView, TableView
 from gui.widgets.dialogs import warn
 from gui.widgets.task_bar import TaskBar
 from gui.widgets.theme import icon
-from gui.window.help import show_help
 from gui.window.menus import Menus
 from gui.window.opening import Opening
 from gui.window.saving import Saving
@@ -24,6 +23,8 @@ _SIZE = (1340, 860)
 
 
 class MainWindow(QMainWindow):
+    """Shows the start view, a table, a model or an analysis, whichever the document holds."""
+
     def __init__(self, wizards: Wizards) -> None:
         super().__init__()
         self.setWindowIcon(icon("app"))
@@ -35,14 +36,14 @@ class MainWindow(QMainWindow):
         self.opening = opening = Opening(self, self.document, self.tasks, wizards, self.saving)
         self.start = StartView(opening.choose_file, opening.paste, opening.open_path, opening.open_example)
         self.table_view, self.model_view = TableView(opening.cluster), ModelView(self.saving.score)
-        self.results = ResultView(self.document, lambda: self.export(shown_first=True))
+        self.results = ResultView(self.document, self._export_shown)
         self._views = QStackedWidget()
         for view in (self.start, self.table_view, self.model_view, self.results):
             self._views.addWidget(view)
         self.setCentralWidget(self._views)
         self.statusBar().addPermanentWidget(self.tasks)
         self.tasks.hide()
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.document, self.tasks, opening, self.saving, self.results)
 
         self.document.changed.connect(self._show_view)
         self.document.state_changed.connect(self._show_state)
@@ -52,14 +53,8 @@ class MainWindow(QMainWindow):
         room = self.screen().availableSize()
         self.resize(min(_SIZE[0], room.width() - 16), min(_SIZE[1], room.height() - 48))
 
-    def export(self, shown_first: bool = False) -> None:
-        self.saving.export(self.results.rows.filtered_rows, shown_first)
-
-    def help(self) -> None:
-        if self.document.analysis is not None:
-            show_help(self, "views", self.results.tab)
-        else:
-            show_help(self, "tutorial")
+    def _export_shown(self) -> None:
+        self.saving.export(self.results.rows.filtered_rows, shown_first=True)
 
     def _show_view(self) -> None:
         document = self.document

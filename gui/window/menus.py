@@ -2,53 +2,65 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from engine.core.translation import later, tr
+from gui.views.result_view import ResultView
 from gui.views.start_view import EXAMPLES
 from gui.widgets.dialogs import inform
+from gui.widgets.task_bar import TaskBar
 from gui.widgets.text import menu_text
 from gui.widgets.theme import THEMES, apply_theme, icon
 from gui.window.help import show_help
+from gui.window.opening import Opening
+from gui.window.saving import Saving
+from gui.work.document import Document
 from gui.work.preferences import recall, recent_files, remember
 
-if TYPE_CHECKING:
-    from gui.window.main_window import MainWindow
-
 Key = QKeySequence.StandardKey
-_ABOUT = (
-    "SOM Wizard finds the groups in a spreadsheet with a Kohonen map.\n\n"
+# The toolbar's sections. A key names an action's icon.
+_TOOLBAR = (
+    {"open": later("Open"), "save": later("Save")},
+    {"wizard": later("Wizard"), "undo": later("Undo"), "redo": later("Redo")},
+    {"export": later("Export"), "report": later("Report"), "score": later("Score")},
+    {"help": later("Help")},
+)
+_ABOUT = later(
+    "SOM Wizard finds the clusters in a spreadsheet with a Kohonen map.\n\n"
     "Example data: the irises were measured by Edgar Anderson and published by R. A. Fisher (1936). "
     "The penguins were measured by Kristen Gorman and Palmer Station LTER (CC0). The baskets are made up."
 )
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    """Builds the window's menus and toolbar, and enables each action when it can be done."""
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        document: Document,
+        tasks: TaskBar,
+        opening: Opening,
+        saving: Saving,
+        results: ResultView,
+    ) -> None:
+        self._window, self._document, self._tasks = window, document, tasks
+        self._opening, self._saving, self._results = opening, saving, results
         self._conditions: dict[QAction, Callable[[], object]] = {}
-        self._toolbar = window.addToolBar("Main")
-        self._toolbar.setMovable(False)
-        self._toolbar.toggleViewAction().setVisible(False)
-        self._toolbar.setIconSize(QSize(20, 20))
-        self._toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.actions: dict[str, QAction] = {}
-        self._file_menu(window.menuBar().addMenu("&File"))
-        self._edit_menu(window.menuBar().addMenu("&Edit"))
-        self._analysis_menu(window.menuBar().addMenu("&Analysis"))
-        self._view_menu(window.menuBar().addMenu("&View"))
-        self._help_menu(window.menuBar().addMenu("&Help"))
-        for group in (("Open", "Save"), ("Wizard", "Undo", "Redo"), ("Export", "Report", "Score"), ("Help",)):
-            self._toolbar.addActions([self.actions[name] for name in group])
-            if group != ("Help",):
-                self._toolbar.addSeparator()
+        self._tools: dict[str, QAction] = {}
+        self._file_menu(window.menuBar().addMenu(tr("&File")))
+        self._edit_menu(window.menuBar().addMenu(tr("&Edit")))
+        self._analysis_menu(window.menuBar().addMenu(tr("&Analysis")))
+        self._view_menu(window.menuBar().addMenu(tr("&View")))
+        self._help_menu(window.menuBar().addMenu(tr("&Help")))
+        self._add_toolbar()
 
     def refresh(self) -> None:
         # While clusters are changing, a save or an export would write the old ones.
-        busy = self._window.tasks.busy or self._window.document.editing
+        busy = self._tasks.busy or self._document.editing
         for action, condition in self._conditions.items():
             action.setEnabled(not busy and bool(condition()))
 
@@ -60,92 +72,104 @@ class Menus:
         keys: Key | str = "",
         when: Callable[[], object] = lambda: True,
         tool: str = "",
-    ) -> None:
-        """`tool` is the action's name on the toolbar, and names its icon."""
+    ) -> QAction:
+        """`tool` is the action's key in _TOOLBAR, if it stands there."""
         action = menu.addAction(text)
         action.triggered.connect(lambda: run())
         action.setShortcut(QKeySequence(keys))
-        if tool:
-            action.setIcon(icon(tool.lower()))
-            action.setIconText(tool)
         self._conditions[action] = when
-        self.actions[tool or text.replace("&", "").rstrip("…")] = action
+        if tool:
+            self._tools[tool] = action
+        return action
+
+    def _add_toolbar(self) -> None:
+        toolbar = self._window.addToolBar(tr("Toolbar"))
+        toolbar.setMovable(False)
+        toolbar.toggleViewAction().setVisible(False)
+        toolbar.setIconSize(QSize(20, 20))
+        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for tools in _TOOLBAR:
+            if toolbar.actions():
+                toolbar.addSeparator()
+            for tool, caption in tools.items():
+                action = self._tools[tool]
+                action.setIcon(icon(tool))
+                action.setIconText(str(caption))
+                toolbar.addAction(action)
 
     def _file_menu(self, menu: QMenu) -> None:
-        window, document, opening, saving = (
-            self._window,
-            self._window.document,
-            self._window.opening,
-            self._window.saving,
-        )
-        self._add(menu, "&Open…", opening.choose_file, Key.Open, tool="Open")
-        recent = menu.addMenu("Open &recent")
+        document, opening, saving = self._document, self._opening, self._saving
+        add = partial(self._add, menu)
+        add(tr("&Open…"), opening.choose_file, Key.Open, tool="open")
+        recent = menu.addMenu(tr("Open &recent"))
         recent.aboutToShow.connect(partial(self._list_recent, recent))
-        examples = menu.addMenu("Open an e&xample")
+        examples = menu.addMenu(tr("Open an e&xample"))
         for example in EXAMPLES:
-            self._add(examples, example.title, partial(opening.open_example, example))
-        self._add(menu, "&Paste cells as a table", opening.paste, Key.Paste)
-        self._add(
-            menu,
-            "Rea&d the table again…",
+            self._add(examples, str(example.title), partial(opening.open_example, example))
+        add(tr("&Paste cells as a table"), opening.paste, Key.Paste)
+        add(
+            tr("Rea&d the table again…"),
             opening.read_again,
             when=lambda: document.loaded and document.loaded.source,
         )
         menu.addSeparator()
-        self._add(menu, "&Save project", saving.save, Key.Save, lambda: document.analysis, "Save")
-        self._add(menu, "Save project &as…", saving.save_as, "Ctrl+Shift+S", lambda: document.analysis)
-        self._add(menu, "Save &model without rows…", saving.save_model, when=lambda: document.analysis)
+        add(tr("&Save project"), saving.save, Key.Save, when=lambda: document.analysis, tool="save")
+        add(tr("Save project &as…"), saving.save_as, "Ctrl+Shift+S", when=lambda: document.analysis)
+        add(tr("Save &model without rows…"), saving.save_model, when=lambda: document.analysis)
         menu.addSeparator()
-        self._add(
-            menu,
-            "&Export…",
-            window.export,
-            "Ctrl+E",
-            lambda: document.labelled,
-            "Export",
+        add(tr("&Export…"), self._export, "Ctrl+E", when=lambda: document.labelled, tool="export")
+        add(
+            tr("Save a repor&t…"),
+            saving.report,
+            "Ctrl+Shift+R",
+            when=lambda: document.analysis,
+            tool="report",
         )
-        self._add(menu, "Save a repor&t…", saving.report, "Ctrl+Shift+R", lambda: document.analysis, "Report")
         menu.addSeparator()
-        self._add(menu, "&Close", opening.close_work, "Ctrl+W", lambda: document.title)
-        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+        add(tr("&Close"), opening.close_work, "Ctrl+W", when=lambda: document.title)
+        add(tr("&Quit"), self._window.close, "Ctrl+Q")
 
     def _edit_menu(self, menu: QMenu) -> None:
-        document = self._window.document
-        self._add(menu, "&Undo", document.undo, Key.Undo, lambda: document.can_undo, "Undo")
-        self._add(menu, "&Redo", document.redo, Key.Redo, lambda: document.can_redo, "Redo")
-        self._add(
-            menu,
-            "&Find rows",
-            lambda: self._window.results.start_search(),
-            Key.Find,
-            lambda: document.analysis,
-        )
+        document, add = self._document, partial(self._add, menu)
+        add(tr("&Undo"), document.undo, Key.Undo, when=lambda: document.can_undo, tool="undo")
+        add(tr("&Redo"), document.redo, Key.Redo, when=lambda: document.can_redo, tool="redo")
+        add(tr("&Find rows"), self._results.start_search, Key.Find, when=lambda: document.analysis)
 
     def _analysis_menu(self, menu: QMenu) -> None:
-        document, opening, saving = self._window.document, self._window.opening, self._window.saving
-        self._add(menu, "Clustering &wizard…", opening.cluster, "Ctrl+R", lambda: document.loaded, "Wizard")
-        self._add(menu, "&Score a new table…", saving.score, "Ctrl+L", lambda: document.model, "Score")
+        document, opening, saving = self._document, self._opening, self._saving
+        add = partial(self._add, menu)
+        add(tr("Clustering &wizard…"), opening.cluster, "Ctrl+R", when=lambda: document.loaded, tool="wizard")
+        add(tr("&Score a new table…"), saving.score, "Ctrl+L", when=lambda: document.model, tool="score")
         menu.addSeparator()
-        self._add(menu, "Save the &recipe…", saving.save_recipe, when=lambda: document.title)
-        self._add(menu, "&Apply a recipe…", opening.choose_recipe, when=lambda: document.loaded)
+        add(tr("Save the &recipe…"), saving.save_recipe, when=lambda: document.title)
+        add(tr("&Apply a recipe…"), opening.choose_recipe, when=lambda: document.loaded)
 
     def _view_menu(self, menu: QMenu) -> None:
-        group = QActionGroup(menu)
+        themes = QActionGroup(menu)
         for theme, title in THEMES.items():
-            self._add(menu, title, partial(_choose_theme, theme))
-            group.addAction(self.actions[title]).setCheckable(True)
-            self.actions[title].setChecked(theme == recall("theme"))
+            action = themes.addAction(self._add(menu, str(title), partial(_choose_theme, theme)))
+            action.setCheckable(True)
+            action.setChecked(theme == recall("theme"))
 
     def _help_menu(self, menu: QMenu) -> None:
-        self._add(menu, "&Help on this view", self._window.help, "F1", tool="Help")
-        self._add(menu, "&Tutorial", partial(show_help, self._window, "tutorial"))
-        self._add(menu, "&About", partial(inform, self._window, _ABOUT))
+        self._add(menu, tr("&Help on this view"), self._help, "F1", tool="help")
+        self._add(menu, tr("&Tutorial"), partial(show_help, self._window, "tutorial"))
+        self._add(menu, tr("&About"), partial(inform, self._window, str(_ABOUT)))
+
+    def _export(self) -> None:
+        self._saving.export(self._results.rows.filtered_rows)
+
+    def _help(self) -> None:
+        if self._document.analysis is not None:
+            show_help(self._window, "views", self._results.tab)
+        else:
+            show_help(self._window, "tutorial")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
             menu.addAction(menu_text(str(path))).triggered.connect(
-                lambda _=False, chosen=path: self._window.opening.open_path(chosen)
+                lambda _=False, chosen=path: self._opening.open_path(chosen)
             )
 
 

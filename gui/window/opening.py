@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from engine.core.errors import UserError
 from engine.core.progress import Progress, part
+from engine.core.translation import tr
 from engine.output.project_file import SUFFIX, SavedModel, is_project, open_project
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.column_plans import only_reading, plan_columns
@@ -30,20 +31,17 @@ _PAINT_MS = 100
 
 
 class Opening:
+    """The commands that bring work in. Each asks about unsaved work before it replaces any."""
+
     def __init__(
         self, window: QWidget, document: Document, tasks: TaskBar, wizards: Wizards, saving: Saving
     ) -> None:
-        self._window, self._document, self._tasks, self._wizards, self._saving = (
-            window,
-            document,
-            tasks,
-            wizards,
-            saving,
-        )
+        self._window, self._document, self._tasks = window, document, tasks
+        self._wizards, self._saving = wizards, saving
 
     def choose_file(self) -> None:
-        filters = [f"Tables and projects ({TABLE_PATTERNS} *{SUFFIX})"]
-        choose_to_open(self._window, "Open a table or a project", filters, self.open_path)
+        filters = {f"{TABLE_PATTERNS} *{SUFFIX}": tr("Tables and projects")}
+        choose_to_open(self._window, tr("Open a table or a project"), filters, self.open_path)
 
     def open_path(self, path: Path) -> None:
         self._replacing_work(
@@ -54,7 +52,7 @@ class Opening:
         if text := QApplication.clipboard().text():
             self._replacing_work(partial(self._import, text, Recipe()))
         else:
-            warn(self._window, "The clipboard holds no cells. Copy a table from your spreadsheet first.")
+            warn(self._window, tr("The clipboard holds no cells. Copy a table from your spreadsheet first."))
 
     def open_example(self, example: Example) -> None:
         self._replacing_work(partial(self._read, example.path, example.recipe))
@@ -72,12 +70,12 @@ class Opening:
             otherwise()
 
         answers: dict[str, Callable[[], object]] = {
-            "Restore": partial(self._open_project, orphan, recovery),
-            "Discard": discard,
+            tr("Restore"): partial(self._open_project, orphan, recovery),
+            tr("Discard"): discard,
         }
         ask(
             self._window,
-            "SOM Wizard closed last time with an analysis that was not saved. Restore it?",
+            tr("SOM Wizard closed last time with an analysis that was not saved. Restore it?"),
             answers,
             otherwise,
         )
@@ -89,7 +87,7 @@ class Opening:
             QTimer.singleShot(0, wizard, partial(present, wizard))
 
     def choose_recipe(self) -> None:
-        choose_to_open(self._window, "Apply a recipe", ["Recipes (*.json)"], self.apply_recipe)
+        choose_to_open(self._window, tr("Apply a recipe"), {"*.json": tr("Recipes")}, self.apply_recipe)
 
     def read_again(self, recipe: Recipe | None = None) -> None:
         """Back to the import wizard, with the roles and other settings kept."""
@@ -97,7 +95,7 @@ class Opening:
             self._replacing_work(partial(self._import, loaded.source, recipe or self._document.recipe))
 
     def apply_recipe(self, path: Path) -> None:
-        self._tasks.run("Reading the recipe", lambda _: load_recipe(path), self._apply)
+        self._tasks.run(tr("Reading the recipe"), lambda _: load_recipe(path), self._apply)
 
     def _apply(self, recipe: Recipe) -> None:
         if (loaded := self._document.loaded) is None:
@@ -108,7 +106,10 @@ class Opening:
         elif loaded.source is not None:
             self.read_again(recipe)
         else:
-            warn(self._window, "This recipe reads its table in another way. Open the table's own file first.")
+            warn(
+                self._window,
+                tr("This recipe reads its table in another way. Open the table's own file first."),
+            )
 
     def _suits(self, loaded: Loaded, recipe: Recipe) -> bool:
         try:
@@ -120,7 +121,7 @@ class Opening:
 
     def _replacing_work(self, then: Callable[[], object]) -> None:
         if self._tasks.busy:
-            inform(self._window, "Wait for the work in the status bar to end, or cancel it.")
+            inform(self._window, tr("Wait for the work in the status bar to end, or cancel it."))
             return
         for dialog in self._window.findChildren(QDialog):
             if dialog.isVisible() and dialog.isModal():
@@ -141,7 +142,7 @@ class Opening:
 
     def _read(self, path: Path, recipe: Recipe) -> None:
         self._tasks.run(
-            "Reading",
+            tr("Reading"),
             lambda progress: Loaded.of(read_table(path), path, progress),
             lambda loaded: self._begin(loaded, recipe),
         )
@@ -180,4 +181,4 @@ class Opening:
             else:
                 add_recent(path)
 
-        self._tasks.run("Opening", work, opened)
+        self._tasks.run(tr("Opening"), work, opened)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from engine.core.arrays import Ints
 from engine.core.paths import same_file
 from engine.core.progress import Progress, part
+from engine.core.translation import later, tr
 from engine.describe.quality import pooling_notes
 from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
 from engine.output.project_file import SUFFIX, save_project, save_without_rows
@@ -25,11 +26,13 @@ from gui.window.wizard_port import Offer, Wizards
 from gui.work.document import Document, Loaded
 from gui.work.preferences import add_recent
 
-_PROJECT = {SUFFIX.removeprefix("."): "SOM Wizard project"}
+_PROJECT = {SUFFIX.removeprefix("."): later("SOM Wizard project")}
 _MESSAGE_MS = 15_000
 
 
 class Saving:
+    """The commands that write files. They run in the task bar, and report in the status bar."""
+
     def __init__(self, window: QMainWindow, document: Document, tasks: TaskBar, wizards: Wizards) -> None:
         self._window, self._document, self._tasks, self._wizards = window, document, tasks, wizards
 
@@ -42,8 +45,8 @@ class Saving:
         if self._document.unsaved:
             ask(
                 self._window,
-                "The analysis has changes that are not saved.",
-                {"Save": partial(self.save, then), "Discard": then},
+                tr("The analysis has changes that are not saved."),
+                {tr("Save"): partial(self.save, then), tr("Discard"): then},
             )
         else:
             then()
@@ -55,12 +58,14 @@ class Saving:
             self.write_project(self._document.path, then=then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        self._choose("Save the project", "", _PROJECT, lambda path: self.write_project(path, then=then))
+        self._choose(
+            tr("Save the project"), self._stem(), _PROJECT, lambda path: self.write_project(path, then=then)
+        )
 
     def save_model(self) -> None:
         self._choose(
-            "Save the model without its rows",
-            " model",
+            tr("Save the model without its rows"),
+            tr("{name} model", name=self._stem()),
             _PROJECT,
             self.write_model,
         )
@@ -72,10 +77,10 @@ class Saving:
         def saved(_: None) -> None:
             self._document.mark_saved(project, path)
             add_recent(path)
-            self._say(f"Saved {path}")
+            self._say(tr("Saved {path}", path=path))
             then()
 
-        self._tasks.run("Saving", partial(save_project, project, path), saved)
+        self._tasks.run(tr("Saving"), partial(save_project, project, path), saved)
 
     def write_model(self, path: Path) -> None:
         if (analysis := self._document.analysis) is None:
@@ -83,11 +88,14 @@ class Saving:
         if self._document.path is not None and same_file(path, self._document.path):
             warn(
                 self._window,
-                f"{path.name} is the open project, and its rows would be lost. Choose another name.",
+                tr(
+                    "{file} is the open project, and its rows would be lost. Choose another name.",
+                    file=path.name,
+                ),
             )
             return
         self._tasks.run(
-            "Saving",
+            tr("Saving"),
             partial(save_without_rows, analysis, path),
             lambda anonymous: inform(self._window, " ".join(pooling_notes(anonymous))),
         )
@@ -95,23 +103,30 @@ class Saving:
     def save_recipe(self) -> None:
         recipe = self._recipe if (loaded := self._document.loaded) is None else loaded.pinned(self._recipe)
         self._choose(
-            "Save the recipe",
-            " recipe",
-            {"json": "Recipe"},
+            tr("Save the recipe"),
+            tr("{name} recipe", name=self._stem()),
+            {"json": tr("Recipe")},
             lambda path: self._tasks.run(
-                "Saving", lambda _: save_recipe(recipe, path), lambda _: self._say(f"Saved {path}")
+                tr("Saving"),
+                lambda _: save_recipe(recipe, path),
+                lambda _: self._say(tr("Saved {path}", path=path)),
             ),
         )
 
     def report(self) -> None:
-        self._choose("Save a report", " report", {"html": "Web page"}, self.write_report)
+        self._choose(
+            tr("Save a report"),
+            tr("{name} report", name=self._stem()),
+            {"html": tr("Web page")},
+            self.write_report,
+        )
 
     def write_report(self, path: Path) -> None:
         if (analysis := self._document.analysis) is not None:
             self._tasks.run(
-                "Writing the report",
+                tr("Writing the report"),
                 partial(write_report, analysis, path),
-                lambda _: self._say(f"Wrote {path}"),
+                lambda _: self._say(tr("Saved {path}", path=path)),
             )
 
     def export(self, shown: Ints | None, shown_first: bool = False) -> None:
@@ -122,32 +137,42 @@ class Saving:
         table, stem, write = labelled.table, self._stem(), partial(write_clustered, analysis)
         model = analysis.model
         offers = [
-            Offer("Every row with its cluster", table.n_rows, f"{stem} clustered", lambda: table, write),
             Offer(
-                "A row a cluster, with its profile",
+                tr("Every row with its cluster"),
+                table.n_rows,
+                tr("{name} clustered", name=stem),
+                lambda: table,
+                write,
+            ),
+            Offer(
+                tr("A row a cluster, with its profile"),
                 len(model.partition),
-                f"{stem} clusters",
+                tr("{name} clusters", name=stem),
                 partial(cluster_table, analysis),
                 write_table,
             ),
             Offer(
-                "A row a cell, with its weights",
+                tr("A row a cell, with its weights"),
                 len(model.hits),
-                f"{stem} cells",
+                tr("{name} cells", name=stem),
                 partial(cell_table, analysis),
                 write_table,
             ),
         ]
         if shown is not None:
             offer = Offer(
-                "The rows now shown", len(shown), f"{stem} selection", partial(table.take, shown), write_table
+                tr("The rows now shown"),
+                len(shown),
+                tr("{name} selection", name=stem),
+                partial(table.take, shown),
+                write_table,
             )
             offers.insert(0 if shown_first else 1, offer)
         present(self._wizards.exporting(self._window, offers, analysis.table.source.path, self._say))
 
     def score(self) -> None:
         choose_to_open(
-            self._window, "Choose a table to score", [f"Tables ({TABLE_PATTERNS})"], self.score_file
+            self._window, tr("Choose a table to score"), {TABLE_PATTERNS: tr("Tables")}, self.score_file
         )
 
     def score_file(self, path: Path) -> None:
@@ -161,13 +186,17 @@ class Saving:
 
         def export(table: Table, parent: QWidget) -> None:
             offer = Offer(
-                "Every row with its cluster", table.n_rows, f"{path.stem} scored", lambda: table, write_table
+                tr("Every row with its cluster"),
+                table.n_rows,
+                tr("{name} scored", name=path.stem),
+                lambda: table,
+                write_table,
             )
             present(self._wizards.exporting(parent, [offer], path, self._say))
 
         def imported(loaded: Loaded, _: object) -> None:
             self._tasks.run(
-                "Scoring",
+                tr("Scoring"),
                 partial(scored, loaded.table),
                 lambda result: present(
                     ScoreDialog(self._window, model, *result, partial(export, result[1].table))
@@ -175,7 +204,7 @@ class Saving:
             )
 
         self._tasks.run(
-            "Reading",
+            tr("Reading"),
             lambda _: reading_for(model, recipe, path, Reading()),
             lambda reading: present(self._wizards.importing(self._window, path, reading, imported)),
         )
@@ -184,9 +213,9 @@ class Saving:
         return Path(self._document.title).stem
 
     def _choose(
-        self, title: str, ending: str, formats: Mapping[str, str], chosen: Callable[[Path], object]
+        self, title: str, name: str, formats: Mapping[str, object], chosen: Callable[[Path], object]
     ) -> None:
-        choose_to_save(self._window, title, self._stem() + ending, formats, chosen)
+        choose_to_save(self._window, title, name, formats, chosen)
 
     def _say(self, message: str) -> None:
         self._window.statusBar().showMessage(message, _MESSAGE_MS)

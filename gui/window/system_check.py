@@ -4,6 +4,8 @@ import ctypes
 import os
 import sys
 
+from engine.core.translation import tr
+
 # Each library, with the Debian and Ubuntu package that holds it.
 _ALWAYS = {
     "libEGL.so.1": "libegl1",
@@ -23,6 +25,7 @@ _FOR_X11 = {
 
 
 def why_no_window() -> str | None:
+    """What keeps the window from opening and how to mend it; None if nothing does."""
     if not sys.platform.startswith("linux"):
         return None
     platform = os.environ.get("QT_QPA_PLATFORM") or (
@@ -31,11 +34,12 @@ def why_no_window() -> str | None:
     if advice := missing_libraries(_ALWAYS | (_FOR_X11 if platform == "xcb" else {})):
         return advice
     if platform == "xcb" and not os.environ.get("DISPLAY"):
-        return "There is no display to open the window on. Run `somwizard --help` for the command line."
+        return tr("There is no display to open the window on. Run `somwizard --help` for the command line.")
     return None
 
 
 def missing_libraries(packages: dict[str, str] = _ALWAYS) -> str | None:
+    """How to install those of the libraries that cannot be loaded; None if all can."""
     missing = []
     for library, package in packages.items():
         try:
@@ -45,4 +49,4 @@ def missing_libraries(packages: dict[str, str] = _ALWAYS) -> str | None:
     if not missing:
         return None
     command = f"sudo apt-get install {' '.join(missing)}"
-    return f"SOM Wizard needs system libraries. On Debian or Ubuntu, run:\n    {command}"
+    return tr("SOM Wizard needs system libraries. On Debian or Ubuntu, run:\n    {command}", command=command)

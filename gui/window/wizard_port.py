@@ -27,6 +27,8 @@ class Offer:
 
 
 class Wizards(Protocol):
+    """Makes each wizard, ready to be shown. It calls `done` when it ends."""
+
     def importing(
         self, parent: QWidget, source: Path | str, reading: Reading, done: Callable[[Loaded, Reading], object]
     ) -> QDialog:

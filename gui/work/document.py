@@ -57,7 +57,7 @@ class Document(QObject):
     findings_changed = Signal()
     assessed = Signal()
     state_changed = Signal()
-    failed = Signal(str)
+    failed = Signal(object)  # as a str, an Unexpected message would lose its type
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

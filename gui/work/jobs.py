@@ -12,16 +12,20 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from engine.core.errors import UserError, explanation
 from engine.core.progress import Cancelled, Progress
+from engine.core.translation import tr
 
 Result = TypeVar("Result")
 
 _WORKERS = 8
 _REPORT_SECONDS = 0.05
-UNEXPECTED = "It failed unexpectedly."
+
+
+class Unexpected(str):
+    """The message for a fault that nothing foresaw, which already has a dialog of its own."""
 
 
 class Job:
-    """Calling it is the work's progress callback: it reports, waits while paused, and raises on Cancel."""
+    """A running job, and its progress callback: a call reports, waits if paused, raises on Cancel."""
 
     def __init__(self, report: Progress) -> None:
         self.cancelled = False
@@ -69,10 +73,12 @@ def _runner() -> _Runner:
 
 
 def jobs_running() -> bool:
+    """Whether any job has yet to report back, even one that was called off."""
     return bool(_runner().unfinished)
 
 
 def stop_all_jobs() -> None:
+    """Call every job off, and wait until each has ended."""
     unfinished = _runner().unfinished
     for job in unfinished:
         job.cancel()
@@ -81,7 +87,12 @@ def stop_all_jobs() -> None:
 
 
 class Lane(QObject):
-    """Runs one job at a time for its owner. A new job, or the owner's end, calls the old one off."""
+    """Runs one job at a time for its owner. A new job, or the owner's end, calls the old one off.
+
+    Signals:
+        progressed(share): the job has done this share of its work.
+        busy_changed(busy): a job began in an idle lane, or the last one ended.
+    """
 
     progressed = Signal(float)
     busy_changed = Signal(bool)
@@ -161,4 +172,4 @@ def _attempt(
 
 def _report_fault(fault: BaseException, failed: Callable[[str], object]) -> None:
     sys.excepthook(type(fault), fault, fault.__traceback__)
-    failed(UNEXPECTED)
+    failed(Unexpected(tr("It failed unexpectedly.")))

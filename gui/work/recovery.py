@@ -16,7 +16,10 @@ _QUIET_MS = 1500
 
 
 class Recovery(QObject):
-    """Each running app locks a folder of its own. An unlocked folder was left by one that died."""
+    """Copies the unsaved project to disk a moment after each change.
+
+    Each running app locks a folder of its own. An unlocked folder was left by one that died.
+    """
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -72,6 +75,7 @@ def orphaned_copy() -> Path | None:
 
 
 def discard_copy(path: Path) -> None:
+    """Delete a recovery copy with its folder."""
     shutil.rmtree(path.parent, ignore_errors=True)
 
 

@@ -6,7 +6,12 @@ from PySide6.QtCore import QObject, Signal
 
 
 class Selection(QObject):
-    """`marked` is the cell of the row that is current in the table."""
+    """The cells in hand: `hovered` under the pointer, `marked` for the current row, and the selected.
+
+    Signals:
+        pointed: the hovered or the marked cell is another.
+        changed: other cells are selected.
+    """
 
     pointed = Signal()
     changed = Signal()

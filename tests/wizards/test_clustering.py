@@ -215,9 +215,8 @@ def test_a_winner_only_layer_with_each_aid(app, tmp_path, aid):
     getattr(page, aid).set_value(True)
     rows = exported(app.run())
     assert same_partition(rows.cluster, rows.group)
-    assert app.results.tab == "Descriptions" and not app.results.tabs.isTabVisible(0)
-    app.results.open_tab("Quality")
-    assert "Dead neurons\n0 of 3" in app.results.sheets["Quality"].toPlainText()
+    assert app.results.tab == "descriptions" and not app.results.tabs.isTabVisible(0)
+    assert "Dead neurons\n0 of 3" in app.sheet_text("Quality")
 
 
 @pytest.mark.parametrize("kind", ["maxnet", "hamming"])
@@ -227,7 +226,7 @@ def test_a_yes_no_network_is_trained_saved_and_scored(app, somwizard, tmp_path, 
     app.go_to("Map").kind.set_value(kind)
     assert app.run().model.network.kind.key == kind
     for tab in ("Table", "Profiles", "Target", "What if", "Quality"):
-        app.results.open_tab(tab)
+        app.open_tab(tab)
         settle()
     app.act("Save")
     app.choose(tmp_path / "p.somw")
@@ -258,8 +257,7 @@ def test_lvq_is_offered_with_a_target_and_shown_before_and_after(app, rule):
     app.set_role("target", "Species")
     app.go_to("Clusters").rule.set_value(rule)
     app.run()
-    app.results.open_tab("Target")
-    text = app.results.sheets["Target"].toPlainText()
+    text = app.sheet_text("Target")
     assert all(
         part in text for part in ("The trained network", f"After {rule.upper()}", "Confusion", "virginica")
     )

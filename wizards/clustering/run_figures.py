@@ -31,7 +31,7 @@ class RunFigures(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.u_matrix = LatticeSketch("U-matrix")
-        self.charts = {name: CurveSketch(name, "%" if name == "Recognised" else "") for name in _MEASURES}
+        self.charts = {name: CurveSketch(name) for name in _MEASURES}
         self.figures = {sample: [label("–") for _ in _MEASURES] for sample in _SETS}
         self._heights: Floats | None = None
         grid, right = QGridLayout(), Qt.AlignmentFlag.AlignRight

@@ -67,7 +67,7 @@ class Preview(QWidget):
         marked = np.zeros(0, np.intp) if table is None else _marked_rows(table)
         self.marked_only.setVisible(len(marked) > 0)
         shown = marked if self.marked_only.value() and len(marked) else None
-        self.view.rows_model.show_table(table, shown, None, self._tint, table.row_numbers if table else None)
+        self.view.rows_model.show_table(table, shown, None, self._tint)
 
     def _tint(self, position: int, index: int, role: int) -> Any:
         if role != BACKGROUND or self._table is None:

@@ -71,7 +71,7 @@ def test_a_new_count_changes_every_view_together_without_training(trained):
     assert trained.analysis.model.network is network
     assert len(results.maps.tiles[CLUSTERS].layer.classes) == results.clusters.list.count() == 5
     assert results.rows.view.rows_model.table.column("cluster").numbers.max() == 5
-    results.open_tab("Profiles")
+    trained.open_tab("Profiles")
     assert results.profiles.model.columnCount() == 2 + 5
     results.clusters.method.set_value("ward")
     settle(0.25)
@@ -112,7 +112,7 @@ def test_edits_are_not_discarded_unasked(trained):
 
 def test_what_if_follows_a_typed_value(trained):
     view = trained.results.what_if
-    trained.results.open_tab("What if")
+    trained.open_tab("What if")
     for index, value in enumerate(["90", "85,5"]):
         view.model.setData(view.model.index(index, 1), value)
     settle()
@@ -124,7 +124,7 @@ def test_what_if_follows_a_typed_value(trained):
 
 def test_profiles_sort_by_what_sets_a_cluster_apart(trained):
     profiles = trained.results.profiles
-    trained.results.open_tab("Profiles")
+    trained.open_tab("Profiles")
     profiles.view.sortByColumn(2, Qt.SortOrder.AscendingOrder)
     effects = [abs(line.entries[0].effect) for line in profiles.model.lines]
     assert effects == sorted(effects, reverse=True)
@@ -148,8 +148,7 @@ def test_markup_in_names_stays_text(app, tmp_path):
     app.load(saved(customers().rename(columns={"income": name}), tmp_path / "a&b.csv"))
     app.run()
     app.rename(0, "<h1>One</h1>")
-    app.results.open_tab("Descriptions")
-    text = app.results.sheets["Descriptions"].toPlainText()
+    text = app.sheet_text("Descriptions")
     assert name in text and "<h1>One</h1>" in text
     assert {label.textFormat() for label in app.results.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.core.paths import MANUAL
-from gui.views.result_view import TABS
+from gui.views.result_view import TAB_TITLES, TABS
 from gui.window.help import HelpWindow
 from tests.driver import Button, click, settle
 from tests.samples import IRISES
@@ -79,7 +79,7 @@ def test_every_page_and_view_names_its_controls_and_opens_its_help(app):
         settle()
         assert unnamed(app.window) == [], tab
         app.act("Help")
-        assert heading_in_view(app) == tab
+        assert heading_in_view(app) == str(TAB_TITLES[tab])
     app.act("Export")
     check_every_page(app)
 

@@ -38,7 +38,7 @@ def change_something(root, rng):
 
 def use_results(app, rng):
     results, cells = app.results, len(app.analysis.model.hits)
-    actions = [app.window.menus.actions[name] for name in ("Undo", "Redo", "Wizard", "Close")]
+    actions = [app.action(name) for name in ("Undo", "Redo", "Wizard", "Close")]
     rng.choice(
         [
             lambda: results.open_tab(rng.choice(TABS)),
@@ -84,7 +84,7 @@ def test_a_random_walk_leaves_no_fault_no_job_and_no_stale_result(app, tmp_path,
         elif dialogs:
             (press_something if rng.random() < 0.7 else change_something)(dialogs[-1], rng)
         elif app.analysis is None:
-            app.window.menus.actions["Wizard"].trigger()
+            app.action("Wizard").trigger()
         else:
             use_results(app, rng)
         if step % 50 == 49:

@@ -171,7 +171,7 @@ def test_after_a_crash_the_unsaved_analysis_is_offered_back(app):
         "import os; from tests.driver import *; app = Driver(); app.act('Irises'); app.run();"
         "app.rename(0, 'Kept'); wait_until(app.window.recovery.path.exists); os._exit(9)"
     )
-    assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2]).returncode == 9
+    assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[3]).returncode == 9
     app.window.opening.offer_recovery(app.window.recovery, lambda: None)
     app.answer("Restore")
     assert app.analysis.model.clusters[0].name == "Kept"
