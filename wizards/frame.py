@@ -19,6 +19,8 @@ _USUAL_SIZE = QSize(1120, 660)
 
 
 class Wizard(QWizard):
+    """A wizard of these pages, in this order, with their steps listed at the side."""
+
     def __init__(self, parent: QWidget, title: str, pages: Sequence[Page], size: QSize = _USUAL_SIZE) -> None:
         super().__init__(parent)
         self.pages = pages
@@ -44,7 +46,7 @@ class Wizard(QWizard):
         self.resize(size.boundedTo(self.screen().availableSize() - _SCREEN_MARGIN))
 
     def help(self) -> None:
-        show_help(self, "wizard", self.pages[self.currentId()].name)
+        show_help(self, "wizard", self.pages[self.currentId()].topic)
 
     def nextId(self) -> int:
         later = range(self.currentId() + 1, len(self.pages))

@@ -13,6 +13,8 @@ from gui.work.document import Loaded
 
 
 class QtWizards:
+    """The window's `Wizards`."""
+
     def importing(
         self, parent: QWidget, source: Path | str, reading: Reading, done: Callable[[Loaded, Reading], object]
     ) -> QDialog:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtWidgets import QWizardPage
 
 from engine.core.errors import UserError
+from engine.core.translation import tr
 from gui.widgets.fields import Field
 from gui.widgets.layouts import Item, column
 from gui.widgets.text import hint, label
@@ -13,14 +14,16 @@ from gui.widgets.theme import SPACING
 
 
 class Page(QWizardPage):
-    """`name` is the page's step in the side list, and its heading in the manual."""
+    """A step of a wizard. `name` heads it and stands in the side list; `purpose` is the line under that."""
+
+    topic = ""  # its anchor in docs/wizard.md
 
     def __init__(self, name: str, purpose: str) -> None:
         super().__init__()
         self.name, self.purpose = name, hint(purpose)
         self.setAccessibleName(name)
         self.problem = label(look="problem", wrap=True)
-        self.problem.setAccessibleName("Problem")
+        self.problem.setAccessibleName(tr("Problem"))
         self._filling = False
 
     def arrange(self, *items: Item) -> None:

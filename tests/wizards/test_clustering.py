@@ -153,8 +153,8 @@ def test_pause_resume_stop_and_train_further_give_a_recipe_that_repeats_them(
 def test_a_run_shows_its_errors_curves_and_u_matrix_as_it_goes(app, source):
     page = long_run(app, source)
     wait_until(lambda: "Epoch" in page.status.text() and page.figures.u_matrix.lattice)
-    assert all(figure.text() != "–" for figures in page.figures.figures.values() for figure in figures)
-    assert [curve.name for curve in page.figures.charts["Mean error"].curves] == ["training", "test"]
+    assert all(figure.text().startswith("≈") for figure in page.figures.test_figures.values())
+    assert [curve.name for curve in page.figures.charts["mean"].curves] == ["training", "test"]
     assert not app.wizard.button(Button.FinishButton).isEnabled()
     click(page.restart_button)
     assert page.run.record.last is None
@@ -237,15 +237,15 @@ def test_a_yes_no_network_is_trained_saved_and_scored(app, somwizard, tmp_path, 
     assert (rows.predicted_Shopper == rows.Shopper).mean() > 0.85
 
 
-def test_reference_rows_are_picked_for_a_hamming_network(app):
+def test_pattern_rows_are_picked_for_a_hamming_network(app):
     app.load(BASKETS)
     app.set_role("info", "Shopper")
     page = app.go_to("Map")
     page.kind.set_value("hamming")
     assert "needs patterns" in page.problem.text()
     page.rows.selectRow(4)
-    assert page.references.text() == "5"
-    page.references.setText("5, 2")
+    assert page.patterns.text() == "6"
+    page.patterns.setText("6, 3")
     assert set(names_of(app.run())) == {"Like row 6", "Like row 3"}
 
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from engine.clusters.settings import Clustering
 from engine.competitive.settings import Lvq
 from engine.core.limits import MAX_CLUSTERS, MAX_LVQ_STEPS
+from engine.core.translation import later, tr
 from engine.describe import labels
 from engine.features.yes_no import is_yes_no
 from engine.pipeline.recipe import Recipe
@@ -14,57 +15,65 @@ from wizards.clustering.draft import Draft
 from wizards.clustering.settings_page import SettingsPage
 
 _ABOUT = {
-    "auto": "Follows the groups whatever their shape, and says so if there are none.",
-    "ward": "Joins neighbouring cells step by step into compact, connected areas.",
-    "kmeans": "Round clusters of similar size.",
-    "threshold": "A small network founds a cluster for each cell that it does not recognise.",
+    "auto": later("Follows natural groups of any shape, and says so if there are none."),
+    "ward": later("Joins neighbouring cells step by step into compact, connected areas."),
+    "kmeans": later("Round clusters of similar size."),
+    "threshold": later("A small network founds a cluster for each cell that it does not recognise."),
 }
-_USUAL_RULE = f"{labels.LVQ_RULES[Lvq().rule]} (recommended)"
 
 
 class ClustersPage(SettingsPage):
+    """The clustering method with its settings and, for a target of classes, LVQ."""
+
+    topic = "clusters"
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "Clusters",
-            "The method and the count can also be changed after training, with no need to train again.",
+            tr("Clusters"),
+            tr("The method and the count can also be changed after training, with no need to train again."),
         )
         self.method = Choice(labels.METHODS)
-        self.fixed, self.count = Choice({False: "Automatic", True: "Fixed"}), Whole(1, MAX_CLUSTERS)
+        self.fixed, self.count = Choice({False: tr("Automatic"), True: tr("Fixed")}), Whole(1, MAX_CLUSTERS)
         self.significance = Real(1e-6, 0.5, 0.005, 6)
         self.output_threshold, self.merge_threshold = Real(0.001, 1, 0.01), Optional(Real(0, 1e9, 0.1), 1)
         self.measure = Choice(labels.METRICS)
-        self.rule = Choice({None: "No refining", **labels.LVQ_RULES, Lvq().rule: _USUAL_RULE})
+        usual = tr("{rule} (recommended)", rule=labels.LVQ_RULES[Lvq().rule])
+        self.rule = Choice({None: tr("No refining"), **labels.LVQ_RULES, Lvq().rule: usual})
         self.rate, self.window_size, self.epsilon = Real(0.0001, 1, 0.005, 4), Share(), Real(0, 1, 0.05)
         self.steps = Optional(Whole(1, MAX_LVQ_STEPS), 10_000)
         self._form = form = Form()
-        form.add("&Method", self.method)
-        form.add("N&umber of clusters", self.fixed, "Automatic finds how many groups the rows support.")
-        form.add("&Clusters", self.count, "Exactly this many are made.")
+        form.add(tr("&Method"), self.method)
         form.add(
-            "&Significance level",
+            tr("N&umber of clusters"), self.fixed, tr("Automatic finds how many clusters the rows support.")
+        )
+        form.add(tr("&Clusters"), self.count, tr("Exactly this many are made."))
+        form.add(
+            tr("&Significance level"),
             self.significance,
-            "A lower level asks for stronger evidence, and so gives fewer clusters.",
+            tr("A lower level asks for stronger evidence, and so gives fewer clusters."),
         )
-        form.add("&Output threshold", self.output_threshold, "A lower one founds more clusters.")
+        form.add(tr("&Output threshold"), self.output_threshold, tr("A lower one founds more clusters."))
         form.add(
-            "Merge centres &within",
+            tr("Merge centres &within"),
             self.merge_threshold,
-            "Unticked, it is taken from the widest gap between centres.",
+            tr("Unticked, it is taken from the widest gap between centres."),
         )
-        form.add("Measure centres b&y", self.measure, "Hamming counts the answers that differ.")
-        self._lvq_heading = form.add_heading("Predicting the target")
+        form.add(tr("Measure centres b&y"), self.measure, tr("Hamming counts the answers that differ."))
+        self._lvq_heading = form.add_heading(tr("Predicting the target"))
         form.add(
-            "Re&fine by",
+            tr("Re&fine by"),
             self.rule,
-            "LVQ moves the cells to predict the classes better. The clusters stay as they are.",
+            tr("LVQ moves the cells to predict the classes better. The clusters stay as they are."),
         )
-        form.add("R&ate", self.rate, "The size of the first step. It falls to 0.")
+        form.add(tr("R&ate"), self.rate, tr("The size of the first step. It falls to 0."))
         form.add(
-            "W&indow", self.window_size, "How near to a border between classes a row must lie to move it."
+            tr("W&indow"),
+            self.window_size,
+            tr("How near to a border between classes a row must lie to move it."),
         )
-        form.add("&Epsilon", self.epsilon, "The pull on two cells that are both right.")
-        form.add("S&teps", self.steps, "Unticked, it suits the rule and the map.")
+        form.add(tr("&Epsilon"), self.epsilon, tr("The pull on two cells that are both right."))
+        form.add(tr("S&teps"), self.steps, tr("Unticked, it suits the rule and the map."))
         self.arrange(form, None)
         clustering = (
             self.method,
@@ -78,8 +87,8 @@ class ClustersPage(SettingsPage):
         self.watch(self.apply, *clustering, self.rule, self.rate, self.window_size, self.epsilon, self.steps)
 
     def applies(self) -> bool:
-        kind = self.draft.recipe.network.kind
-        return kind == "map" or (kind == "layer" and self.draft.has_classes)
+        kind = self.draft.kind
+        return kind.has_lattice or (kind.follows_kohonen and self.draft.has_classes)
 
     def fill(self, recipe: Recipe) -> None:
         clustering, lvq = recipe.clustering, recipe.lvq or Lvq()
@@ -114,16 +123,16 @@ class ClustersPage(SettingsPage):
     def show_effects(self) -> None:
         draft, recipe = self.draft, self.draft.recipe
         clustering, rule = recipe.clustering, recipe.lvq and recipe.lvq.rule
-        is_map, refinable = recipe.network.kind == "map", draft.has_classes or recipe.lvq is not None
+        is_map, refinable = draft.kind.has_lattice, draft.has_classes or recipe.lvq is not None
         by_threshold = is_map and clustering.method == "threshold"
-        counted = is_map and not by_threshold
-        self._form.explain(self.method, _ABOUT[clustering.method])
+        takes_count = is_map and not by_threshold
+        self._form.explain(self.method, str(_ABOUT[clustering.method]))
         self._lvq_heading.setVisible(refinable)
         for field, visible in (
             (self.method, is_map),
-            (self.fixed, counted),
-            (self.count, counted and clustering.count is not None),
-            (self.significance, counted and clustering.count is None),
+            (self.fixed, takes_count),
+            (self.count, takes_count and clustering.count is not None),
+            (self.significance, takes_count and clustering.count is None),
             (self.output_threshold, by_threshold),
             (self.merge_threshold, by_threshold),
             (
@@ -137,5 +146,5 @@ class ClustersPage(SettingsPage):
             (self.steps, rule is not None),
         ):
             self._form.show_line(field, visible)
-        if counted and clustering.count is not None and draft.training_plan is not None:
+        if takes_count and clustering.count is not None and draft.training_plan is not None:
             check_count(recipe, draft.training_plan.lattice)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.features.roles import ColumnPlan
 from engine.pipeline.column_plans import plan_columns
-from engine.pipeline.networks import kind_of
+from engine.pipeline.networks import NetworkKind, kind_of
 from engine.pipeline.prediction import holds_classes
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.training_plan import TrainingPlan, plan_training, target_column
@@ -26,7 +26,14 @@ def _layout_settings(recipe: Recipe) -> Recipe:
 
 
 class Draft(QObject):
-    """`layout` is worked out in a job. It is None until then, and while the settings allow none."""
+    """The recipe as the pages have left it.
+
+    `training_plan` is worked out in a job. It is None until then, and while the settings allow none.
+
+    Signals:
+        changed: the recipe is another.
+        laid_out: the training plan has arrived.
+    """
 
     changed = Signal()
     laid_out = Signal()
@@ -37,6 +44,10 @@ class Draft(QObject):
         self.training_plan: TrainingPlan | None = None
         self._lane = Lane(self)
         self._lay_out()
+
+    @property
+    def kind(self) -> NetworkKind:
+        return kind_of(self.recipe)
 
     @property
     def plans(self) -> tuple[ColumnPlan, ...]:
@@ -60,13 +71,10 @@ class Draft(QObject):
 
     @property
     def stages(self) -> tuple[Stage, ...]:
-        """Empty until the layout is known."""
-        training_plan = self.training_plan
-        return (
-            kind_of(self.recipe).stages(self.recipe, training_plan.lattice, len(training_plan.train_rows))
-            if training_plan
-            else ()
-        )
+        """Empty until the training plan is known."""
+        if (plan := self.training_plan) is None:
+            return ()
+        return self.kind.stages(self.recipe, plan.lattice, len(plan.train_rows))
 
     def update(self, recipe: Recipe) -> None:
         if recipe == self.recipe:

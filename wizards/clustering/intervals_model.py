@@ -5,17 +5,25 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
+from engine.core.formatting import number_text
 from engine.core.limits import MAX_EPOCHS, MAX_MAP_SIDE
+from engine.core.translation import later
 from engine.som.schedule import Stage
 from engine.som.settings import Interval
 from gui.widgets.fields import Real, Whole
 from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, Index
 
-_HEADINGS = ("Epochs", "Radius", "Rate", "Rows an epoch")
+_HEADINGS = (later("Epochs"), later("Radius"), later("Rate"), later("Rows an epoch"))
 EPOCHS, RADIUS, RATE, ROWS = range(len(_HEADINGS))
 
 
 class IntervalsModel(QAbstractTableModel):
+    """The schedule, an interval a line. It changes only when it is shown a new one.
+
+    Signals:
+        edited(intervals): the user asks for this list of intervals.
+    """
+
     edited = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -45,7 +53,7 @@ class IntervalsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role != DISPLAY:
             return RIGHT if role == ALIGNMENT else None
-        return _HEADINGS[section] if orientation == Qt.Orientation.Horizontal else section + 1
+        return str(_HEADINGS[section]) if orientation == Qt.Orientation.Horizontal else section + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return (
@@ -56,7 +64,7 @@ class IntervalsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         value = self.stages[index.row()][index.column()]
-        return {DISPLAY: f"{value:,.10g}", EDIT: value, ALIGNMENT: RIGHT}.get(role)
+        return {DISPLAY: number_text(value, 10), EDIT: value, ALIGNMENT: RIGHT}.get(role)
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         if value != self.data(index, EDIT):
@@ -66,7 +74,7 @@ class IntervalsModel(QAbstractTableModel):
         return True
 
     def field_for(self, index: Index) -> Whole | Real:
-        name = _HEADINGS[index.column()]
+        name = str(_HEADINGS[index.column()])
         if index.column() == EPOCHS:
             return Whole(1, MAX_EPOCHS, name)
         return (

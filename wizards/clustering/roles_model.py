@@ -8,6 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.core.formatting import count_text, exact_text
+from engine.core.translation import later
 from engine.describe import labels, reading_labels
 from engine.features.histogram import histogram
 from engine.features.roles import ColumnPlan
@@ -19,18 +21,33 @@ from gui.widgets.sketches import paint_bars
 from gui.widgets.text import tip
 from gui.widgets.theme import ink, swatch
 
-HEADINGS = ("Column", "Kind", "Gaps", "Values", "Role", "Scaling", "Weight", "Why suggested")
+HEADINGS = (
+    later("Column"),
+    later("Kind"),
+    later("Gaps"),
+    later("Values"),
+    later("Role"),
+    later("Scaling"),
+    later("Weight"),
+    later("Why suggested"),
+)
 NAME, KIND, GAPS, VALUES, ROLE, SCALING, WEIGHT, REASON = range(len(HEADINGS))
 _SETTINGS = {ROLE: "role", SCALING: "scaling", WEIGHT: "weight"}
 _ROLE_COLOURS = {"input": "#0072b2", "target": "#e69f00", "info": "#98a2b3", "unused": "transparent"}
 
 
-def weight_field(name: str = "Weight") -> Real:
+def weight_field(name: str) -> Real:
+    """A field for an input's weight."""
     return Real(1 / MAX_WEIGHT, MAX_WEIGHT, 0.5, name=name)
 
 
 class RolesModel(QAbstractTableModel):
-    # The column's position, the setting's name and its new value.
+    """A line for each column of the table. It changes only when it is shown new plans.
+
+    Signals:
+        chosen(position, setting, value): the user asks for this role, scaling or weight of a column.
+    """
+
     chosen = Signal(int, str, object)
 
     def __init__(self, parent: QObject, table: Table, suggested: Sequence[ColumnPlan]) -> None:
@@ -57,7 +74,9 @@ class RolesModel(QAbstractTableModel):
         return len(HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        return HEADINGS[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+        return (
+            str(HEADINGS[section]) if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+        )
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = index.column() in _SETTINGS and self.takes(index.row(), _SETTINGS[index.column()])
@@ -84,12 +103,12 @@ class RolesModel(QAbstractTableModel):
         as_suggested = (plan.role, plan.scaling) == (suggested.role, suggested.scaling)
         return (
             column.name,
-            reading_labels.KINDS[column.kind],
-            f"{column.missing:,}" if column.missing else "",
+            str(reading_labels.KINDS[column.kind]),
+            count_text(column.missing) if column.missing else "",
             "",
             str(labels.ROLES[plan.role]),
             str(labels.SCALINGS[plan.scaling]),
-            f"{plan.weight:g}",
+            exact_text(plan.weight),
             str(plan.reason or "") if as_suggested else "",
         )[heading]
 
@@ -99,11 +118,15 @@ class RolesModel(QAbstractTableModel):
 
     def field_for(self, index: Index) -> Choice | Real:
         if index.column() == WEIGHT:
-            return weight_field()
-        return Choice(labels.ROLES if index.column() == ROLE else labels.SCALINGS, HEADINGS[index.column()])
+            return weight_field(str(HEADINGS[WEIGHT]))
+        return Choice(
+            labels.ROLES if index.column() == ROLE else labels.SCALINGS, str(HEADINGS[index.column()])
+        )
 
 
 class HistogramDelegate(QStyledItemDelegate):
+    """Paints a column's distribution as tiny bars."""
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         model = index.model()

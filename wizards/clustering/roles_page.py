@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from engine.core.errors import UserError
-from engine.core.formatting import counted, shortened
+from engine.core.formatting import rows_text, shortened
+from engine.core.translation import later, tr, tr_n
 from engine.describe import labels
 from engine.features.coding import checked_inputs
 from engine.features.settings import ColumnChoice
@@ -26,18 +27,27 @@ from wizards.clustering.roles_model import NAME, VALUES, HistogramDelegate, Role
 from wizards.clustering.settings_page import SettingsPage
 
 _WIDTHS = (76, 56, 104, 118, 70, 56, 176)
-_ROLE_BUTTONS = {"input": "&Input", "target": "&Target", "info": "Inf&ormation", "unused": "&Unused"}
+_ROLE_BUTTONS = {
+    "input": later("&Input"),
+    "target": later("&Target"),
+    "info": later("Inf&ormation"),
+    "unused": later("&Unused"),
+}
 _LONGEST_NOTES = 260
 
 
 class RolesPage(SettingsPage):
+    """Each column's role, scaling and weight, set in the table or for all the selected at once."""
+
+    topic = "column-roles"
+
     def __init__(self, draft: Draft) -> None:
-        purpose = (
+        purpose = tr(
             "Inputs decide the clusters. A target is laid over the map but never trained on. "
             "Information is carried along to the export, and unused columns are left out of it."
         )
-        super().__init__(draft, "Column roles", purpose)
-        self.model, self.view = RolesModel(self, draft.table, draft.suggested), plain_table("Columns", 26)
+        super().__init__(draft, tr("Column roles"), purpose)
+        self.model, self.view = RolesModel(self, draft.table, draft.suggested), plain_table(tr("Columns"), 26)
         self.view.setModel(self.model)
         self.view.setItemDelegate(FieldDelegate(self.view, self.model.field_for))
         self.view.setItemDelegateForColumn(VALUES, HistogramDelegate(self.view))
@@ -47,22 +57,22 @@ class RolesPage(SettingsPage):
         for position, width in enumerate(_WIDTHS, NAME + 1):
             self.view.setColumnWidth(position, width)
         self.role_buttons = {
-            role: button(text, partial(self._set_selected, "role", role))
+            role: button(str(text), partial(self._set_selected, "role", role))
             for role, text in _ROLE_BUTTONS.items()
         }
-        self.scaling = Choice(labels.SCALINGS, "Scaling of the selected columns")
-        self.weight = weight_field("Weight of the selected columns")
-        self.unit_rows, self._counts = Tick("Scale each row to unit &length"), label(look="hint")
-        self.unit_rows.setToolTip("Compares rows by their proportions, whatever their size.")
+        self.scaling = Choice(labels.SCALINGS, tr("Scaling of the selected columns"))
+        self.weight = weight_field(tr("Weight of the selected columns"))
+        self.unit_rows, self._counts = Tick(tr("Scale each row to unit &length")), label(look="hint")
+        self.unit_rows.setToolTip(tr("Compares rows by their proportions, whatever their size."))
         notes = hint(shortened(" ".join(draft.table.source.sentences), _LONGEST_NOTES))
         notes.setToolTip(tip("\n".join(draft.table.source.sentences)))
         tools = row(
-            label("Make the selected columns"),
+            label(tr("Role of the selected columns")),
             *self.role_buttons.values(),
             None,
-            label("Scaling"),
+            label(tr("Scaling")),
             self.scaling,
-            label("Weight"),
+            label(tr("Weight")),
             self.weight,
         )
         self.arrange((self.view, 1), tools, row(self.unit_rows, None, self._counts), notes)
@@ -91,10 +101,13 @@ class RolesPage(SettingsPage):
         self.model.show_plans(plans)
         self._follow_selection()
         roles = Counter(plan.role for plan in plans)
-        target = f"target {shortened(self.draft.target.name, 30)}" if self.draft.target else "no target"
-        self._counts.setText(
-            f"{counted(self.draft.table.n_rows, 'row')} · {counted(roles['input'], 'input')} · {target}"
+        target = self.draft.target
+        parts = (
+            rows_text(self.draft.table.n_rows),
+            tr_n("{n} input", "{n} inputs", roles["input"]),
+            tr("target: {name}", name=shortened(target.name, 30)) if target else tr("no target"),
         )
+        self._counts.setText(" · ".join(parts))
         checked_inputs(self.draft.table, plans)
 
     def _selected(self) -> list[int]:
@@ -107,9 +120,9 @@ class RolesPage(SettingsPage):
         with self.filling():
             for setting, field in (("scaling", self.scaling), ("weight", self.weight)):
                 values = [
-                    getattr(self.model.plans[each], setting)
-                    for each in selected
-                    if self.model.takes(each, setting)
+                    getattr(self.model.plans[position], setting)
+                    for position in selected
+                    if self.model.takes(position, setting)
                 ]
                 field.setEnabled(bool(values))
                 if field is self.scaling:
@@ -118,7 +131,9 @@ class RolesPage(SettingsPage):
                     field.set_value(values[0] if values else 1)
 
     def _set_selected(self, setting: str, value: Any) -> None:
-        self._set([each for each in self._selected() if self.model.takes(each, setting)], setting, value)
+        self._set(
+            [position for position in self._selected() if self.model.takes(position, setting)], setting, value
+        )
 
     def _set(self, positions: Iterable[int], setting: str, value: Any) -> None:
         draft = self.draft

@@ -26,7 +26,10 @@ _PICTURE_SHARE = 0.03
 
 @dataclass
 class Record:
-    """Written by the job and read by the page. Each job has its own, so a late one cannot mislead."""
+    """The errors after each epoch, the last snapshot and the latest U-matrix.
+
+    A job writes it and the page reads it. Each job has its own, so a late one cannot mislead.
+    """
 
     errors: list[tuple[int, Errors | None, Errors | None]] = field(default_factory=list)
     last: Snapshot | None = None
@@ -38,6 +41,13 @@ class Record:
 
 
 class Run(QObject):
+    """Takes the draft's recipe to an analysis, through the states of `State`.
+
+    Signals:
+        changed: the state is another.
+        failed(message): the run could not be done.
+    """
+
     changed = Signal()
     failed = Signal(str)
 
@@ -142,9 +152,7 @@ class Run(QObject):
 def _follow(trainer: Trainer, record: Record, progress: Progress) -> Record:
     training_plan, picture_due = trainer.plan, 0.0
     for snapshot in trainer.run(progress, record.last, watched=True):
-        if training_plan.recipe.network.kind == "map" and (
-            snapshot.stop_reason or time.monotonic() >= picture_due
-        ):
+        if trainer.kind.has_lattice and (snapshot.stop_reason or time.monotonic() >= picture_due):
             began = time.monotonic()
             record.heights = u_matrix(snapshot.weights, training_plan.lattice)
             picture_due = began + max(_PICTURE_SECONDS, (time.monotonic() - began) / _PICTURE_SHARE)

@@ -1,13 +1,20 @@
 """The live figures of a run: each set's errors, their curves, and the U-matrix forming."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QMargins, Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from engine.core.arrays import Floats
-from engine.core.formatting import number_text, share_text
+from engine.core.formatting import (
+    NO_VALUE,
+    count_text,
+    number_text,
+    share_text,
+)
+from engine.core.translation import Text, later, tr
 from engine.output.pictures.colours import cell_colours
 from engine.output.pictures.layers import u_matrix_layer
 from engine.som.quality import Errors
@@ -15,69 +22,97 @@ from gui.widgets.layouts import column, panel, row
 from gui.widgets.sketches import Curve, CurveSketch, LatticeSketch
 from gui.widgets.text import label
 from gui.widgets.theme import SPACING, ink
-from wizards.clustering.run import Run
+from wizards.clustering.run import Record, Run
 
-_SETS = ("Training", "Test")
 _TEST_COLOUR = "#e08a00"
 _CURVE_POINTS = 400
-_MEASURES: dict[str, Callable[[Errors], float]] = {
-    "Mean error": lambda errors: errors.mean,
-    "Largest error": lambda errors: errors.largest,
-    "Recognised": lambda errors: 100 * errors.recognised,
+
+
+class _Measure(NamedTuple):
+    title: Text
+    of: Callable[[Errors], float]
+    text: Callable[[float], str]
+
+
+_MEASURES = {
+    "mean": _Measure(later("Mean error"), lambda errors: errors.mean, number_text),
+    "largest": _Measure(later("Largest error"), lambda errors: errors.largest, number_text),
+    "recognised": _Measure(later("Recognised"), lambda errors: errors.recognised, share_text),
 }
 
 
 class RunFigures(QWidget):
+    """The errors of the training and the test rows as figures and as curves, beside the U-matrix."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.u_matrix = LatticeSketch("U-matrix")
-        self.charts = {name: CurveSketch(name) for name in _MEASURES}
-        self.figures = {sample: [label("–") for _ in _MEASURES] for sample in _SETS}
+        self.u_matrix = LatticeSketch(tr("U-matrix"))
+        self.charts = {
+            key: CurveSketch(str(measure.title), measure.text) for key, measure in _MEASURES.items()
+        }
+        self.train_figures = {key: label(NO_VALUE) for key in _MEASURES}
+        self.test_figures = {key: label(NO_VALUE) for key in _MEASURES}
         self._heights: Floats | None = None
         grid, right = QGridLayout(), Qt.AlignmentFlag.AlignRight
-        grid.setContentsMargins(*[SPACING + 2] * 4)
-        for position, name in enumerate(_MEASURES, 1):
-            grid.addWidget(label(name, "hint"), 0, position, right)
+        grid.setContentsMargins(QMargins() + SPACING + 2)
+        grid.addWidget(label(tr("Training rows")), 1, 0)
+        grid.addWidget(label(tr("Test rows")), 2, 0)
+        for position, (key, measure) in enumerate(_MEASURES.items(), 1):
+            grid.addWidget(label(str(measure.title), "hint"), 0, position, right)
+            grid.addWidget(self.train_figures[key], 1, position, right)
+            grid.addWidget(self.test_figures[key], 2, position, right)
             grid.setColumnStretch(position, 1)
-        for line, (sample, figures) in enumerate(self.figures.items(), 1):
-            grid.addWidget(label(f"{sample} rows"), line, 0)
-            for position, figure in enumerate(figures, 1):
-                grid.addWidget(figure, line, position, right)
         mean, largest, recognised = self.charts.values()
         left = column(panel(grid, "card"), (mean, 1), (row(largest, recognised), 1))
         self.setLayout(row((left, 1), (self.u_matrix, 1)))
 
     def show_run(self, run: Run) -> None:
         record = run.record.frozen()
-        # While training, errors are measured on a sample; the outcome's count every row.
         latest = run.analysis.outcome if run.analysis else record.last
-        for figures, errors in zip(
-            self.figures.values(), (latest.train, latest.test) if latest else (None, None), strict=True
-        ):
-            texts = (
-                (number_text(errors.mean), number_text(errors.largest), _recognised(errors))
-                if errors
-                else "–––"
-            )
-            for figure, text in zip(figures, texts, strict=True):
-                figure.setText(text)
-        step = len(record.errors) // _CURVE_POINTS + 1
-        history = record.errors[::-step][::-1]
-        for name, measure in _MEASURES.items():
-            curves = []
-            for index, (sample, colour) in enumerate(zip(_SETS, (ink().accent, _TEST_COLOUR), strict=True)):
-                points = [(epoch, measure(each)) for epoch, *sets in history if (each := sets[index])]
-                curves.append(Curve(sample.lower(), colour, *np.array(points, float).reshape(-1, 2).T))
-            self.charts[name].show_curves(curves, record.last.last_epoch if record.last else 1)
+        _show_errors(self.train_figures, latest.train if latest else None, exact=run.analysis is not None)
+        _show_errors(self.test_figures, latest.test if latest else None, exact=run.analysis is not None)
+        self._show_curves(record)
         if record.heights is not self._heights:
             self._heights = record.heights
             if record.heights is None or run.trainer is None:
                 self.u_matrix.show_cells(None)
             else:
-                self.u_matrix.show_cells(
-                    run.trainer.plan.lattice, cell_colours(u_matrix_layer(record.heights), ink())
-                )
+                colours = cell_colours(u_matrix_layer(record.heights), ink())
+                self.u_matrix.show_cells(run.trainer.plan.lattice, colours)
+
+    def _show_curves(self, record: Record) -> None:
+        # Thinned from the end, so that the latest epoch is always drawn.
+        step = len(record.errors) // _CURVE_POINTS + 1
+        history = record.errors[::-step][::-1]
+        train = [(epoch, errors) for epoch, errors, _ in history if errors]
+        test = [(epoch, errors) for epoch, _, errors in history if errors]
+        for key, measure in _MEASURES.items():
+            curves = [
+                _curve(tr("training"), ink().accent, train, measure),
+                _curve(tr("test"), _TEST_COLOUR, test, measure),
+            ]
+            self.charts[key].show_curves(curves, record.last.last_epoch if record.last else 1)
 
 
-def _recognised(errors: Errors) -> str:
-    return f"{round(errors.recognised * errors.rows):,} ({share_text(errors.recognised)})"
+def _curve(name: str, colour: str, points: list[tuple[int, Errors]], measure: _Measure) -> Curve:
+    epochs = np.array([epoch for epoch, _ in points], float)
+    return Curve(name, colour, epochs, np.array([measure.of(errors) for _, errors in points], float))
+
+
+def _show_errors(figures: dict[str, QLabel], errors: Errors | None, exact: bool) -> None:
+    """While training runs, errors are measured on a sample: they are estimates, and no count is given."""
+    for key, measure in _MEASURES.items():
+        if errors is None:
+            figures[key].setText(NO_VALUE)
+        else:
+            value = measure.text(measure.of(errors))
+            figures[key].setText(value if exact else f"≈ {value}")
+    if errors is not None and exact:
+        figures["recognised"].setText(
+            tr(
+                "{count} of {all} ({share})",
+                count=count_text(round(errors.recognised * errors.rows)),
+                all=count_text(errors.rows),
+                share=share_text(errors.recognised),
+            )
+        )

@@ -2,9 +2,12 @@
 
 from PySide6.QtCore import QTimer
 
-from engine.core.formatting import counted, duration_text
+from engine.core.formatting import count_text, duration_text
 from engine.core.limits import MAX_EPOCHS
+from engine.core.translation import later, tr, tr_n
 from engine.describe.quality import ending_text
+from engine.describe.verdict import verdict_text
+from engine.pipeline.analysis import Analysis
 from gui.widgets.fields import Whole
 from gui.widgets.layouts import button, row
 from gui.widgets.task_bar import Bar
@@ -17,31 +20,40 @@ from wizards.page import Page
 
 _REFRESH_MS = 150
 _FURTHER_EPOCHS = 10
-_DOING = {"idle": "Not trained", "preparing": "Preparing the rows…", "concluding": "Finding the clusters…"}
+_DOING = {
+    "idle": later("Not trained"),
+    "preparing": later("Preparing the rows…"),
+    "concluding": later("Finding the clusters…"),
+}
 
 
 class RunPage(Page):
+    """Starts the run when it is entered, and shows its state, its figures and its controls."""
+
+    topic = "run"
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(
-            "Run",
-            "The errors fall as the map settles. Light ridges in the U-matrix are borders between groups.",
+            tr("Run"),
+            tr("The errors fall as the map settles. Light ridges in the U-matrix are borders."),
         )
         self._draft, self.run = draft, Run(self, draft)
         self.status, self._bar, self.figures = label(look="heading", wrap=True), Bar(), RunFigures()
-        self.pause_button = button("&Pause", self.run.toggle_pause, "pause")
-        self.stop_button = button("&Stop and keep", self.run.stop_and_keep, "stop")
-        self.restart_button = button("R&estart", self._start, "restart")
-        self.further_epochs = Whole(1, MAX_EPOCHS, "Epochs to train further", " epochs")
+        self.pause_button = button(tr("&Pause"), self.run.toggle_pause, "pause")
+        self.stop_button = button(tr("&Stop and keep"), self.run.stop_and_keep, "stop")
+        self.restart_button = button(tr("R&estart"), self._start, "restart")
+        self.further_epochs = Whole(1, MAX_EPOCHS, tr("Epochs to train further"))
         self.further_button = button(
-            "&Train further", lambda: self.run.train_further(self.further_epochs.value()), "further"
+            tr("&Train further"), lambda: self.run.train_further(self.further_epochs.value()), "further"
         )
         controls = row(
             self.pause_button,
             self.stop_button,
             self.restart_button,
             None,
-            self.further_button,
+            label(tr("Further epochs")),
             self.further_epochs,
+            self.further_button,
         )
         self.arrange(self.status, self._bar, (self.figures, 1), controls)
         self._refresh = QTimer(self, interval=_REFRESH_MS)
@@ -61,7 +73,7 @@ class RunPage(Page):
 
     def _start(self) -> None:
         self.show_problem("")
-        self.figures.u_matrix.setVisible(self._draft.recipe.network.kind == "map")
+        self.figures.u_matrix.setVisible(self._draft.kind.has_lattice)
         self.run.start(self._draft.recipe)
 
     def isComplete(self) -> bool:
@@ -71,14 +83,17 @@ class RunPage(Page):
         state = self.run.state
         training = state in ("training", "paused")
         self.pause_button.setEnabled(training)
-        self.pause_button.setText("Resu&me" if state == "paused" else "&Pause")
+        self.pause_button.setText(tr("Resu&me") if state == "paused" else tr("&Pause"))
         self.pause_button.setIcon(icon("play" if state == "paused" else "pause"))
         self.stop_button.setEnabled(training or state == "preparing")
         for control in (self.further_button, self.further_epochs):
-            control.setEnabled(state == "finished" and self._draft.recipe.network.kind != "hamming")
+            control.setEnabled(state == "finished" and not self._draft.kind.has_patterns)
         if state == "finished" or not self.further_epochs.hasFocus():
             self.further_epochs.set_value(self.run.epochs_not_done or _FURTHER_EPOCHS)
-        self._refresh.stop() if state in ("idle", "finished") else self._refresh.start()
+        if state in ("idle", "finished"):
+            self._refresh.stop()
+        else:
+            self._refresh.start()
         self._show_progress()
         self.completeChanged.emit()
 
@@ -89,13 +104,29 @@ class RunPage(Page):
 
     def _status(self) -> str:
         run, last = self.run, self.run.record.last
-        if (analysis := run.analysis) is not None:
-            found = counted(len(analysis.model.partition), "cluster")
-            ended = "" if analysis.model.network.kind.has_patterns else f"{ending_text(analysis)} "
-            return f"{ended}Press Finish to see the {found}."
+        if run.analysis is not None:
+            return _result_text(run.analysis)
         if run.state in _DOING:
-            return _DOING[run.state]
-        epoch = f"Epoch {last.epoch:,} of {last.last_epoch:,}" if last else "First epoch"
+            return str(_DOING[run.state])
+        parts = [tr("First epoch")]
+        if last is not None:
+            parts = [
+                tr("Epoch {epoch} of {last}", epoch=count_text(last.epoch), last=count_text(last.last_epoch))
+            ]
         if run.state == "paused":
-            return f"{epoch} · paused"
-        return epoch if (left := run.seconds_left) is None else f"{epoch} · {duration_text(left)} left"
+            parts.append(tr("paused"))
+        elif (left := run.seconds_left) is not None:
+            parts.append(tr("time left: {duration}", duration=duration_text(left)))
+        return " · ".join(parts)
+
+
+def _result_text(analysis: Analysis) -> str:
+    sentences = [] if analysis.model.network.kind.has_patterns else [ending_text(analysis)]
+    if analysis.outcome.unfinished:
+        sentences.append(verdict_text(analysis))
+    else:
+        count = len(analysis.model.partition)
+        sentences.append(
+            tr_n("Press Finish to see the {n} cluster.", "Press Finish to see the {n} clusters.", count)
+        )
+    return " ".join(sentences)

@@ -6,6 +6,11 @@ from wizards.page import Page
 
 
 class SettingsPage(Page):
+    """Fills its fields from the draft, and puts each change back.
+
+    A subclass gives `fill`, `edited` and `show_effects`, and has its fields call `apply`.
+    """
+
     def __init__(self, draft: Draft, name: str, purpose: str) -> None:
         super().__init__(name, purpose)
         self.draft = draft
@@ -24,10 +29,12 @@ class SettingsPage(Page):
 
     def enter(self) -> None:
         # A value that the recipe refused lives only in its field, and Back must not lose it.
-        if not self._refused:
-            with self.filling():
-                self.fill(self.draft.recipe)
-        self.apply() if self._refused else self._follow_layout()
+        if self._refused:
+            self.apply()
+            return
+        with self.filling():
+            self.fill(self.draft.recipe)
+        self._follow_layout()
 
     def apply(self) -> None:
         with self.explaining(), self.filling():

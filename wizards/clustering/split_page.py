@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.core.formatting import counted
 from engine.core.limits import MAX_ROWS
+from engine.core.translation import tr, tr_n
 from engine.describe import labels
 from engine.features.coding import usable_rows
 from engine.features.settings import Split
@@ -17,28 +17,36 @@ from wizards.clustering.settings_page import SettingsPage
 
 
 class SplitPage(SettingsPage):
+    """The size of the test set, how it is picked, and the seed."""
+
+    topic = "test-rows"
+
     def __init__(self, draft: Draft) -> None:
-        purpose = (
+        purpose = tr(
             "Test rows take no part in scaling or training, so they show how the map fits new rows. "
             "They still get a cluster."
         )
-        super().__init__(draft, "Test rows", purpose)
+        super().__init__(draft, tr("Test rows"), purpose)
         self._usable = 0
-        self.by_count = Choice({False: "A share of the rows", True: "A number of rows"})
+        self.by_count = Choice({False: tr("A share of the rows"), True: tr("A number of rows")})
         self.share, self.count = Share(99.99), Whole(0, MAX_ROWS)
         self.method, self.seed = Choice(labels.SPLITS), Whole(0, MAX_SEED)
         self.sizes, self._bar, self._left_out = label(look="heading"), Bar(), hint()
-        self._bar.setAccessibleName("Share of training rows")
+        self._bar.setAccessibleName(tr("Share of training rows"))
         self._form = form = Form()
-        form.add("Hold &out", self.by_count, "How the size of the test set is given.")
-        form.add("&Test share", self.share, "5% is plenty for clustering. With 0, every row is trained on.")
-        form.add("&Test rows", self.count, "With 0, every row is trained on.")
+        form.add(tr("Hold &out"), self.by_count, tr("How the size of the test set is given."))
         form.add(
-            "&Pick them",
-            self.method,
-            "Stratified keeps each class's share the same in both sets. It needs a target.",
+            tr("&Test share"), self.share, tr("5% is plenty for clustering. With 0, every row is trained on.")
         )
-        form.add("&Seed", self.seed, "Fixes every random choice: the same seed gives the same result.")
+        form.add(tr("&Test rows"), self.count, tr("With 0, every row is trained on."))
+        form.add(
+            tr("&Pick them"),
+            self.method,
+            tr("Stratified keeps each class's share the same in both sets. It needs a target."),
+        )
+        form.add(
+            tr("&Seed"), self.seed, tr("Fixes every random choice: the same seed gives the same result.")
+        )
         self.arrange(form, label(), self.sizes, self._bar, self._left_out, None)
         self.watch(self.apply, self.by_count, self.share, self.count, self.method, self.seed)
 
@@ -67,8 +75,14 @@ class SplitPage(SettingsPage):
         n_test = count_test_rows(self._usable, split)
         if split.count is None:
             self.count.set_value(n_test)
-        self.sizes.setText(f"{counted(self._usable - n_test, 'training row')}, {counted(n_test, 'test row')}")
+        training = tr_n("{n} training row", "{n} training rows", self._usable - n_test)
+        self.sizes.setText(", ".join([training, tr_n("{n} test row", "{n} test rows", n_test)]))
         self._bar.show_share(1 - n_test / self._usable)
-        note = "in neither set: totals, or rows without any input. The export keeps and flags them."
-        self._left_out.setText(f"{counted(left_out, 'row')} {note}" if left_out else "")
+        note = tr_n(
+            "{n} row is in neither set: it is a total, or has no input. The export keeps and flags it.",
+            "{n} rows are in neither set: they are totals, or have no input. "
+            "The export keeps and flags them.",
+            left_out,
+        )
+        self._left_out.setText(note if left_out else "")
         check_strata(split, self.draft.target is not None)

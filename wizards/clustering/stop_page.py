@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
+from engine.core.formatting import count_text
 from engine.core.limits import MAX_EPOCHS
+from engine.core.translation import tr
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.training_plan import check_test_goals
 from engine.som.settings import ErrorGoals, Stop
@@ -22,18 +24,24 @@ def _error_field() -> Real:
 class GoalFields:
     """The three conditions on one set of rows."""
 
-    def __init__(self, form: Form, sample: str) -> None:
+    def __init__(self, form: Form, heading: str) -> None:
         self.mean_error, self.largest_error = Optional(_error_field(), 0.2), Optional(_error_field(), 1)
         self.recognised = Optional(Share(), 0.95)
         self.fields = (self.mean_error, self.largest_error, self.recognised)
-        form.add_heading(f"Stop early on the {sample} rows")
+        form.add_heading(heading)
         form.add(
-            "Mean error at most", self.mean_error, "A row's error is its distance to its cell, per input."
+            tr("Mean error at most"),
+            self.mean_error,
+            tr("A row's error is its distance to its cell, per input."),
         )
-        form.add("Largest error at most", self.largest_error, "The worst-fitted row decides.")
-        form.add("Recognised at least", self.recognised, "The share of rows under the recognition threshold.")
+        form.add(tr("Largest error at most"), self.largest_error, tr("The worst-fitted row decides."))
+        form.add(
+            tr("Recognised at least"),
+            self.recognised,
+            tr("The share of rows under the recognition threshold."),
+        )
         for field in self.fields:
-            field.setAccessibleName(f"{field.field.accessibleName()}, {sample} rows")
+            field.setAccessibleName(f"{heading}: {field.field.accessibleName()}")
 
     def value(self) -> ErrorGoals:
         return ErrorGoals(*(field.value() for field in self.fields))
@@ -46,26 +54,39 @@ class GoalFields:
 
 
 class StopPage(SettingsPage):
+    """The epoch limit, and the conditions that end training sooner."""
+
+    topic = "stop-conditions"
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "Stop conditions",
-            "Training ends at the epoch limit, or as soon as a ticked condition is met.",
+            tr("Stop conditions"),
+            tr("Training ends at the epoch limit, or as soon as a ticked condition is met."),
         )
-        self.epochs, self.automatic = Whole(1, MAX_EPOCHS, "Epoch limit"), Tick("Automatic")
-        self.automatic.setAccessibleName("Automatic epoch limit")
+        self.epochs, self.automatic = Whole(1, MAX_EPOCHS, tr("Epoch limit")), Tick(tr("Automatic"))
+        self.automatic.setAccessibleName(tr("Automatic epoch limit"))
         self.threshold, self.movement = _error_field(), Optional(Real(0, _LARGEST_ERROR, 0.001, 6), 0.001)
         limit = panel(row((self.epochs, 1), self.automatic))
         limit.setFocusProxy(self.epochs)
         form = Form()
-        form.add("&Epoch limit", limit, "The sum of the training intervals. Changing it rescales them.")
         form.add(
-            "Recognition &threshold", self.threshold, "A row is recognised when its error is under this."
+            tr("&Epoch limit"), limit, tr("The sum of the training intervals. Changing it rescales them.")
         )
         form.add(
-            "&Movement at most", self.movement, "Stop when the cells move no further than this in an epoch."
+            tr("Recognition &threshold"),
+            self.threshold,
+            tr("A row is recognised when its error is under this."),
         )
-        self.train, self.test = GoalFields(form, "training"), GoalFields(form, "test")
+        form.add(
+            tr("&Movement at most"),
+            self.movement,
+            tr("Stop when the cells move no further than this in an epoch."),
+        )
+        self.train, self.test = (
+            GoalFields(form, tr("Stop early on the training rows")),
+            GoalFields(form, tr("Stop early on the test rows")),
+        )
         self.repeating = label(look="heading", wrap=True)
         self.arrange(form, self.repeating, None)
         self.watch(self._limit_by_hand, self.epochs)
@@ -74,7 +95,7 @@ class StopPage(SettingsPage):
         )
 
     def applies(self) -> bool:
-        return self.draft.recipe.network.kind != "hamming"
+        return not self.draft.kind.has_patterns
 
     def fill(self, recipe: Recipe) -> None:
         self.automatic.set_value(recipe.stop.epochs is None)
@@ -95,7 +116,11 @@ class StopPage(SettingsPage):
 
     def show_effects(self) -> None:
         end = self.draft.recipe.stop.at_epoch
-        note = f"This recipe repeats a run that was ended by hand at epoch {end}. Any change undoes that."
+        note = tr(
+            "This recipe repeats a run that was ended by hand at epoch {epoch}. "
+            "Any change to the training undoes that.",
+            epoch=count_text(end or 0),
+        )
         self.repeating.setText(note if end else "")
         if (training_plan := self.draft.training_plan) is not None:
             if self.automatic.value():

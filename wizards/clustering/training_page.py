@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from engine.core.errors import UserError
 from engine.core.limits import MAX_EPOCHS
+from engine.core.translation import tr
 from engine.describe import labels
 from engine.pipeline.networks import kind_of
 from engine.pipeline.recipe import Recipe
@@ -23,54 +24,66 @@ from wizards.clustering.settings_page import SettingsPage
 
 
 class TrainingPage(SettingsPage):
+    """The rule, the start and the aids to learning, with the intervals as a table and as charts."""
+
+    topic = "training"
+
     def __init__(self, draft: Draft) -> None:
-        purpose = (
+        purpose = tr(
             "A wide radius puts the map in order, and a narrow one fits it to the rows. "
             "Double-click a value to change it."
         )
-        super().__init__(draft, "Training", purpose)
+        super().__init__(draft, tr("Training"), purpose)
         self.mode, self.start, self.neighbourhood = (
             Choice(labels.MODES),
             Choice(),
             Choice(labels.NEIGHBOURHOODS),
         )
         self.reshuffle, self.conscience, self.convex = (
-            Whole(0, MAX_EPOCHS, suffix=" epoch(s)"),
-            Tick("On"),
-            Tick("On"),
+            Whole(0, MAX_EPOCHS),
+            Tick(tr("On")),
+            Tick(tr("On")),
         )
-        self.reshuffle.setSpecialValueText("never")
+        self.reshuffle.setSpecialValueText(tr("never"))
         self._form = form = Form()
-        form.add("R&ule", self.mode, "Batch is faster and steadier. Online moves the cells after every row.")
-        form.add("&Start from", self.start, "Where the cells lie before the first epoch.")
         form.add(
-            "Nei&ghbourhood",
+            tr("R&ule"),
+            self.mode,
+            tr("Batch is faster and steadier. Online moves the cells after every row."),
+        )
+        form.add(tr("&Start from"), self.start, tr("Where the cells lie before the first epoch."))
+        form.add(
+            tr("Nei&ghbourhood"),
             self.neighbourhood,
-            "How the winner's neighbours follow it: fading out, or all alike.",
+            tr("How the winner's neighbours follow it: fading out, or all alike."),
         )
         form.add(
-            "Reshuffle &every", self.reshuffle, "A new order of the rows keeps the last ones from dominating."
+            tr("&Epochs between reshuffles"),
+            self.reshuffle,
+            tr("A new order of the rows keeps the last ones from dominating."),
         )
         form.add(
-            "&Conscience", self.conscience, "A neuron that wins too often sits out, so that none stays dead."
+            tr("&Conscience"),
+            self.conscience,
+            tr("A neuron that wins too often sits out, so that none stays dead."),
         )
         form.add(
-            "Con&vex combination",
+            tr("Con&vex combination"),
             self.convex,
-            "All neurons start at one point, and the rows move out from it.",
+            tr("All neurons start at one point, and the rows move out from it."),
         )
-        self.model, self.view = IntervalsModel(self), plain_table("Training intervals", 22)
+        self.model, self.view = IntervalsModel(self), plain_table(tr("Training intervals"), 22)
         self.view.setModel(self.model)
         self.view.setItemDelegate(FieldDelegate(self.view, self.model.field_for))
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.add_button, self.remove_button = (
-            button("&Add interval", self._add),
-            button("Re&move", self._remove),
+            button(tr("&Add interval"), self._add),
+            button(tr("Re&move"), self._remove),
         )
-        self.automatic_button = button("Fill in au&tomatically", lambda: self._set_intervals(None))
-        self.radius_chart, self.rate_chart = CurveSketch("Radius"), CurveSketch("Rate")
+        self.automatic_button = button(tr("Fill in au&tomatically"), lambda: self._set_intervals(None))
+        self.radius_chart, self.rate_chart = CurveSketch(tr("Radius")), CurveSketch(tr("Rate"))
         table = column((self.view, 1), row(self.add_button, self.remove_button, None, self.automatic_button))
         self.arrange(form, (row((table, 3), (column(self.radius_chart, self.rate_chart), 2)), 1))
         self.watch(
@@ -85,13 +98,11 @@ class TrainingPage(SettingsPage):
         self.model.edited.connect(self._set_intervals)
 
     def applies(self) -> bool:
-        return self.draft.recipe.network.kind != "hamming"
+        return not self.draft.kind.has_patterns
 
     def fill(self, recipe: Recipe) -> None:
-        training, is_maxnet = recipe.training, recipe.network.kind == "maxnet"
-        self.start.offer(
-            {start: name for start, name in labels.STARTS.items() if not (is_maxnet and start == "pca")}
-        )
+        training, kind = recipe.training, kind_of(recipe)
+        self.start.offer({start: name for start, name in labels.STARTS.items() if start in kind.starts})
         self.start.set_value(kind_of(recipe).training(recipe).start)
         self.mode.set_value(training.mode)
         self.neighbourhood.set_value(training.neighbourhood)
@@ -102,24 +113,24 @@ class TrainingPage(SettingsPage):
     def edited(self, recipe: Recipe) -> Recipe:
         online, start = self.mode.value() == "online", self.start.value()
         training = Training(
-            self.mode.value(),
+            mode=self.mode.value(),
             # Left as it was found, the start goes on following the kind of network.
-            recipe.training.start if start == kind_of(recipe).training(recipe).start else start,
-            self.neighbourhood.value(),
-            self.reshuffle.value(),
-            recipe.training.intervals,
-            online and self.conscience.value(),
-            online and recipe.unit_rows and self.convex.value(),
+            start=recipe.training.start if start == kind_of(recipe).training(recipe).start else start,
+            neighbourhood=self.neighbourhood.value(),
+            reshuffle_every=self.reshuffle.value(),
+            intervals=recipe.training.intervals,
+            conscience=online and self.conscience.value(),
+            convex_combination=online and recipe.unit_rows and self.convex.value(),
         )
         return replace(recipe, training=training)
 
     def show_effects(self) -> None:
         recipe, stages = self.draft.recipe, self.draft.stages
-        kind, training = recipe.network.kind, kind_of(recipe).training(recipe)
-        kohonen_online = training.mode == "online" and kind != "maxnet"
+        kind, training = self.draft.kind, self.draft.kind.training(recipe)
+        kohonen_online = training.mode == "online" and kind.follows_kohonen
         for field, visible in (
-            (self.mode, kind != "maxnet"),
-            (self.neighbourhood, kind == "map"),
+            (self.mode, kind.follows_kohonen),
+            (self.neighbourhood, kind.has_lattice),
             (self.reshuffle, training.mode == "online"),
             (self.conscience, kohonen_online),
             (self.convex, kohonen_online and recipe.unit_rows),
@@ -127,15 +138,15 @@ class TrainingPage(SettingsPage):
             self._form.show_line(field, visible)
         self.start.setEnabled(not training.convex_combination)
         self.model.show_stages(stages)
-        self.view.setColumnHidden(RADIUS, kind != "map")
-        self.radius_chart.setVisible(kind == "map")
+        self.view.setColumnHidden(RADIUS, not kind.has_lattice)
+        self.radius_chart.setVisible(kind.has_lattice)
         self.add_button.setEnabled(bool(stages))
         self.remove_button.setEnabled(len(stages) > 1)
         self.automatic_button.setEnabled(training.intervals is not None or recipe.stop.epochs is not None)
         ends = np.cumsum([0, *(stage.epochs for stage in stages)])
         for chart, values in (
-            (self.radius_chart, [each.radius for each in stages]),
-            (self.rate_chart, [each.rate for each in stages]),
+            (self.radius_chart, [stage.radius for stage in stages]),
+            (self.rate_chart, [stage.rate for stage in stages]),
         ):
             chart.show_curves(
                 [Curve("", ink().accent, np.repeat(ends, 2)[1:-1], np.repeat(values, 2))], int(ends[-1])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from engine.core.translation import tr
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe, save_recipe
 from gui.widgets.dialogs import choose_to_save, warn
@@ -35,6 +36,8 @@ _BUTTONS = [
 
 
 class ClusteringWizard(Wizard):
+    """From the roles to a trained map. `done` gets the last settings, and the analysis if any."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -47,17 +50,17 @@ class ClusteringWizard(Wizard):
         training, clusters, run = TrainingPage(draft), ClustersPage(draft), RunPage(draft)
         super().__init__(
             parent,
-            f"Find clusters in {loaded.table.name}",
+            tr("Find clusters in {file}", file=loaded.table.name),
             (roles, split, size, stop, training, clusters, run),
         )
         draft.setParent(self)
         self._loaded = loaded
         self.draft, self._run, self._done, self._saver = draft, run.run, done, Lane(self)
         self.setOptions(self.options() | Option.HaveCustomButton1 | Option.HaveCustomButton2)
-        self.setButtonText(_SKIP, "&Run with defaults")
-        self.setButtonText(_SAVE, "Save recipe…")
+        self.setButtonText(_SKIP, tr("&Run with defaults"))
+        self.setButtonText(_SAVE, tr("Save recipe…"))
         self.setButtonLayout(_BUTTONS)
-        self.button(_SKIP).setToolTip("Keeps what you have set, and skips the remaining pages.")
+        self.button(_SKIP).setToolTip(tr("Keeps what you have set, and skips the remaining pages."))
         self.button(_SKIP).clicked.connect(self.skip_to_run)
         self.button(_SAVE).clicked.connect(self._choose_recipe_file)
         self.currentIdChanged.connect(lambda: self.button(_SKIP).setEnabled(self.nextId() >= 0))
@@ -80,8 +83,8 @@ class ClusteringWizard(Wizard):
         )
 
     def _choose_recipe_file(self) -> None:
-        name = f"{Path(self.draft.table.name).stem} recipe"
-        choose_to_save(self, "Save the recipe", name, {"json": "Recipe"}, self.save_recipe)
+        name = tr("{name} recipe", name=Path(self.draft.table.name).stem)
+        choose_to_save(self, tr("Save the recipe"), name, {"json": tr("Recipe")}, self.save_recipe)
 
     def done(self, result: int) -> None:
         recipe, analysis = (

@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit
 
 from engine.core.errors import require
-from engine.core.formatting import counted
+from engine.core.formatting import rows_text
 from engine.core.limits import EXCEL_ROWS
 from engine.core.paths import RESOURCES
+from engine.core.translation import later, tr
 from engine.tables.write import EXTENSIONS, check_writable
 from gui.widgets.dialogs import choose_to_save
 from gui.widgets.fields import Choice, Form
@@ -20,25 +21,34 @@ from gui.work.preferences import last_folder, recall
 from wizards.page import Page
 
 CLIPBOARD = "clipboard"
-_FILES = {"xlsx": "Excel workbook", "csv": "CSV text", "parquet": "Parquet"}
+_FILES = {"xlsx": later("Excel workbook"), "csv": later("CSV text"), "parquet": later("Parquet")}
 _FIELD_WIDTH = 520
 
 
 class ExportPage(Page):
+    """The choice of an offer, a format and a file. The file's ending and the format follow each other."""
+
+    topic = "export"
+
     def __init__(self, offers: Sequence[Offer], source: Path | None) -> None:
-        super().__init__("Export", "Your own columns come back as they came, with the results after them.")
+        super().__init__(
+            tr("Export"), tr("Your own columns come back as they came, with the results after them.")
+        )
         self._offers = offers
         self.what = Choice(
-            {index: f"{offer.title} ({counted(offer.rows, 'row')})" for index, offer in enumerate(offers)}
+            {index: f"{offer.title} ({rows_text(offer.rows)})" for index, offer in enumerate(offers)}
         )
-        self.format, self.file = Choice({**_FILES, CLIPBOARD: "The clipboard"}), QLineEdit()
-        self.file.setAccessibleName("File")
-        self._place, self.tasks = panel(row((self.file, 1), button("&Browse…", self._browse))), TaskBar(self)
+        self.format, self.file = Choice({**_FILES, CLIPBOARD: tr("The clipboard")}), QLineEdit()
+        self.file.setAccessibleName(tr("File"))
+        self._place, self.tasks = (
+            panel(row((self.file, 1), button(tr("&Browse…"), self._browse))),
+            TaskBar(self),
+        )
         self._place.setFocusProxy(self.file)
         self._form = form = Form(70, _FIELD_WIDTH)
-        form.add("&Table", self.what)
-        form.add("F&ormat", self.format)
-        form.add("F&ile", self._place)
+        form.add(tr("&Table"), self.what)
+        form.add(tr("F&ormat"), self.format)
+        form.add(tr("F&ile"), self._place)
         self.arrange(form, None, self.tasks)
         self._folder = _first_folder(source)
         wanted = recall("export format") or "xlsx"
@@ -60,7 +70,7 @@ class ExportPage(Page):
         if self.format.value() == CLIPBOARD:
             return None
         text = self.file.text().strip().strip('"')
-        require(text, "Give the file a name.")
+        require(text, tr("Give the file a name."))
         return self._folder / os.path.expanduser(text if _suffix(text) else f"{text}.{self.format.value()}")  # noqa: PTH111
 
     def isComplete(self) -> bool:
@@ -96,7 +106,7 @@ class ExportPage(Page):
         formats = {chosen: _FILES[chosen], **_FILES}
         choose_to_save(
             self,
-            "Export to",
+            tr("Export to"),
             self.offer.file_stem,
             formats,
             lambda path: self.file.setText(str(path)),

@@ -77,6 +77,8 @@ class KindsModel(QAbstractTableModel):
 
 
 class KindsPage(ReadingPage):
+    topic = "column-kinds"
+
     def __init__(self, loader: Loader) -> None:
         purpose = (
             "Numbers and categories can be clustered. "

@@ -35,6 +35,8 @@ _OF_TEXT = ("encoding", "separator")
 
 
 class LayoutPage(ReadingPage):
+    topic = "reading"
+
     def __init__(self, loader: Loader) -> None:
         super().__init__(
             loader, "Reading", "Everything is guessed. If the preview looks wrong, change the guess."
