@@ -1,0 +1,1 @@
+"""Steps that turn the table as it was read into the table to cluster."""

@@ -1,0 +1,60 @@
+"""Finding the columns that a step names, and making the ones that it adds."""
+
+import difflib
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.core.arrays import Floats
+from engine.core.errors import UserError
+from engine.core.translation import tr
+from engine.tables.entries import Array, to_mask
+from engine.tables.parse.dates import DAY
+from engine.tables.table import Column, Table, category_key
+
+_MOST_CATEGORIES = 1000
+
+
+class ColumnFinder:
+    """Finds a table's columns by name, in any case or spacing, and remembers in `used` which were asked for."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.used: list[Column] = []
+        self._by_name = {category_key(column.name): column for column in reversed(table.columns)}
+        self._by_exact_name = {column.name: column for column in table.columns}
+
+    def get(self, name: str) -> Column | None:
+        return self._by_exact_name.get(name, self._by_name.get(category_key(name)))
+
+    def find(self, name: str) -> Column:
+        column = self.get(name)
+        if column is None:
+            raise UserError(self._lack(name))
+        self.used.append(column)
+        return column
+
+    def _lack(self, name: str) -> str:
+        file = self.table.name
+        if close := difflib.get_close_matches(name, self._by_exact_name, 1, 0.7):
+            return tr(
+                "{file} has no column “{name}”. Did you mean “{close}”?", file=file, name=name, close=close[0]
+            )
+        return tr("{file} has no column “{name}”.", file=file, name=name)
+
+
+def date_column(name: str, milliseconds: Floats) -> Column:
+    """A column of dates from milliseconds since 1970; NaN is a gap."""
+    gaps = np.isnan(milliseconds)
+    whole = np.where(gaps, 0, milliseconds).round().astype(np.int64)
+    entries = pa.array(whole, pa.timestamp("ms"), mask=gaps)
+    if not (whole % DAY).any():
+        entries = entries.cast(pa.date32())
+    return Column(name, "date", pa.chunked_array([entries]), gaps, np.where(gaps, np.nan, whole))
+
+
+def words_column(name: str, text: Array) -> Column:
+    """A column of categories or, where there are very many, of free text; null is a gap."""
+    many = pc.count_distinct(text).as_py() > _MOST_CATEGORIES
+    return Column(name, "text" if many else "category", pa.chunked_array([text]), to_mask(text.is_null()))

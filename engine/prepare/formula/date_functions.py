@@ -1,0 +1,62 @@
+"""Excel's functions of dates."""
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.errors import UserError
+from engine.core.translation import tr
+from engine.prepare.formula.values import SERIAL_OF_1970, Value, date, number
+
+_DAYS_IN_YEAR = 365.25
+_MONTHS_AT_MOST = 12 * 10_000
+
+
+def calendar_parts(value: Value) -> tuple[Floats, Floats, Floats]:
+    """The year, the month and the day."""
+    serials = np.floor(value.days())
+    gaps = np.where(np.isnan(serials), np.nan, 0)
+    days = (np.nan_to_num(serials) - SERIAL_OF_1970).astype(np.int64).astype("datetime64[D]")
+    months = days.astype("datetime64[M]")
+    years, month = np.divmod(months.astype(np.int64), 12)
+    return years + 1970 + gaps, month + 1 + gaps, (days - months).astype(np.int64) + 1 + gaps
+
+
+def make_date(year: Value, month: Value, day: Value) -> Value:
+    """Months and days past their end roll over."""
+    months = (np.trunc(year.numbers()) - 1970) * 12 + np.trunc(month.numbers()) - 1
+    known = np.abs(months) < _MONTHS_AT_MOST
+    firsts = np.where(known, months, 0).astype(np.int64).astype("datetime64[M]").astype("datetime64[D]")
+    return date(np.where(known, firsts.astype(np.int64), np.nan) + SERIAL_OF_1970 + np.trunc(day.numbers()) - 1)
+
+
+def weekday(value: Value, style: Value | None = None) -> Value:
+    """Style 1 counts from Sunday as 1, style 2 from Monday as 1, and style 3 from Monday as 0."""
+    from_monday = (np.floor(value.days()) - 2) % 7
+    styles = np.ones(1) if style is None else style.numbers()
+    counted = [(from_monday + 1) % 7 + 1, from_monday + 1, from_monday]
+    return number(np.select([styles == 1, styles == 2, styles == 3], counted, np.nan))
+
+
+def hour(value: Value) -> Value:
+    return number(np.round(value.days() % 1 * 86_400) // 3600 % 24)
+
+
+def days_between(end: Value, start: Value) -> Value:
+    return number(np.floor(end.days()) - np.floor(start.days()))
+
+
+def years_between(start: Value, end: Value) -> Value:
+    return number(np.abs(days_between(end, start).data) / _DAYS_IN_YEAR)
+
+
+def whole_units_between(start: Value, end: Value, unit: Value) -> Value:
+    """DATEDIF. Where Excel refuses an end before the start, this counts backwards."""
+    letter = unit.keys()[0].as_py() if len(unit) == 1 else None
+    if letter == "d":
+        return days_between(end, start)
+    if letter not in ("y", "m"):
+        raise UserError(tr('The unit of DATEDIF is "Y", "M" or "D".'))
+    (year, month, day), (end_year, end_month, end_day) = calendar_parts(start), calendar_parts(end)
+    # The days only decide whether the last month is complete.
+    months = (end_year - year) * 12 + end_month - month + (end_day - day) / 32
+    return number(np.trunc(months / 12 if letter == "y" else months))

@@ -1,0 +1,137 @@
+"""Noticing that a table holds order lines, and which steps would give one row per customer."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.prepare.formula.syntax import reference
+from engine.prepare.keys import keys_of
+from engine.prepare.steps import Group, NewColumn, Step
+from engine.tables.entries import all_whole
+from engine.tables.parse.dates import DAY
+from engine.tables.table import Column, Table, unique_name
+
+# Each pattern is tried at the start of every word of a name, without case or accents.
+_CUSTOMER = (
+    r"cust|client|user|member|buyer|shopper|account|card|patient|guest|donor|payer|subscriber|e ?mail"
+    r"|клиент|покупател|контрагент|заказчик|пользовател|абонент|плательщик|карт|фио"
+    r"|zakazn|klient|odberatel|uzivatel|kupujic|kart|clen"
+)
+_IDENTIFIER = r"id\b|uid|key|no\b|nr\b|num|code|код|номер|ид\b|инн\b|kod|cislo|ico\b"
+_TRAIT = (
+    r"type|segment|group|class|categor|city|state|countr|region|zip|post|age\b|since|status|rating|score|count"
+    r"|balance|manager|тип|сегмент|групп|категор|город|регион|возраст|статус|менеджер|typ|skupin|mest|kraj|vek|psc"
+)
+_GOODS = r"prod|item|sku|stock|article|store|shop\b|товар|артикул|номенклат|магазин|zbozi|polozk|prodejn"
+_ORDER = (
+    r"order|invoice|receipt|transaction|basket|bill|ticket|чек|заказ(?!чик)|накладн|документ|счет"
+    r"|objednav|faktur|uctenk|doklad|transakc"
+)
+_AMOUNT = (
+    r"amount|amt|total|sales|revenue|sum\b|spen[dt]|turnover|paid|payment|value|сумм|выручк|стоимост|итог|оборот"
+    r"|оплат|castka|trzb|celkem|suma|obrat|utrat|hodnota"
+)
+_NOT_AMOUNT = r"discount|tax|vat\b|shipping|скидк|ндс|slev|dph"
+_PRICE = r"price|цена|cena"
+_QUANTITY = r"quantity|qty|units|кол|mnozstvi|pocet|ks\b|kusu"
+_OTHER_DATE = r"birth|ship|deliver|regist|sign|due|рожд|достав|отгруз|регистр|naroz|doruc|dodan|splatn"
+_LEAST_CUSTOMERS = 10
+_LEAST_LINES_EACH = 1.2
+_GLANCE_LINES = 20_000
+
+
+@dataclass(frozen=True)
+class GroupOffer:
+    """`steps` end with the grouping; `customers` is how many values the column `key` has."""
+
+    steps: tuple[Step, ...]
+    key: str
+    customers: int
+
+
+def offer_grouping(table: Table) -> GroupOffer | None:
+    """An offer, if an identifier repeats on different dates beside an amount."""
+    dates = [column for column in table.columns if column.kind == "date"]
+    dates.sort(key=lambda column: (_named(column, _OTHER_DATE), not _named(column, _ORDER)))
+    if not dates:
+        return None
+    date = dates[0]
+    named = [column for column in table.columns if _could_identify(column) and _named(column, _CUSTOMER)]
+    amount, making = _amount(table, by_name_only=not named)
+    if amount is None:
+        return None
+    if not named:
+        named = [
+            column
+            for column in table.columns
+            if _could_identify(column) and _named(column, _IDENTIFIER) and not _named(column, _GOODS)
+        ]
+    named.sort(key=lambda column: not _named(column, _IDENTIFIER))
+    for key in named:
+        codes = keys_of(key).codes
+        customers = int(np.count_nonzero(np.bincount(codes[table.is_data] + 1)[1:]))
+        repeats = len(key) - key.missing >= _LEAST_LINES_EACH * customers
+        if not repeats and _named(key, _CUSTOMER) and _named(key, _IDENTIFIER):
+            return None
+        if repeats and customers >= _LEAST_CUSTOMERS and _share_of_other_days(key, date) > 0:
+            order = _order(table, key, date)
+            step = Group((key.name,), date.name, amount, order.name if order else None)
+            return GroupOffer((*making, step), key.name, customers)
+    return None
+
+
+def _named(column: Column, pattern: str) -> bool:
+    spaced = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])|[\W_]+", " ", column.name.replace("№", " no ")).casefold()
+    plain = "".join(sign for sign in unicodedata.normalize("NFD", spaced) if not unicodedata.combining(sign))
+    return bool(re.search(rf"\b(?:{pattern})", plain))
+
+
+def _could_identify(column: Column) -> bool:
+    if column.kind in ("date", "empty") or _named(column, f"{_TRAIT}|{_AMOUNT}|{_QUANTITY}"):
+        return False
+    return column.kind != "number" or all_whole(column.numbers[:_GLANCE_LINES])
+
+
+def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, ...]]:
+    """The amount's name, and the step that makes it where the table has only a price and a quantity."""
+    numbers = [
+        column
+        for column in table.columns
+        if column.kind == "number" and not _named(column, f"{_NOT_AMOUNT}|{_IDENTIFIER}")
+    ]
+
+    def first(pattern: str, unless: str = "$^") -> Column | None:
+        return next((c for c in numbers if _named(c, pattern) and not _named(c, unless)), None)
+
+    price, quantity = first(_PRICE), first(_QUANTITY, _PRICE)
+    if amount := first(_AMOUNT, _QUANTITY):
+        return amount.name, ()
+    if price and quantity:
+        name = unique_name("Amount", (column.name for column in table.columns))
+        return name, (NewColumn(name, f"{reference(price.name)} * {reference(quantity.name)}"),)
+    if price or by_name_only:
+        return price.name if price else None, ()
+    others = [column for column in numbers if not _named(column, f"{_CUSTOMER}|{_ORDER}|{_TRAIT}")]
+    others.sort(key=lambda column: all_whole(column.numbers[:_GLANCE_LINES]))
+    return others[0].name if others else None, ()
+
+
+def _share_of_other_days(column: Column, date: Column) -> float:
+    """How many lines fall on another day than a line with the same value: none, for an order's number."""
+    codes, values = keys_of(column)
+    days = np.floor(date.numbers / DAY)
+    day_of_code = np.zeros(len(values) + 1)
+    day_of_code[codes] = days
+    return float(np.mean((np.abs(day_of_code[codes] - days) > 0) & (codes >= 0)))
+
+
+def _order(table: Table, key: Column, date: Column) -> Column | None:
+    start = np.arange(min(table.n_rows, _GLANCE_LINES))
+    for column in table.columns:
+        if column is not key and _could_identify(column) and _named(column, _ORDER):
+            # Tills start their numbers again now and then, so a few may recur.
+            if _share_of_other_days(column.take(start), date.take(start)) < 0.2:
+                return column
+    return None

@@ -1,0 +1,79 @@
+"""Ordered answers: a category whose values run from low to high, and so have ranks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.prepare.scales import is_no_answer, recognise_order
+from engine.tables.table import Column, category_key
+
+MOST_ORDERED_VALUES = 50
+# Beside this many answers, a value that occurs once and fits no scale is taken for a slip of the pen.
+_ROWS_PER_SLIP = 200
+
+
+def suggested_order(column: Column) -> tuple[str, ...]:
+    """The column's values from low to high, or nothing if they show no order."""
+    if column.order or column.kind != "category" or len(column.categories.levels) > MOST_ORDERED_VALUES:
+        return column.order
+    codes, levels = column.categories
+    if order := recognise_order(levels):
+        return order
+    counts = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+    usual = [level for level, count in zip(levels, counts, strict=True) if count > 1]
+    slips = len(levels) - len(usual)
+    if not 0 < slips <= counts.sum() / _ROWS_PER_SLIP or not (order := recognise_order(usual)):
+        return ()
+    for level in levels:
+        if level not in usual:
+            order = recognise_order([*order, level]) or order
+    return order
+
+
+def ranks_of_values(values: Sequence[str], order: Sequence[str]) -> Floats:
+    """Each value's rank from 1, or NaN.
+
+    A point of the same scale that `order` lacks, since nobody chose it then, falls between its neighbours.
+    """
+    known = {category_key(value): rank for rank, value in enumerate(order, 1)}
+    ranks = np.array([known.get(category_key(value), np.nan) for value in values], dtype=np.float64)
+    if len(values) <= MOST_ORDERED_VALUES:
+        for position in np.flatnonzero(np.isnan(ranks)):
+            ranks[position] = _rank_between(values[position], order)
+    return ranks
+
+
+def ranks_of(column: Column, order: Sequence[str]) -> Floats:
+    """Each row's rank from 1, or NaN."""
+    codes, levels = column.categories
+    return np.append(ranks_of_values(levels, order), np.nan)[codes]
+
+
+def unknown_values(column: Column, order: Sequence[str]) -> list[str]:
+    """The column's values that have no rank, other than "Don't know" and the like."""
+    levels = column.categories.levels
+    ranks = ranks_of_values(levels, order)
+    return [level for level, rank in zip(levels, ranks, strict=True) if np.isnan(rank) and not is_no_answer(level)]
+
+
+def with_order(column: Column, order: tuple[str, ...]) -> Column:
+    """The column with ranks for its numbers and with any other value as a gap. Its entries stay as they came."""
+    if column.order == order:
+        return column
+    if column.order:
+        column = replace(column, order=(), parsed=None)
+    if not order:
+        return column
+    ranks = ranks_of(column, order)
+    return replace(column, kind="category", order=order, parsed=ranks, gaps=np.isnan(ranks))
+
+
+def _rank_between(value: str, order: Sequence[str]) -> float:
+    wider = recognise_order([*order, value])
+    for direction in (wider, wider[::-1]):
+        if value in direction and [other for other in direction if other != value] == list(order):
+            place = direction.index(value)
+            return 0.0 if place == 0 else place + 1.0 if place == len(order) else place + 0.5
+    return np.nan
