@@ -1,12 +1,11 @@
 """Ordered answers: a category whose values run from low to high, and so have ranks."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.prepare.scales import is_no_answer, recognise_order
+from engine.tables.parse.scales import is_no_answer, recognise_order
 from engine.tables.table import Column, category_key
 
 MOST_ORDERED_VALUES = 50
@@ -58,22 +57,34 @@ def unknown_values(column: Column, order: Sequence[str]) -> list[str]:
     return [level for level, rank in zip(levels, ranks, strict=True) if np.isnan(rank) and not is_no_answer(level)]
 
 
-def with_order(column: Column, order: tuple[str, ...]) -> Column:
-    """The column with ranks for its numbers and with any other value as a gap. Its entries stay as they came."""
-    if column.order == order:
-        return column
-    if column.order:
-        column = replace(column, order=(), parsed=None)
+def completed(order: Sequence[str], values: Sequence[str]) -> tuple[str, ...]:
+    """The order, with those of the values put in that are further points of its scale."""
     if not order:
+        return ()
+    known = {category_key(value) for value in order}
+    others = [value for value in values if category_key(value) not in known]
+    ranked = [*enumerate(order, 1), *zip(ranks_of_values(others, order), others, strict=True)]
+    whole = [value for _, value in sorted(pair for pair in ranked if not np.isnan(pair[0]))]
+    # Two new points may fall into the same gap.
+    settled = recognise_order(whole) if len(whole) > len(order) else ()
+    return next((way for way in (settled, settled[::-1]) if _follows(way, order)), tuple(whole))
+
+
+def with_order(column: Column, order: Sequence[str]) -> Column:
+    """The column ranked by the completed order, or a plain one if the order is empty."""
+    if column.order == tuple(order):
         return column
-    ranks = ranks_of(column, order)
-    return replace(column, kind="category", order=order, parsed=ranks, gaps=np.isnan(ranks))
+    return column.ordered(completed(order, column.categories.levels))
+
+
+def _follows(values: Sequence[str], order: Sequence[str]) -> bool:
+    return [value for value in values if value in order] == list(order)
 
 
 def _rank_between(value: str, order: Sequence[str]) -> float:
     wider = recognise_order([*order, value])
     for direction in (wider, wider[::-1]):
-        if value in direction and [other for other in direction if other != value] == list(order):
+        if value in direction and _follows(direction, order):
             place = direction.index(value)
             return 0.0 if place == 0 else place + 1.0 if place == len(order) else place + 0.5
     return np.nan

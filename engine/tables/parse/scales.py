@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from engine.prepare.scale_words import ABOVE, BELOW, NO_ANSWER, SCALES
+from engine.tables.parse.scale_words import ABOVE, BELOW, NO_ANSWER, SCALES
 
 _LEAST_POINTS = 3
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -30,6 +30,8 @@ def recognise_order(values: Sequence[str]) -> tuple[str, ...]:
     answers = [value for value in values if not is_no_answer(value)]
     if len(answers) < _LEAST_POINTS:
         return ()
+    if len(answers) < len(values) and all(re.fullmatch("[0-9]{1,2}", answer) for answer in answers):
+        return tuple(sorted(answers, key=int))
     for places in (_places_of_ranges(answers), _places_of_labels(answers), _places_on_a_scale(answers)):
         if places is not None:
             return tuple(answer for _, answer in sorted(zip(places, answers, strict=True)))
