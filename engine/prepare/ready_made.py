@@ -6,12 +6,15 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
+from engine.core.arrays import Floats
 from engine.core.errors import require
 from engine.core.translation import current_locale, tr
 from engine.prepare.formula.syntax import literal, reference
 from engine.prepare.formula.values import Value, calendar_date
 from engine.tables.parse.dates import DAY
 from engine.tables.table import Column
+
+_GLANCE_ROWS = 2000
 
 Test = Literal["<", "<=", ">", ">=", "=", "<>", "contains", "lacks", "filled", "blank"]
 
@@ -53,9 +56,12 @@ def weekday_formula(name: str) -> str:
 
 def holds_years(column: Column) -> bool:
     """Whether it could hold years of birth."""
-    if column.kind != "number" or column.missing == len(column):
-        return False
-    return bool(1850 <= np.nanmedian(column.numbers[~column.gaps][:1000]) <= 2100)
+    years = _first_values(column) if column.kind == "number" else ()
+    return len(years) > 0 and bool(1850 <= np.median(years) <= 2100)
+
+
+def _first_values(column: Column) -> Floats:
+    return column.numbers[:_GLANCE_ROWS][~column.gaps[:_GLANCE_ROWS]]
 
 
 def filter_formula(column: Column, test: Test, typed: str) -> str:
@@ -72,6 +78,6 @@ def filter_formula(column: Column, test: Test, typed: str) -> str:
         return f"{name} {test} {np.format_float_positional(value.numbers()[0], trim='-')}"
     if column.kind == "date":
         day = calendar_date(value.days()[0])
-        timed = bool((column.numbers[~column.gaps][:1000] % DAY).any())
+        timed = bool((_first_values(column) % DAY).any())
         return f"{f'INT({name})' if timed else name} {test} DATE({day.year}, {day.month}, {day.day})"
     return f"{name} {test} {literal(typed.strip())}"

@@ -2,6 +2,7 @@
 
 import datetime
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -35,6 +36,11 @@ def read_formula(formula: str) -> Node:
             raise max(error, other, key=_reach) from None
     refuse_thousands(tree)
     return tree
+
+
+def reads_the_date(formula: str) -> bool:
+    """Whether the formula calls TODAY(), and so needs a stored date."""
+    return any(FUNCTION_BY_NAME.get(name.upper()) is TODAY for name in re.findall(r"([\w.]+)\s*\(", formula))
 
 
 class _CallError(FormulaError):

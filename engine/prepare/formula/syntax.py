@@ -81,6 +81,12 @@ def uses_semicolons(formula: str) -> bool:
     return ";" in _COLUMN_OR_TEXT.sub("", formula)
 
 
+def unfinished_name(start: str) -> str:
+    """What is being typed at the end of this start of a formula: "[Inc" or "ROU", or nothing inside a text."""
+    found = re.search(r'["“„«].*|\[.*|(?<![\w.])[^\W\d][\w.]*$', _COLUMN_OR_TEXT.sub(" ", start), re.DOTALL)
+    return "" if found is None or found[0][0] in '"“„«' else found[0]
+
+
 def parse(formula: str, decimal_comma: bool) -> Node:
     """With `decimal_comma`, arguments are parted by semicolons and a number may hold a comma or a point."""
     from lark import UnexpectedInput
