@@ -28,5 +28,7 @@ def survey(rows=300, seed=0):
     means = np.array([[4.6, 4.4, 1.5, 2], [1.5, 2, 4.5, 2], [3, 1.5, 2, 4.6]])[np.arange(rows) % 3]
     points = np.clip(np.round(means + rng.normal(0, 0.6, means.shape)), 1, 5)
     points[rng.random(points.shape) < 0.03] = np.nan
-    numbers = pd.DataFrame(points, columns=["Price matters", "I wait for sales", "Brands matter", "I buy online"])
+    numbers = pd.DataFrame(
+        points, columns=["Price matters", "I wait for sales", "Brands matter", "I buy online"]
+    )
     return numbers, numbers.map(lambda point: "Don't know" if np.isnan(point) else AGREEMENT[int(point) - 1])

@@ -26,7 +26,7 @@ _SPARE_BITS = np.uint64(11)  # JSON's readers keep 53 bits of a number
 
 
 def leave_out(table: Table, positions: Ints) -> LeaveOut:
-    """The step for these rows: by a text that names the rows, if there is one, or else by all their values."""
+    """The step for these rows: by a text that names the rows, or else by all their values."""
     require(
         len(positions) <= MAX_LISTED_ROWS,
         tr("At most {limit} rows can be picked. Use a filter instead.", limit=count_text(MAX_LISTED_ROWS)),

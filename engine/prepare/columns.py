@@ -17,7 +17,7 @@ _MOST_CATEGORIES = 1000
 
 
 class ColumnFinder:
-    """Finds a table's columns by name, in any case or spacing, and remembers in `used` which were asked for."""
+    """Finds a table's columns by name, in any case or spacing, and lists in `used` those it found."""
 
     def __init__(self, table: Table) -> None:
         self.table = table

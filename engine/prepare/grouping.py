@@ -39,7 +39,8 @@ def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
     lines = columns.table
     by = [columns.find(name) for name in step.by]
     date, amount, order, shares = (
-        None if name is None else columns.find(name) for name in (step.date, step.amount, step.order, step.shares)
+        None if name is None else columns.find(name)
+        for name in (step.date, step.amount, step.order, step.shares)
     )
     asked = [(columns.find(summary.column), summary.statistic) for summary in step.summaries]
     _check_kinds(date, amount)
@@ -97,7 +98,9 @@ def _bucket(by: list[Column], is_data: Bools) -> tuple[Buckets, Ints, Ints]:
     """Also each line's row whether it counts or not (-1 for none), and each row's first line."""
     codes, bound = joint_codes(by)
     counted = np.flatnonzero(is_data & (codes >= 0))
-    require(len(counted), tr("No line has a value in “{name}”, so there is nothing to group.", name=by[0].name))
+    require(
+        len(counted), tr("No line has a value in “{name}”, so there is nothing to group.", name=by[0].name)
+    )
     first_of_code = np.full(bound, len(codes))
     np.minimum.at(first_of_code, codes[counted], counted)
     first_lines = np.sort(first_of_code[first_of_code < len(codes)])
@@ -151,7 +154,9 @@ def _shares(buckets: Buckets, column: Column, amount: Column | None, levels: tup
     other, unknown = len(levels), len(levels) + 1
     places = np.array([*(place_of_key.get(category_key(level), other) for level in present), unknown])
     width = unknown + 1
-    spend = np.bincount(buckets.rows * width + places[codes], _spend(buckets, amount), (buckets.size + 1) * width)
+    spend = np.bincount(
+        buckets.rows * width + places[codes], _spend(buckets, amount), (buckets.size + 1) * width
+    )
     spend = np.maximum(spend.reshape(-1, width)[:-1, :unknown], 0)
     totals = spend.sum(axis=1, keepdims=True)
     parts = np.round(spend / np.where(totals > 0, totals, np.nan), _SHARE_DECIMALS)
@@ -170,7 +175,9 @@ def _kept(
 ) -> list[Column]:
     """The columns that are constant for a key. Those that an earlier run kept give their commonest value."""
     if keep is None:
-        wanted = [column for column in columns.table.columns if column not in spent and column.kind != "empty"]
+        wanted = [
+            column for column in columns.table.columns if column not in spent and column.kind != "empty"
+        ]
     else:
         wanted = [column for name in keep if (column := columns.get(name)) is not None]
 
@@ -184,7 +191,12 @@ def _kept(
 
 
 def _notes(
-    buckets: Buckets, is_data: Bools, key: Column, date: Column | None, amount: Column | None, order: Column | None
+    buckets: Buckets,
+    is_data: Bools,
+    key: Column,
+    date: Column | None,
+    amount: Column | None,
+    order: Column | None,
 ) -> Iterator[Text]:
     def lines_with(flags: Bools) -> int:
         return int(np.count_nonzero(flags & buckets.counted))

@@ -34,7 +34,7 @@ def keys_of(column: Column) -> Keys:
 
 
 def joint_codes(columns: Sequence[Column]) -> tuple[Ints, int]:
-    """A code for each combination of the columns' values (-1 where any is a gap), and a bound on the codes."""
+    """Each row's code for its combination of values (-1 if any is a gap), and a bound on the codes."""
     codes, values = keys_of(columns[0])
     for column in columns[1:]:
         other = keys_of(column)

@@ -11,6 +11,7 @@ from engine.prepare.keys import keys_of
 from engine.prepare.steps import Group, NewColumn, Step
 from engine.tables.entries import all_whole
 from engine.tables.parse.dates import DAY
+from engine.tables.parse.name_hints import words_of
 from engine.tables.table import Column, Table, unique_name
 
 # Each pattern is tried at the start of every word of a name, without case or accents.
@@ -83,7 +84,7 @@ def offer_grouping(table: Table) -> GroupOffer | None:
 
 
 def _named(column: Column, pattern: str) -> bool:
-    spaced = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])|[\W_]+", " ", column.name.replace("№", " no ")).casefold()
+    spaced = " ".join(words_of(re.sub("(?<=[а-я])(?=[А-Я])", " ", column.name))).replace("№", "no")
     plain = "".join(sign for sign in unicodedata.normalize("NFD", spaced) if not unicodedata.combining(sign))
     return bool(re.search(rf"\b(?:{pattern})", plain))
 
@@ -129,9 +130,9 @@ def _share_of_other_days(column: Column, date: Column) -> float:
 
 def _order(table: Table, key: Column, date: Column) -> Column | None:
     start = np.arange(min(table.n_rows, _GLANCE_LINES))
-    for column in table.columns:
-        if column is not key and _could_identify(column) and _named(column, _ORDER):
-            # Tills start their numbers again now and then, so a few may recur.
-            if _share_of_other_days(column.take(start), date.take(start)) < 0.2:
-                return column
+    named = (column for column in table.columns if _could_identify(column) and _named(column, _ORDER))
+    for column in named:
+        # Tills start their numbers again now and then, so a few may recur.
+        if column is not key and _share_of_other_days(column.take(start), date.take(start)) < 0.2:
+            return column
     return None

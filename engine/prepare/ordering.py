@@ -54,7 +54,9 @@ def unknown_values(column: Column, order: Sequence[str]) -> list[str]:
     """The column's values that have no rank, other than "Don't know" and the like."""
     levels = column.categories.levels
     ranks = ranks_of_values(levels, order)
-    return [level for level, rank in zip(levels, ranks, strict=True) if np.isnan(rank) and not is_no_answer(level)]
+    return [
+        level for level, rank in zip(levels, ranks, strict=True) if np.isnan(rank) and not is_no_answer(level)
+    ]
 
 
 def completed(order: Sequence[str], values: Sequence[str]) -> tuple[str, ...]:

@@ -101,7 +101,9 @@ def _apply(before: Prepared, step: Step, columns: ColumnFinder, progress: Progre
             evaluator = Evaluator(columns, step.today, step.orders, progress)
             value = evaluator.evaluate(step.formula)
             if isinstance(step, NewColumn):
-                after = _with_column(before, step, value.as_column(tidy(step.name), before.table.n_rows), columns)
+                after = _with_column(
+                    before, step, value.as_column(tidy(step.name), before.table.n_rows), columns
+                )
             elif value.kind in ("truth", "number", "blank"):
                 after = _filtered(before, step, np.broadcast_to(value.truths(), before.table.n_rows))
             else:
@@ -129,12 +131,19 @@ def _with_column(before: Prepared, step: NewColumn, column: Column, columns: Col
     else:
         table = _swapped(table, namesake, column)
         origins.pop(namesake.name, None)
-        notes.append(later("The new column “{name}” takes the place of the one of that name.", name=column.name))
+        notes.append(
+            later("The new column “{name}” takes the place of the one of that name.", name=column.name)
+        )
     if step.replaces and (replaced := columns.get(step.replaces)) not in (None, namesake):
         aside[replaced.name] = later("“{name}” stands for it", name=column.name)
     if count := int(np.count_nonzero(column.gaps & table.is_data)):
         notes.append(
-            later_n("“{name}” has no value in {n} row.", "“{name}” has no value in {n} rows.", count, name=column.name)
+            later_n(
+                "“{name}” has no value in {n} row.",
+                "“{name}” has no value in {n} rows.",
+                count,
+                name=column.name,
+            )
         )
     return replace(before, table=table, notes=tuple(notes), aside=aside, origins=origins)
 
@@ -157,7 +166,9 @@ def _without(before: Prepared, rows: Bools, label: bool) -> Prepared:
     return replace(before, table=before.table.excluding(rows, label))
 
 
-def _grouped(before: Prepared, step: Group, columns: ColumnFinder, progress: Progress) -> tuple[Prepared, Step]:
+def _grouped(
+    before: Prepared, step: Group, columns: ColumnFinder, progress: Progress
+) -> tuple[Prepared, Step]:
     grouped = group(columns, step, progress)
     if before.lines is None:
         lines = Lines(before.table, grouped.row_of_line)
@@ -172,7 +183,9 @@ def _grouped(before: Prepared, step: Group, columns: ColumnFinder, progress: Pro
     carried = {*step.by, *(grouped.step.keep or ())}
     origins = {name: origin for name, origin in before.origins.items() if name in carried}
     aside = {**{name: why for name, why in before.aside.items() if name in carried}, **grouped.aside}
-    after = replace(before, table=grouped.table, lines=lines, notes=tuple(notes), aside=aside, origins=origins)
+    after = replace(
+        before, table=grouped.table, lines=lines, notes=tuple(notes), aside=aside, origins=origins
+    )
     return after, grouped.step
 
 

@@ -20,7 +20,7 @@ class _Step(Settings, frozen=True, omit_defaults=True, tag_field="step"):
 class NewColumn(_Step, frozen=True, tag="column"):
     """A column from a formula. `replaces` names an input that it stands for, as an age for a year of birth.
 
-    Settled: `today` is what TODAY() gives, and `orders` ranks the worded answers that the formula counts with.
+    Settled: `today` is what TODAY() gives, and `orders` ranks the worded answers that it counts with.
     """
 
     name: str

@@ -19,7 +19,7 @@ _GLANCE_LINES = 50_000
 
 @dataclass(frozen=True)
 class Buckets:
-    """Each line's row in the grouped table. A line that does not count has the row `size`, one past the last."""
+    """Each line's row in the grouped table. A line that does not count has `size`, one past the last."""
 
     rows: Ints
     size: int

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.tables.categories import Categories, categories_of_text, categories_of_values
+from engine.tables.categories import Categories, categories_of_text, categories_of_values, category_key
 from engine.tables.entries import (
     Entries,
     all_whole,
@@ -46,6 +46,7 @@ class Column:
     parsed: Floats | None = field(default=None, repr=False)
     strays: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64), repr=False)
     notation: Notation = PLAIN
+    order: tuple[str, ...] = ()  # of ordered answers, from low to high; `parsed` then holds ranks from 1
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -77,6 +78,8 @@ class Column:
     @cached_property
     def categories(self) -> Categories:
         """The distinct values, and which of them each row has."""
+        if self.order:
+            return Categories(np.nan_to_num(self.numbers).astype(np.int32) - 1, self.order)
         if pa.types.is_dictionary(self.entries.type):
             coded = self.entries.combine_chunks()
             return Categories(to_numpy(coded.indices.fill_null(-1)), tuple(coded.dictionary.to_pylist()))
@@ -118,6 +121,16 @@ class Column:
             parsed=None if self.parsed is None else self.parsed[rows],
             strays=np.flatnonzero(np.isin(rows, self.strays)),
         )
+
+    def ordered(self, order: Sequence[str]) -> "Column":
+        """As ordered answers, where any other value is a gap. With no order, as a plain column."""
+        plain = replace(self, order=(), parsed=None) if self.order else self
+        if not order:
+            return plain
+        codes, levels = plain.categories
+        rank_of_key = {category_key(value): rank for rank, value in enumerate(order, 1)}
+        ranks = np.array([*(rank_of_key.get(category_key(level), np.nan) for level in levels), np.nan])[codes]
+        return Column(self.name, "category", self.entries, np.isnan(ranks), ranks, order=tuple(order))
 
     def sort_order(self, descending: bool = False) -> Ints:
         """The rows' positions by value. Gaps come last, and equal values keep their order."""

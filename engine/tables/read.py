@@ -20,6 +20,7 @@ from engine.tables.categories import category_key
 from engine.tables.entries import keep
 from engine.tables.formats.delimited import check_length, read_delimited
 from engine.tables.formats.sheet_choice import first_table
+from engine.tables.formats.statistics_files import is_statistics_file, read_statistics_file
 from engine.tables.formats.text_encoding import guess_encoding
 from engine.tables.formats.workbooks import read_sheet, visibility_of_sheets
 from engine.tables.grid import check_size
@@ -39,7 +40,12 @@ def read_table(
     if enough and isinstance(reading.header_row, int):
         enough += reading.header_row
     with _reported(path):
-        read = {"text": _read_text, "workbook": _read_workbook, "parquet": _read_parquet}[_format_of(path)]
+        read = {
+            "text": _read_text,
+            "workbook": _read_workbook,
+            "parquet": _read_parquet,
+            "statistics": read_statistics_file,
+        }[_format_of(path)]
         table = read(path, reading, enough, progress)
     progress(1)
     return table if max_rows is None or table.n_rows <= max_rows else table.take(np.arange(max_rows))
@@ -95,13 +101,15 @@ def _reported(path: Path) -> Iterator[None]:
         raise UserError(f"{path.name} does not fit in the memory. Take a sample of its rows.") from None
 
 
-def _format_of(path: Path) -> Literal["text", "workbook", "parquet"]:
+def _format_of(path: Path) -> Literal["text", "workbook", "parquet", "statistics"]:
     """By content, since old systems call anything .xls."""
     with path.open("rb") as file:
         start = file.read(5)
     require(start, f"{path.name} is empty.")
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "workbook"
+    if is_statistics_file(path, start):
+        return "statistics"
     return "parquet" if start == b"PAR1\x15" or path.suffix.lower() == ".parquet" else "text"
 
 

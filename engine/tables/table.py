@@ -52,6 +52,18 @@ class Table:
     totals: Bools = field(repr=False)  # rows verified as sums of other rows
     row_numbers: Ints = field(repr=False)  # in the source, from 1
     source: Source
+    excluded: Bools | None = field(default=None, repr=False)  # rows that a filter keeps out of training
+    unlabelled: Bools | None = field(default=None, repr=False)  # those of them that get no cluster either
+
+    @property
+    def is_data(self) -> Bools:
+        """The rows to learn from: neither totals nor excluded."""
+        return ~self.totals if self.excluded is None else ~(self.totals | self.excluded)
+
+    @property
+    def is_placeable(self) -> Bools:
+        """The rows that may get a cluster."""
+        return ~self.totals if self.unlabelled is None else ~(self.totals | self.unlabelled)
 
     @property
     def n_rows(self) -> int:
@@ -79,7 +91,20 @@ class Table:
         """The table with only these rows."""
         rows = row_indices(rows)
         columns = tuple(column.take(rows) for column in self.columns)
-        return replace(self, columns=columns, totals=self.totals[rows], row_numbers=self.row_numbers[rows])
+        return replace(
+            self,
+            columns=columns,
+            totals=self.totals[rows],
+            row_numbers=self.row_numbers[rows],
+            excluded=None if self.excluded is None else self.excluded[rows],
+            unlabelled=None if self.unlabelled is None else self.unlabelled[rows],
+        )
+
+    def excluding(self, rows: Bools, label: bool) -> "Table":
+        """With these rows kept out of training too. Unless they are to get a `label`, they get no cluster."""
+        excluded = (~self.is_data | rows) & ~self.totals
+        unlabelled = self.unlabelled if label else (~self.is_placeable | rows) & ~self.totals
+        return replace(self, excluded=excluded, unlabelled=unlabelled)
 
     def with_columns(self, columns: Iterable[Column]) -> "Table":
         """The same rows with other columns."""

@@ -1,4 +1,4 @@
-"""Time order lines to customers, file to table, beside pandas: python -m tests.benchmarks.grouping [--lines N]"""
+"""Time a file of order lines to customers, beside pandas: python -m tests.benchmarks.grouping [--lines N]"""
 
 import argparse
 import tempfile

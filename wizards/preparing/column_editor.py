@@ -1,13 +1,12 @@
 """A new column: ready-made, or from a formula."""
 
-import re
-
 from engine.core.formatting import shortened
 from engine.core.translation import later, tr
 from engine.prepare import ready_made
 from engine.prepare.formula.evaluate import reads_the_date
 from engine.prepare.formula.syntax import FormulaError
 from engine.prepare.steps import NewColumn
+from engine.tables.parse.name_hints import names_an_origin
 from engine.tables.table import Table, unique_name
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import column, row
@@ -26,7 +25,6 @@ _SORTS = {
     "weekday": later("Weekday"),
     "formula": later("Formula"),
 }
-_BIRTH = re.compile(r"birth|born|dob|рожд|naroz", re.IGNORECASE)
 
 
 class ColumnEditor(StepEditor):
@@ -91,7 +89,9 @@ class ColumnEditor(StepEditor):
                 name = tr("{above} per {below}", above=short, below=shortened(below, 30))
                 return name, ready_made.ratio_formula(source.name, below)
             case "share":
-                return tr("{name} share", name=short), ready_made.share_formula(source.name, self.parts.value())
+                return tr("{name} share", name=short), ready_made.share_formula(
+                    source.name, self.parts.value()
+                )
             case "age":
                 self._replaces = source.name if source.kind == "number" else None
                 return tr("Age"), ready_made.age_formula(source)
@@ -111,7 +111,7 @@ class ColumnEditor(StepEditor):
         names = self.names("date")
         if sort == "age" and self.table is not None:
             names += [column.name for column in self.table.columns if ready_made.holds_years(column)]
-        return sorted(names, key=lambda name: bool(_BIRTH.search(name)) != (sort == "age"))
+        return sorted(names, key=lambda name: names_an_origin(name) != (sort == "age"))
 
     def _change_sort(self) -> None:
         self.source.offer(self._sources(), None)

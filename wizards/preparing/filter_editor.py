@@ -82,7 +82,9 @@ class FilterEditor(StepEditor):
         formula = self.formula.value()
         require(formula.strip(), tr("Choose a column to test, or write a formula."))
         self._form.setRowVisible(self.today, reads_the_date(formula))
-        return Filter(formula, self.still_label.value(), self.today.value() if reads_the_date(formula) else None)
+        return Filter(
+            formula, self.still_label.value(), self.today.value() if reads_the_date(formula) else None
+        )
 
     def _change_column(self) -> None:
         self._offer_tests()
@@ -118,7 +120,10 @@ class PickedRowsEditor(StepEditor):
 
     def __init__(self, step: LeaveOut) -> None:
         super().__init__(step_text(step), step)
-        self._picked, self.still_label = step, Tick(tr("Still give these rows a cluster, without training on them"))
+        self._picked, self.still_label = (
+            step,
+            Tick(tr("Still give these rows a cluster, without training on them")),
+        )
         self.still_label.set_value(step.label)
         about = hint(tr("These rows were picked in a result. Remove the step to take them back."))
         self.setLayout(column(about, self.still_label, None))

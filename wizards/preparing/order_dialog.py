@@ -21,7 +21,11 @@ class OrderDialog(QDialog):
     """`chosen` gets the values from low to high, or nothing for a plain category."""
 
     def __init__(
-        self, parent: QWidget, source: Column, order: tuple[str, ...], chosen: Callable[[tuple[str, ...]], object]
+        self,
+        parent: QWidget,
+        source: Column,
+        order: tuple[str, ...],
+        chosen: Callable[[tuple[str, ...]], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Order of “{name}”", name=shortened(source.name, 50)))
@@ -41,10 +45,18 @@ class OrderDialog(QDialog):
             button(tr("Reverse"), self._reverse),
             None,
         )
-        about = hint(tr("Drag the values into order, the lowest first. A value without a tick counts as a gap."))
+        about = hint(
+            tr("Drag the values into order, the lowest first. A value without a tick counts as a gap.")
+        )
         unordered = button(tr("No order"), lambda: self._finish(()))
         self.setLayout(
-            column(about, (row((self.values, 1), moves), 1), self.problem, row(unordered, buttons), margin=2 * SPACING)
+            column(
+                about,
+                (row((self.values, 1), moves), 1),
+                self.problem,
+                row(unordered, buttons),
+                margin=2 * SPACING,
+            )
         )
         self.problem.hide()
         self.resize(460, 380)

@@ -70,7 +70,10 @@ class StepsPage(Page):
             tr("Ren&ame a column"): lambda: self.add(RenameEditor()),
             tr("&Merge values"): lambda: self.add(MergeEditor()),
         }
-        self._up, self._down = button(tr("&Up"), partial(self._move, -1)), button(tr("&Down"), partial(self._move, 1))
+        self._up, self._down = (
+            button(tr("&Up"), partial(self._move, -1)),
+            button(tr("&Down"), partial(self._move, 1)),
+        )
         self._remove = button(tr("&Remove"), self._remove_current)
         self.arrange(
             row(label(tr("Add a step:")), *(button(text, add) for text, add in adding.items()), None),

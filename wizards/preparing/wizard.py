@@ -39,7 +39,13 @@ class PreparingWizard(Wizard):
             self.setOption(Option.HaveCustomButton1)
             self.setButtonText(Button.CustomButton1, tr("&Keep the rows as they are"))
             self.setButtonLayout(
-                [Button.HelpButton, Button.Stretch, Button.CustomButton1, Button.FinishButton, Button.CancelButton]
+                [
+                    Button.HelpButton,
+                    Button.Stretch,
+                    Button.CustomButton1,
+                    Button.FinishButton,
+                    Button.CancelButton,
+                ]
             )
             self.customButtonClicked.connect(lambda: self._end(Prepared.untouched(source)))
 

@@ -26,7 +26,9 @@ def make_date(year: Value, month: Value, day: Value) -> Value:
     months = (np.trunc(year.numbers()) - 1970) * 12 + np.trunc(month.numbers()) - 1
     known = np.abs(months) < _MONTHS_AT_MOST
     firsts = np.where(known, months, 0).astype(np.int64).astype("datetime64[M]").astype("datetime64[D]")
-    return date(np.where(known, firsts.astype(np.int64), np.nan) + SERIAL_OF_1970 + np.trunc(day.numbers()) - 1)
+    return date(
+        np.where(known, firsts.astype(np.int64), np.nan) + SERIAL_OF_1970 + np.trunc(day.numbers()) - 1
+    )
 
 
 def weekday(value: Value, style: Value | None = None) -> Value:

@@ -78,7 +78,7 @@ def _function(call: Node) -> Function:
 
 
 class Evaluator:
-    """Works formulas out on one table. `today` and `orders` gain whatever a formula needed and they lacked."""
+    """Works formulas out on one table. `today` and `orders` gain what a formula needs and they lack."""
 
     def __init__(
         self,

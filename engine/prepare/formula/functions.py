@@ -122,7 +122,9 @@ FUNCTIONS = (
     Function("AND([A] > 0, [B] > 0)", "И A", partial(_all_or_any, 0), 1, _MANY),
     Function("OR([A] > 0, [B] > 0)", "ИЛИ NEBO", partial(_all_or_any, 1), 1, _MANY),
     Function("NOT([A] > 0)", "НЕ NE", lambda test: truth(1 - test.truths())),
-    Function("ISBLANK([A])", "ЕПУСТО JE.PRÁZDNÉ ISERROR ЕОШИБКА JE.CHYBHODN", lambda value: truth(value.gaps)),
+    Function(
+        "ISBLANK([A])", "ЕПУСТО JE.PRÁZDNÉ ISERROR ЕОШИБКА JE.CHYBHODN", lambda value: truth(value.gaps)
+    ),
     Function("ISNUMBER([A])", "ЕЧИСЛО JE.ČISLO JE.ČÍSLO", lambda v: truth(~v.gaps & (v.kind != "text"))),
     Function("TRUE()", "ИСТИНА PRAVDA", lambda: truth(np.ones(1)), 0, 0),
     Function("FALSE()", "ЛОЖЬ NEPRAVDA", lambda: truth(np.zeros(1)), 0, 0),
@@ -165,7 +167,9 @@ FUNCTIONS = (
     Function("TRIM([A])", "СЖПРОБЕЛЫ PROČISTIT", texts.trim),
     Function('SEARCH("text", [A])', "ПОИСК HLEDAT", texts.search, 2, 2),
     Function("CONCAT([A], [B])", "CONCATENATE СЦЕП СЦЕПИТЬ", concatenate, 1, _MANY),
-    Function("VALUE([A])", "ЗНАЧЕН HODNOTA", lambda v: number(v.spelt_numbers() if v.kind == "text" else v.data)),
+    Function(
+        "VALUE([A])", "ЗНАЧЕН HODNOTA", lambda v: number(v.spelt_numbers() if v.kind == "text" else v.data)
+    ),
 )
 FUNCTION_BY_NAME = {
     name: function for function in FUNCTIONS for name in (function.name, *function.other_names.split())

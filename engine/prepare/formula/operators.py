@@ -54,7 +54,9 @@ def compare(sign: str, left: Value, right: Value) -> Value:
 def concatenate(*values: Value) -> Value:
     """A gap adds nothing."""
     length, parts = common_length(values), [value.texts().fill_null("") for value in values]
-    size = sum((pc.sum(pc.binary_length(part)).as_py() or 0) * (length if len(part) == 1 else 1) for part in parts)
+    size = sum(
+        (pc.sum(pc.binary_length(part)).as_py() or 0) * (length if len(part) == 1 else 1) for part in parts
+    )
     require(size <= MAX_FORMULA_TEXT_BYTES, tr("The joined text would be too long."))
     return text(pc.binary_join_element_wise(*(_operand(part, length) for part in parts), ""))
 

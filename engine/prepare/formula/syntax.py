@@ -60,7 +60,7 @@ class FormulaError(UserError):
 
 @dataclass(frozen=True)
 class Node:
-    """A part of a formula. `word` is a literal, a name or an operator; a chain's parts alternate with those."""
+    """A part of a formula. `word` is a literal, a name or an operator. A chain has operators as odd parts."""
 
     form: Form
     word: str
@@ -82,7 +82,7 @@ def uses_semicolons(formula: str) -> bool:
 
 
 def unfinished_name(start: str) -> str:
-    """What is being typed at the end of this start of a formula: "[Inc" or "ROU", or nothing inside a text."""
+    """The name being typed at the end of this start of a formula, such as "[Inc" or "ROU", if any."""
     found = re.search(r'["“„«].*|\[.*|(?<![\w.])[^\W\d][\w.]*$', _COLUMN_OR_TEXT.sub(" ", start), re.DOTALL)
     return "" if found is None or found[0][0] in '"“„«' else found[0]
 
@@ -171,7 +171,9 @@ def _leaf(token: Any) -> Node:
     if form == "text":
         word = word[1:-1].replace('""', '"')
     elif form == "column":
-        word = (word[3:-2] if word.startswith("[@[") and word.endswith("]]") else word[1:-1]).replace("]]", "]")
+        word = (word[3:-2] if word.startswith("[@[") and word.endswith("]]") else word[1:-1]).replace(
+            "]]", "]"
+        )
     return Node(form, word, token.start_pos, token.end_pos)
 
 

@@ -29,6 +29,7 @@ class _ColumnFacts(msgspec.Struct):
     kind: Kind
     levels: tuple[str, ...] | None  # of a result column, whose entries are stored as codes
     notation: Notation = PLAIN  # since format 2
+    order: tuple[str, ...] = ()
 
 
 class _Facts(msgspec.Struct):
@@ -48,7 +49,7 @@ def save_table(table: Table, file: IO[bytes], progress: Progress = unwatched) ->
         progress(0)
         coded = pa.types.is_dictionary(column.entries.type)
         levels = column.categories.levels if coded else None
-        columns.append(_ColumnFacts(column.name, column.kind, levels, column.notation))
+        columns.append(_ColumnFacts(column.name, column.kind, levels, column.notation, column.order))
         state = column.gaps.astype(np.int8)
         state[column.strays] = _STRAY
         arrays[f"cells {index}"] = column.categories.codes if coded else column.entries
@@ -85,4 +86,6 @@ def _column(about: _ColumnFacts, index: int, arrays: dict[str, Any]) -> Column:
     parsed = arrays.pop(f"parsed {index}", None)
     values = None if parsed is None else np.asarray(to_numpy(parsed), dtype=float)
     strays = np.flatnonzero(state == _STRAY)
-    return Column(about.name, about.kind, entries, state != _FILLED, values, strays, about.notation)
+    return Column(
+        about.name, about.kind, entries, state != _FILLED, values, strays, about.notation, about.order
+    )

@@ -23,7 +23,7 @@ from engine.tables.reading import Reading
 from engine.tables.table import Source, Table
 
 _SPSS_STARTS = (b"$FL2", b"$FL3")
-_STATA_START = b"<stata_dta>"
+_STATA_START = b"<stat"
 _BYTES_A_SECOND = 2e7  # only paces the progress bar
 
 
@@ -39,7 +39,7 @@ class _Variable:
 
 def is_statistics_file(path: Path, start: bytes) -> bool:
     """`start` is the file's first bytes. Stata's older formats have no signature."""
-    return start.startswith((*_SPSS_STARTS, _STATA_START[:5])) or path.suffix.lower() == ".dta"
+    return start.startswith((*_SPSS_STARTS, _STATA_START)) or path.suffix.lower() == ".dta"
 
 
 def read_statistics_file(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
@@ -56,7 +56,9 @@ def read_statistics_file(path: Path, reading: Reading, max_rows: int | None, pro
     replace_settings = msgspec.structs.replace
     # Labels such as "2" or "1-2" are words, whatever they look like.
     kinds = {variable.name: "category" for variable in variables if variable.labelled} | reading.kinds
-    used = replace_settings(reading, sheet=None, separator=None, header_row=None, header_depth=None, kinds=kinds)
+    used = replace_settings(
+        reading, sheet=None, separator=None, header_row=None, header_depth=None, kinds=kinds
+    )
     named = [(variable.name, keep(pa.chunked_array([variable.entries]), kept)) for variable in variables]
     table = table_of_columns(path.name, named, row_numbers[kept], Source(path, used), part(progress, 0.7, 1))
     columns = (

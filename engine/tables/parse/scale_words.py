@@ -1,6 +1,7 @@
 """The answers of common rating scales in English, Russian and Czech.
 
 A scale lists its points from low to high, a point a line, and a point lists its wordings with | between them.
+A line that starts with | carries on the point above.
 Wordings are compared without case, accents or punctuation; "x{a,b}" stands for "xa" and "xb".
 """
 
@@ -9,10 +10,12 @@ def _english(low: str, high: str, middle: str = "") -> str:
     """The scale from very `low` to very `high`."""
     both = f"neither {high} nor {low}|neither {low} nor {high}|neither {high} or {low}"
     return f"""
-        {{extremely,completely,totally,absolutely,entirely,fully,definitely}} {low}|not at all {high}|not {high} at all
+        {{extremely,completely,totally,absolutely,entirely,fully,definitely}} {low}
+            |not at all {high}|not {high} at all
         {{very,strongly,highly}} {low}|{low} {{strongly,completely,a lot}}
         {{,mostly ,quite ,moderately }}{low}|not {high}
-        {{somewhat,rather,fairly,partly,partially,tend to}} {low}|{low} somewhat|not {{very,so,too,that}} {high}
+        {{somewhat,rather,fairly,partly,partially,tend to}} {low}|{low} somewhat
+            |not {{very,so,too,that}} {high}
         {{slightly,a little,a bit,mildly}} {low}|{low} {{slightly,a little}}
         {both}|neutral|neither|undecided|neither nor|{middle}
         {{slightly,a little,a bit,mildly}} {high}|{high} {{slightly,a little}}
@@ -32,7 +35,8 @@ def _russian(stem: str, middle: str = "") -> str:
         {{совершенно,полностью,абсолютно,совсем,категорически,крайне,очень,точно,вообще}} {no}
         {no}
         {{скорее,не очень,в основном,частично,отчасти,в целом}} {no}|не {{очень,совсем,вполне}} {stem}
-        нейтрально|нейтрален|нейтральна|ни да ни нет|и да и нет|ни то ни другое|средне|отношусь нейтрально|{middle}
+        нейтрально|нейтрален|нейтральна|ни да ни нет|и да и нет|ни то ни другое|средне
+            |отношусь нейтрально|{middle}
         {{частично,отчасти}} {stem}
         {{скорее,в основном,в целом,довольно}} {stem}
         {stem}
@@ -95,7 +99,8 @@ SCALES = (
     # How often.
     """
     never|никогда|nikdy
-    almost never|hardly ever|very rarely|{почти,практически} никогда|{очень,крайне} редко|téměř nikdy|výjimečně|velmi zřídka
+    almost never|hardly ever|very rarely|{почти,практически} никогда|{очень,крайне} редко
+        |téměř nikdy|výjimečně|velmi zřídka
     rarely|seldom|редко|zřídka|málokdy|zřídkakdy
     occasionally|once in a while|изредка|příležitostně
     sometimes|some of the time|иногда|время от времени|občas|někdy
@@ -112,7 +117,8 @@ SCALES = (
     {a few,several} times a year|quarterly|несколько раз в год|několikrát {ročně,za rok,do roka}
     less than {once a month,monthly}|реже {,одного ,чем }раз{,а} в месяц|méně než jednou {měsíčně,za měsíc}
     monthly|once a month|every month|ежемесячно|раз в месяц|měsíčně|jednou {měsíčně,za měsíc}
-    {a few,several,2 3} times a month|fortnightly|{несколько раз,2 3 раза} в месяц|několikrát {měsíčně,za měsíc}
+    {a few,several,2 3} times a month|fortnightly|{несколько раз,2 3 раза} в месяц
+        |několikrát {měsíčně,za měsíc}
     weekly|once a week|every week|еженедельно|раз в неделю|týdně|jednou {týdně,za týden}
     {a few,several,2 3} times a week|{несколько раз,2 3 раза} в неделю|několikrát {týdně,za týden}
     almost {daily,every day}|почти каждый день|téměř denně
@@ -134,9 +140,11 @@ SCALES = (
     none|нет|žádn{_CS}
     very low|lowest|очень низк{_RU}|velmi nízk{_CS}
     low|низк{_RU}|nízk{_CS}
-    below average|lower middle|{{rather,fairly,medium}} low|ниже среднего|podprůměrn{_CS}|spíše nízk{_CS}|nižší
+    below average|lower middle|{{rather,fairly,medium}} low|ниже среднего|podprůměrn{_CS}
+        |spíše nízk{_CS}|nižší
     medium|middle|mid|moderate|average|normal|средн{{ий,яя,ее,ие,е}}|умеренн{_RU}|střední|průměrn{_CS}
-    above average|upper middle|{{rather,fairly,medium}} high|выше среднего|nadprůměrn{_CS}|spíše vysok{_CS}|vyšší
+    above average|upper middle|{{rather,fairly,medium}} high|выше среднего|nadprůměrn{_CS}
+        |spíše vysok{_CS}|vyšší
     high|высок{_RU}|vysok{_CS}
     very high|highest|очень высок{_RU}|velmi vysok{_CS}
     critical|extreme|критическ{_RU}|kritick{_CS}
@@ -155,7 +163,8 @@ SCALES = (
     poor|bad|плох{_RU}|неудовлетворительн{_RU}|špatn{_CS}|nedostatečn{_CS}
     below average|скорее плох{_RU}|ниже среднего|spíše špatn{_CS}|podprůměrn{_CS}
     fair|удовлетворительн{_RU}|dostatečn{_CS}
-    average|ok|okay|neutral|satisfactory|neither good nor {{poor,bad}}|средн{{ий,яя,ее,е}}|нормальн{_RU}|průměrn{_CS}
+    average|ok|okay|neutral|satisfactory|neither good nor {{poor,bad}}|средн{{ий,яя,ее,е}}
+        |нормальн{_RU}|průměrn{_CS}
     above average|скорее хорош{_RU}|выше среднего|spíše dob{{rý,rá,ré,ře}}|nadprůměrn{_CS}
     good|хорош{_RU}|хорошее|dob{{rý,rá,ré,ře}}
     very good|great|очень хорош{_RU}|очень хорошее|velmi dob{{rý,rá,ré,ře}}|chvalitebn{_CS}
@@ -177,9 +186,11 @@ NO_ANSWER = """
     {,i }{don't,do not,dont} know|dk|not sure|unsure|no opinion|{can't,cannot} say|hard to say|no answer
     not applicable|does not apply|n a|refused|refusal|declined|not stated|not answered|unknown|no response
     {,i }prefer not to {say,answer}|{,i'd }rather not say
-    не знаю|затрудн{яюсь,ился,илась,яется} {ответить,с ответом}|затрудняюсь|трудно сказать|нет ответа|без ответа
+    не знаю|затрудн{яюсь,ился,илась,яется} {ответить,с ответом}|затрудняюсь|трудно сказать
+        |нет ответа|без ответа
     отказ|отказ от ответа|не применимо|неприменимо|не указано|нет мнения|не могу сказать|з о
-    nevím|neví|{nedokážu,nedokáži,nemohu,nemůžu,neumím} {posoudit,říct,říci,odpovědět}|bez odpovědi|nemám názor
+    nevím|neví|{nedokážu,nedokáži,nemohu,nemůžu,neumím} {posoudit,říct,říci,odpovědět}|bez odpovědi
+        |nemám názor
     nechci {odpovědět,odpovídat,uvést}|netýká se|netýká se mě|neuvedeno|odmítl|těžko říct
 """
 

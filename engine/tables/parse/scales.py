@@ -40,7 +40,9 @@ def recognise_order(values: Sequence[str]) -> tuple[str, ...]:
 
 def _plain(text: str) -> str:
     """Without case, accents or punctuation."""
-    letters = (sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
+    letters = (
+        sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign)
+    )
     return " ".join(re.findall(r"[^\W_]+", "".join(letters)))
 
 
@@ -63,8 +65,8 @@ def _no_answers() -> frozenset[str]:
 @cache
 def _scales() -> list[dict[str, int]]:
     return [
-        {wording: place for place, point in enumerate(scale.splitlines()) for wording in _wordings(point)}
-        for scale in SCALES
+        {wording: place for place, point in enumerate(points) for wording in _wordings(point)}
+        for points in (re.split(r"\n(?! *\|)", scale) for scale in SCALES)
     ]
 
 
@@ -118,6 +120,8 @@ def _open_end(words: str) -> re.Pattern[str]:
 
 def _range(answer: str) -> tuple[float, float] | None:
     text = unicodedata.normalize("NFKC", answer).casefold().replace("až", "az")
+    if re.match(r"[a-z]\d", text):  # a code such as A1-5
+        return None
     found = list(_AMOUNT.finditer(text))
     amounts = [float(re.sub(r"\D", "", part[1]) + (part[2] or "").replace(",", ".")) for part in found]
     factors = [_FACTORS[part[3] or ""] for part in found]

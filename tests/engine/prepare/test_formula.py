@@ -114,7 +114,9 @@ def test_constants_come_out_as_in_excel(formula, expected):
 )
 def test_columns_are_worked_out_row_by_row(formula, expected):
     np.testing.assert_array_equal(values_of(formula), expected)
-    assert len(column_of(formula, TABLE.take([0]))) == 1
+    settled = prepare(TABLE, [NewColumn("New", formula, today=TODAY)]).steps
+    alone = prepare(TABLE.take([0]), settled).table.column("New")
+    assert alone.texts([0]) == column_of(formula).texts([0])
 
 
 @pytest.mark.parametrize(
@@ -143,7 +145,9 @@ def test_an_error_points_at_its_place(formula, place, words):
     assert words in str(fault)
 
 
-@pytest.mark.parametrize("formula", ["1+" * 5000 + "1", "(" * 3000 + "1" + ")" * 3000, "-" * 3000 + "1", "1" + "%" * 3000])
+@pytest.mark.parametrize(
+    "formula", ["1+" * 5000 + "1", "(" * 3000 + "1" + ")" * 3000, "-" * 3000 + "1", "1" + "%" * 3000]
+)
 def test_length_and_depth_have_limits(formula):
     with pytest.raises(FormulaError, match="at most"):
         read_formula(formula)

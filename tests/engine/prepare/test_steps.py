@@ -31,7 +31,14 @@ def test_the_steps_are_stored_under_their_documented_keys():
     written = [
         {"step": "column", "name": "Spend", "formula": "[Wine] + [Meat]"},
         {"step": "filter", "formula": "[Income] < 200000", "label": True},
-        {"step": "group", "by": ["Customer"], "date": "Day", "amount": "Sum", "order": "No", "shares": "Kind"},
+        {
+            "step": "group",
+            "by": ["Customer"],
+            "date": "Day",
+            "amount": "Sum",
+            "order": "No",
+            "shares": "Kind",
+        },
     ]
     steps = msgspec.convert(written, list[Step])
     assert msgspec.json.decode(msgspec.json.encode(steps)) == written
@@ -112,7 +119,11 @@ def test_a_row_gets_a_cluster_only_if_every_filter_that_it_fails_says_so():
 
 
 def test_rename_and_merge():
-    steps = [Rename("category", "Kind"), Merge("Kind", ("tea", "Cake"), "Food"), NewColumn("N", "LEN([Kind])")]
+    steps = [
+        Rename("category", "Kind"),
+        Merge("Kind", ("tea", "Cake"), "Food"),
+        NewColumn("N", "LEN([Kind])"),
+    ]
     prepared = prepare(AWKWARD, steps)
     assert prepared.table.column("Kind").categories.levels == ("Food",)
     assert list(prepared.needs) == ["Category"]
@@ -158,7 +169,10 @@ def test_filters_from_a_column_a_test_and_a_value(name, test, typed, kept):
 
 
 def test_months_and_weekdays_are_named():
-    steps = [NewColumn("M", ready_made.month_formula("Day")), NewColumn("W", ready_made.weekday_formula("Day"))]
+    steps = [
+        NewColumn("M", ready_made.month_formula("Day")),
+        NewColumn("W", ready_made.weekday_formula("Day")),
+    ]
     assert frame_of(prepare(AWKWARD, steps).table).loc[0, ["M", "W"]].tolist() == ["January", "Monday"]
 
 

@@ -19,7 +19,7 @@ from engine.tables.parse.scales import is_no_answer, recognise_order
         "Никогда|Редко|Иногда|Часто|Всегда",
         "низкая|средняя|высокая",
         "Нет|Скорее нет|Скорее да|Да",
-        "Rozhodně nesouhlasím|Spíše nesouhlasím|Ani souhlas, ani nesouhlas|Spíše souhlasím|Rozhodně souhlasím",
+        "Zcela nesouhlasím|Spíše nesouhlasím|Ani souhlas, ani nesouhlas|Spíše souhlasím|Rozhodně souhlasím",
         "velmi nespokojen|spise nespokojena|spíše spokojen/a|velmi spokojený",
         "Nikdy|Zřídka|Občas|Často|Vždy",
         "nízký|střední|vysoký",
