@@ -69,6 +69,9 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "-o", "--output", type=Path, required=True, metavar="OUT", help=tr(".xlsx, .csv or .parquet")
         )
+        command.add_argument(
+            "--fill-gaps", action="store_true", help=tr("add a filled copy of each input that has gaps")
+        )
     for command in (inspect, cluster):
         command.add_argument("--target", metavar="COL", help=tr("laid over the map, never trained on"))
         command.add_argument(

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.cli.arguments import recipe_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import check_fits, check_paths, read_input
+from engine.cli.filling import Filling
 from engine.core.errors import require
 from engine.core.formatting import (
     count_text,
@@ -20,6 +21,9 @@ from engine.describe.verdict import verdict_text
 from engine.output.export import cell_table, clustered_rows, write_clustered
 from engine.output.project_file import save_project, save_without_rows
 from engine.pipeline.analysis import Analysis, analyse
+from engine.pipeline.filling import check_fillable, filled_columns
+from engine.pipeline.filling_trial import trial_on_own_rows
+from engine.pipeline.networks import kind_of
 from engine.pipeline.project import Project
 from engine.tables.write import EXTENSIONS, check_writable, write_table
 
@@ -41,12 +45,21 @@ def run(options: argparse.Namespace) -> None:
     require(
         options.save or not options.without_rows, tr("--without-rows needs --save, which names the file.")
     )
+    if options.fill_gaps:
+        check_fillable(kind_of(recipe), recipe.unit_rows)
     table = read_input(options, recipe, steps)
     check_fits(options.output, table)
     with steps.step("cluster", tr("Training")) as progress:
         analysis = analyse(table, recipe, progress, steps.lap)
+    filling = Filling()
+    if options.fill_gaps:
+        with steps.step("fill", tr("Filling")) as progress:
+            filling = Filling(
+                filled_columns(analysis.model, analysis.table, analysis.placement, part(progress, 0, 0.5)),
+                trial_on_own_rows(analysis, part(progress, 0.5, 1)),
+            )
     with steps.step("write", tr("Writing")) as progress:
-        labelled = clustered_rows(analysis, part(progress, 0, 0.1))
+        labelled = clustered_rows(analysis, part(progress, 0, 0.1)).extended(filling.columns)
         written = write_clustered(analysis, labelled.table, options.output, part(progress, 0.1, 1))
         if options.cells:
             write_table(cell_table(analysis), options.cells)
@@ -64,10 +77,11 @@ def run(options: argparse.Namespace) -> None:
             write_report(analysis, options.report, progress, with_rows=options.report_rows)
     result = {
         **_result(analysis),
+        **filling.result,
         "notes": [*notes, *flag_notes(analysis.placement)],
         "seconds": steps.seconds,
     }
-    show_result(options.json, result, [*_lines(analysis, options.output), *notes])
+    show_result(options.json, result, [*_lines(analysis, options.output), *notes, *filling.lines])
 
 
 def _result(analysis: Analysis) -> dict[str, object]:

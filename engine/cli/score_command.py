@@ -5,12 +5,15 @@ import argparse
 from engine.cli.arguments import reading_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import check_fits, check_paths
+from engine.cli.filling import Filling
 from engine.core.formatting import share_text
 from engine.core.progress import part
 from engine.core.translation import tr, tr_n
 from engine.describe.names import cluster_names
 from engine.output.export import scored_rows, scoring_notes
 from engine.output.project_file import open_model
+from engine.pipeline.filling import filled_columns
+from engine.pipeline.filling_trial import trial_on_new_rows
 from engine.pipeline.recipe import load_recipe
 from engine.pipeline.scoring import reading_for, score
 from engine.tables.read import read_table
@@ -32,8 +35,15 @@ def run(options: argparse.Namespace) -> None:
     check_fits(options.output, table)
     with steps.step("score", tr("Scoring")) as progress:
         scoring = score(saved.model, saved.recipe, table, progress)
+    filling = Filling()
+    if options.fill_gaps:
+        with steps.step("fill", tr("Filling")) as progress:
+            filling = Filling(
+                filled_columns(saved.model, scoring.table, scoring.placement, progress),
+                trial_on_new_rows(saved.model, scoring.table, scoring.placement),
+            )
     with steps.step("write", tr("Writing")) as progress:
-        labelled = scored_rows(saved.model, scoring, part(progress, 0, 0.3))
+        labelled = scored_rows(saved.model, scoring, part(progress, 0, 0.3)).extended(filling.columns)
         notes = [
             *scoring_notes(scoring, labelled),
             *write_table(labelled.table, options.output, part(progress, 0.3, 1)),
@@ -47,6 +57,7 @@ def run(options: argparse.Namespace) -> None:
         "segments": [{"name": name, "old_share": old, "new_share": new} for name, old, new in shares],
         "unseen_categories": scoring.unseen,
         "flags": scoring.placement.flag_counts(),
+        **filling.result,
         "notes": notes,
         "seconds": steps.seconds,
     }
@@ -61,4 +72,4 @@ def run(options: argparse.Namespace) -> None:
         path=options.output,
     )
     heading = (tr("cluster"), tr("before"), tr("now"), tr("name"))
-    show_result(options.json, result, [written, "", *aligned([heading, *rows]), *notes])
+    show_result(options.json, result, [written, "", *aligned([heading, *rows]), *notes, *filling.lines])

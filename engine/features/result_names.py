@@ -15,8 +15,9 @@ RESULT_NAMES = (
     "flag",
 )
 PREDICTED = "predicted_"
+FILLED = "filled_"
 
-_RESULT = re.compile(rf"({'|'.join(RESULT_NAMES)})(\W?_?\(?\d+\)?)?|{PREDICTED}.+")
+_RESULT = re.compile(rf"({'|'.join(RESULT_NAMES)})(\W?_?\(?\d+\)?)?|({PREDICTED}|{FILLED}).+")
 
 
 def earlier_results(names: Sequence[str]) -> set[str]:

@@ -49,6 +49,12 @@ class Labelled:
         )
         return replace(self, table=self.table.with_columns(columns))
 
+    def extended(self, further: Sequence[Column]) -> "Labelled":
+        """With more results at the end, under names that are still free."""
+        columns = self.table.columns
+        added = _renamed(further, (column.name for column in columns))
+        return replace(self, table=self.table.with_columns([*columns, *added]))
+
 
 def label_rows(
     table: Table,
