@@ -20,6 +20,7 @@ from engine.features.coded_rows import Rows
 from engine.features.roles import ColumnPlan, matching_name
 from engine.features.scaling import Scale, fit_scale
 from engine.features.yes_no import ANSWERS, YesNoInput
+from engine.tables.notation import PLAIN, Notation
 from engine.tables.parse.numbers import plain_number
 from engine.tables.table import Column, Table, category_column, category_key, number_column
 
@@ -40,10 +41,17 @@ class NumberInput(msgspec.Struct, frozen=True, tag="number"):
     low: float
     high: float
     percent: bool
+    notation: Notation | None = None  # None in a project of format 1
+    gap_share: float = 0.0
 
     @property
     def width(self) -> int:
         return 1
+
+    @property
+    def shown_as(self) -> Notation:
+        """The notation of figures in this input's units."""
+        return self.notation.of_aggregates if self.notation else PLAIN
 
     def gaps(self, column: Column) -> Bools:
         return np.isnan(column.numbers)
@@ -54,7 +62,7 @@ class NumberInput(msgspec.Struct, frozen=True, tag="number"):
 
     def decode(self, features: Floats) -> Column:
         numbers = self.scale.restore(features[:, 0] / math.sqrt(self.weight))
-        return number_column(self.name, np.clip(numbers, self.low, self.high))
+        return number_column(self.name, np.clip(numbers, self.low, self.high), notation=self.shown_as)
 
 
 class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
@@ -64,6 +72,7 @@ class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
     weight: float
     levels: tuple[str, ...]
     height: float
+    gap_share: float = 0.0
 
     @property
     def width(self) -> int:
@@ -213,6 +222,7 @@ def yes_no_coding(table: Table, plans: Sequence[ColumnPlan]) -> Coding:
 
 def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | None:
     """None for a column that has no value in the training rows."""
+    gap_share = round(column.missing / len(column), 1)
     if column.kind == "number":
         numbers = column.numbers.take(train_rows)
         numbers = numbers[~np.isnan(numbers)] if column.missing else numbers
@@ -225,6 +235,8 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
             float(numbers.min()),
             float(numbers.max()),
             column.has_percent_signs,
+            notation=column.notation,
+            gap_share=gap_share,
         )
     codes, levels = column.categories
     counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
@@ -232,7 +244,7 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
         return None
     variance = max(1 - float(((counts / counts.sum()) ** 2).sum()), _LEAST_CATEGORY_VARIANCE)
     seen = tuple(level for level, count in zip(levels, counts, strict=True) if count)
-    return CategoryInput(plan.name, plan.weight, seen, math.sqrt(plan.weight / variance))
+    return CategoryInput(plan.name, plan.weight, seen, math.sqrt(plan.weight / variance), gap_share)
 
 
 def _meaning(level: str) -> float | str:

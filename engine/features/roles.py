@@ -11,41 +11,67 @@ from engine.core.errors import UserError
 from engine.core.progress import Progress, unwatched
 from engine.core.sampling import generator, sample_indices
 from engine.core.threads import in_threads
-from engine.features.identifiers import why_identifier
+from engine.core.translation import Text, later, later_n, tr
+from engine.features import identifiers
 from engine.features.result_names import earlier_results
 from engine.features.scaling import suggest_scaling
 from engine.features.settings import Role, Scaling
+from engine.features.survey_records import survey_records
+from engine.tables.parse import name_hints
 from engine.tables.table import Column, Table, category_key
 
 _SAMPLE_ROWS = 20_000
 _MOST_LEVELS = 50
 _MOSTLY_GAPS = 0.8
-_REASONS_BY_KIND = {"empty": "empty column", "date": "dates", "text": "free text or identifiers"}
+_FEW_LEVELS = 12
+_REASONS_BY_KIND = {
+    "empty": later("empty column"),
+    "date": later("dates"),
+    "text": later("free text or identifiers"),
+}
+_REASONS_BY_SCALING = {"log": later("long tail of large values"), "robust": later("a few extreme values")}
+_CONSTANT = later("the same value throughout")
+_CODES = (
+    identifiers.NAMED_CODES,
+    identifiers.NUMERIC_CODES,
+    identifiers.PADDED_CODES,
+    identifiers.UNREPEATED,
+)
 
 
 @dataclass(frozen=True)
 class ColumnPlan:
-    """`reason` explains the suggested role, or the suggested scaling of an input."""
+    """What is done with a column. `reason` explains the suggested role, or an input's suggested scaling."""
 
     name: str
     role: Role
     scaling: Scaling = "zscore"
     weight: float = 1.0
-    reason: str = ""
+    reason: Text | None = None
 
 
 def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[ColumnPlan, ...]:
+    """A plan for each column: an input, or information with the reason why."""
     data_rows = np.flatnonzero(~table.totals)
     sample = data_rows[sample_indices(len(data_rows), _SAMPLE_ROWS, generator(0, "roles"))]
-    results = earlier_results([column.name for column in table.columns])
-
-    def suggest(column: Column) -> ColumnPlan:
-        plan = _suggest(column, data_rows, sample)
-        return (
-            replace(plan, role="info", reason="result of an earlier run") if column.name in results else plan
-        )
-
-    return tuple(in_threads(suggest, table.columns, progress))
+    columns = table.columns
+    plans = list(in_threads(lambda column: _suggest(column, data_rows, sample), columns, progress))
+    reasons = dict.fromkeys(survey_records(columns), later("the survey tool's own record"))
+    reasons |= dict.fromkeys(
+        earlier_results([plan.name for plan in plans]), later("result of an earlier run")
+    )
+    if codes := [columns[at].numbers[sample] for at, plan in enumerate(plans) if plan.reason in _CODES]:
+        candidates = {
+            at: columns[at].numbers[sample]
+            for at, plan in enumerate(plans)
+            if plan.role == "input" and columns[at].kind == "number" and columns[at].extent[0] >= 1
+        }
+        for at in identifiers.codes_of_codes(candidates, codes):
+            reasons[plans[at].name] = identifiers.NUMERIC_CODES
+    return tuple(
+        replace(plan, role="info", reason=reasons[plan.name]) if plan.name in reasons else plan
+        for plan in plans
+    )
 
 
 def matching_name(wanted: str, names: Iterable[str]) -> str | None:
@@ -57,12 +83,18 @@ def matching_name(wanted: str, names: Iterable[str]) -> str | None:
 
 
 def find_name(wanted: str, names: list[str], table_name: str) -> str:
+    """As `matching_name`, but a name that is not found is refused with a hint."""
     found = matching_name(wanted, names)
-    if found is None:
-        close = difflib.get_close_matches(wanted, names, 1)
-        hint = f"Did you mean “{close[0]}”?" if close else f"It has: {', '.join(names[:30])}."
-        raise UserError(f"{table_name} has no column “{wanted}”. {hint}")
-    return found
+    if found is not None:
+        return found
+    places = {"file": table_name, "name": wanted}
+    if close := difflib.get_close_matches(wanted, names, 1):
+        raise UserError(
+            tr("{file} has no column “{name}”. Did you mean “{close}”?", close=close[0], **places)
+        )
+    raise UserError(
+        tr("{file} has no column “{name}”. It has: {names}.", names=", ".join(names[:30]), **places)
+    )
 
 
 def _suggest(column: Column, data_rows: Ints, sample: Ints) -> ColumnPlan:
@@ -79,22 +111,37 @@ def _suggest(column: Column, data_rows: Ints, sample: Ints) -> ColumnPlan:
                 np.nanmax(column.numbers[data_rows], initial=-np.inf),
             ],
         )
-    scaling, why = suggest_scaling(numbers[np.isfinite(numbers)])
+    scaling, _ = suggest_scaling(numbers[np.isfinite(numbers)])
+    why = _REASONS_BY_SCALING.get(scaling)
     return ColumnPlan(column.name, "info" if reason else "input", scaling, reason=reason or why)
 
 
-def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> str:
+def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> Text | None:
     if column.kind == "number":
         numbers = column.numbers if len(data_rows) == len(column) else column.numbers[data_rows]
         if not np.fmin.reduce(numbers, initial=np.inf) < np.fmax.reduce(numbers, initial=-np.inf):
-            return "the same value throughout"
+            return _CONSTANT
     elif len(column.categories.levels) <= 1:
-        return "the same value throughout"
+        return _CONSTANT
     if column.missing > _MOSTLY_GAPS * len(column):
-        return "mostly gaps"
+        return later("mostly gaps")
     if column.kind == "number":
-        return why_identifier(column, column.numbers[data_rows[:_SAMPLE_ROWS]], column.numbers[sample])
+        first_rows = column.numbers[data_rows[:_SAMPLE_ROWS]]
+        return identifiers.why_identifier(column, first_rows, column.numbers[sample])
+    return _why_not_categories(column)
+
+
+def _why_not_categories(column: Column) -> Text | None:
     levels, filled = len(column.categories.levels), len(column) - column.missing
     if levels == filled > 2:
-        return "identifier: every value differs"
-    return f"too many categories ({levels:,})" if levels > _MOST_LEVELS else ""
+        return later("identifier: every value differs")
+    if levels > _MOST_LEVELS:
+        return later_n("too many categories ({n})", "too many categories ({n})", levels)
+    if filled >= 8 and levels > 2 * filled / 3:
+        return later("identifier: nearly every value differs")
+    if name_hints.names_a_person(column.name):
+        return later("names")
+    if name_hints.names_a_postcode(column.name):
+        return identifiers.POSTCODES
+    # A few codes, such as those of countries or shops, are categories like any other.
+    return identifiers.NAMED_CODES if levels > _FEW_LEVELS and name_hints.names_a_code(column.name) else None

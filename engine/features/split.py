@@ -3,32 +3,40 @@
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
-from engine.core.errors import require
+from engine.core.errors import UserError, require
+from engine.core.formatting import count_text
 from engine.core.sampling import generator, sample_indices
+from engine.core.translation import tr, tr_n
 from engine.features.settings import Split
 
 
 def count_test_rows(n_rows: int, split: Split) -> int:
+    """How many of the usable rows are held out. Too many to leave two for training are refused."""
     count = split.count if split.count is not None else int(n_rows * split.share + 0.5)
-    require(
-        n_rows >= 2,
-        f"Clustering needs at least two rows with values; there {'is one' if n_rows else 'are none'}.",
-    )
-    require(
-        n_rows - count >= 2, f"{count:,} test rows of {n_rows:,} leave too few to train on. Choose fewer."
-    )
+    if n_rows == 0:
+        raise UserError(tr("Clustering needs at least two rows with values; there are none."))
+    require(n_rows >= 2, tr("Clustering needs at least two rows with values; there is one."))
+    if n_rows - count < 2:
+        message = tr_n(
+            "{n} test row of {rows} leaves too few to train on. Choose fewer.",
+            "{n} test rows of {rows} leave too few to train on. Choose fewer.",
+            count,
+            rows=count_text(n_rows),
+        )
+        raise UserError(message)
     return count
 
 
 def check_strata(split: Split, has_target: bool) -> None:
+    """Refuse a stratified split that has no target to go by."""
     require(
         has_target or split.method != "stratified",
-        "A stratified split needs a target column. Choose one, or split at random.",
+        tr("A stratified split needs a target column. Choose one, or split at random."),
     )
 
 
 def choose_test_rows(n_rows: int, split: Split, strata: Ints | None, seed: int) -> Bools:
-    """In order, the test rows are the last ones. `strata` holds each row's class, if there is a target."""
+    """Which rows are held out. `strata` holds each row's class, if there is a target."""
     check_strata(split, strata is not None)
     count, rng = count_test_rows(n_rows, split), generator(seed, "split")
     is_test = np.zeros(n_rows, bool)

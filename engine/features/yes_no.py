@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import require
+from engine.core.translation import tr
 from engine.tables.table import Column, category_key, number_column
 
 ANSWERS = {
@@ -16,6 +17,7 @@ ANSWERS = {
 
 
 def is_yes_no(column: Column) -> bool:
+    """Whether every value is a 0 or 1, or a word for yes or no."""
     if column.kind == "number":
         return all(
             np.all((part == 0) | (part == 1) | np.isnan(part))
@@ -28,33 +30,41 @@ def is_yes_no(column: Column) -> bool:
 
 def _answers(column: Column) -> Floats:
     codes, levels = column.categories
-    return np.array([*(ANSWERS.get(category_key(level), np.nan) for level in levels), np.nan], np.float32)[
-        codes
-    ]
+    of_level = [ANSWERS.get(category_key(level), np.nan) for level in levels]
+    return np.array([*of_level, np.nan], np.float32)[codes]
 
 
 class YesNoInput(msgspec.Struct, frozen=True, tag="yes_no"):
+    """An input that is coded as a plain 1 or 0, for the networks that take nothing else."""
+
     name: str
 
     @classmethod
     def of(cls, column: Column) -> "YesNoInput":
-        require(is_yes_no(column), f"This network needs yes/no inputs, and “{column.name}” is not one.")
+        """The input for this column, which is refused unless it is yes/no."""
+        message = tr("This network needs yes/no inputs, and “{name}” is not one.", name=column.name)
+        require(is_yes_no(column), message)
         return cls(column.name)
 
     @property
     def weight(self) -> float:
+        """Always 1."""
         return 1.0
 
     @property
     def width(self) -> int:
+        """How many features it takes."""
         return 1
 
     def gaps(self, column: Column) -> Bools:
+        """Which rows have no answer."""
         return np.isnan(_answers(column))
 
     def coder(self, column: Column) -> Callable[[Ints], Floats]:
+        """A function from rows' positions to their features, shaped 1 x rows."""
         answers = _answers(column)
         return lambda rows: answers.take(rows)[None]
 
     def decode(self, features: Floats) -> Column:
+        """The features, shaped rows x 1, as a column."""
         return number_column(self.name, features[:, 0])

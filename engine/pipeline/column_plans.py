@@ -45,7 +45,9 @@ def pinned(recipe: Recipe, table: Table, plans: tuple[ColumnPlan, ...]) -> Recip
         columns[plan.name] = ColumnChoice(plan.role, plan.scaling if scaled else None, plan.weight)
         if plan.role == "input":
             kinds[plan.name] = column.kind
-    reading = msgspec.structs.replace(recipe.reading, kinds=kinds)
+    found = {column.name: column.notation.no_answer_codes for column in table.columns}
+    codes = {name: codes for name, codes in found.items() if codes} | recipe.reading.no_answer_codes
+    reading = msgspec.structs.replace(recipe.reading, kinds=kinds, no_answer_codes=codes)
     return msgspec.structs.replace(recipe, reading=reading, columns=columns)
 
 

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.progress import Progress, unwatched
+from engine.core.translation import Text
 from engine.features.coding import CategoryInput, NumberInput
-from engine.features.comparison import comparable, differences, misfit
+from engine.features.comparison import comparable, differences, known_codes, misfit
 from engine.features.roles import matching_name
 from engine.pipeline.model import Model
 from engine.pipeline.recipe import Recipe
@@ -47,7 +48,7 @@ class Scoring:
     old_shares: Floats
     new_shares: Floats
     unseen: dict[str, int]
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
 
 def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Reading:
@@ -63,6 +64,7 @@ def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Rea
     sheet = saved.sheet if saved.sheet is not None and saved.sheet in sheet_names(path) else None
     settled = {"sheet": sheet, **msgspec.to_builtins(given), "kinds": saved.kinds | given.kinds | kinds}
     settled["skip_rows"] = ()
+    settled["no_answer_codes"] = saved.no_answer_codes | known_codes(inputs) | given.no_answer_codes
     best, least = Reading(**settled), math.inf
     readings = [replace(base, **settled) for base in (Reading(), saved, *_PLAIN_READINGS)]
     # Several often come to the same, and each trial unpacks a workbook's whole sheet.

@@ -28,10 +28,25 @@ def plan_of(name, values):
         ("Client", RNG.permutation(ROWS) + 1, "no value repeats"),
         ("Unnamed: 0", np.cumsum(RNG.integers(1, 9, ROWS)), "no value repeats"),
         ("userid", RNG.integers(0, 10**6, ROWS), "identifier"),
-        ("zipcode", RNG.choice([10115, 20095, 80331], ROWS), "identifier"),
+        ("zipcode", RNG.choice([10115, 20095, 80331], ROWS), "postcodes"),
         ("Mobile", RNG.integers(601_000_000, 799_000_000, ROWS), "identifier"),
-        ("ref", [f"{each:04}" for each in RNG.permutation(ROWS)], "leading zeros"),
-        ("note", [f"Called about order {each} again" for each in range(ROWS)], "free text"),
+        ("ref", [f"{number:04}" for number in RNG.permutation(ROWS)], "leading zeros"),
+        ("ORDERNUMBER", RNG.integers(1, 60, ROWS), "by its name"),
+        ("ORDERLINENUMBER", RNG.integers(1, 9, ROWS), "by its name"),
+        ("KODZAST", RNG.integers(1, 900, ROWS), "by its name"),
+        ("Číslo zákazníka", RNG.integers(1, 900, ROWS), "by its name"),
+        ("POSTALCODE", RNG.choice([1002, 51100], ROWS), "postcodes"),
+        ("PSČ", RNG.choice(["110 00", "602 00"], ROWS), "postcodes"),
+        ("Индекс", RNG.choice([101000, 190000, 630001], ROWS), "by its name"),
+        ("Year", RNG.choice([2013, 2014], ROWS), "years"),
+        ("Období", RNG.integers(2005, 2024, ROWS), "years"),
+        ("KRAJ", RNG.integers(1, 15, ROWS), "numeric codes"),
+        ("unit", RNG.choice([2100, 3100, 3200, 4100], ROWS) + RNG.integers(1, 8, ROWS), "numeric codes"),
+        ("town", np.sort(RNG.integers(500_000, 599_999, 50)).repeat(4), "numeric codes"),
+        ("First Name", RNG.choice(["Ann", "Bo", "Cy"], ROWS), "names"),
+        ("Фамилия", RNG.choice(["Иванов", "Петрова", "Ким"], ROWS), "names"),
+        ("at", [f"{hour}:{hour + 10}:00" for hour in RNG.integers(8, 22, ROWS)], "times of day"),
+        ("note", [f"Called about order {number} again" for number in range(ROWS)], "free text"),
         ("day", pd.date_range("2020-01-01", periods=ROWS), "dates"),
         ("one", [5] * ROWS, "same value"),
         ("country", ["CZ"] * ROWS, "same value"),
@@ -41,7 +56,7 @@ def plan_of(name, values):
 def test_columns_that_measure_nothing_are_information(name, values, reason):
     plan = plan_of(name, values)
     assert plan.role == "info"
-    assert reason in plan.reason
+    assert reason in str(plan.reason)
 
 
 @pytest.mark.parametrize(
@@ -55,12 +70,52 @@ def test_columns_that_measure_nothing_are_information(name, values, reason):
         ("Salary", RNG.integers(100_000, 124_000, ROWS)),
         ("Account", RNG.integers(0, 90_000, ROWS)),
         ("revenue", np.sort(RNG.lognormal(12, 1, ROWS).round())),
+        ("Farms (number)", RNG.integers(1000, 9000, ROWS)),
+        ("Employees Number", RNG.integers(1000, 9000, ROWS)),
+        ("Total Number", RNG.integers(1, 900, ROWS)),
+        ("Spend on phone", RNG.integers(1000, 9000, ROWS)),
+        ("Phone", RNG.integers(0, 90, ROWS)),
+        ("ID score", RNG.integers(0, 90, ROWS)),
+        ("Число клиентов", RNG.integers(0, 90, ROWS)),
+        ("Počet objednávek", RNG.integers(0, 90, ROWS)),
+        ("turnover", RNG.integers(1_000_000, 1_090_000, ROWS)),
+        ("Year_Birth", RNG.integers(1940, 2000, ROWS)),
+        ("Год постройки", RNG.integers(1940, 2000, ROWS)),
+        ("Years at company", RNG.integers(0, 30, ROWS)),
+        ("tight groups", RNG.choice([203, 405, 607, 804], ROWS) + RNG.integers(0, 9, ROWS)),
+        ("Call length", [f"0:{minutes:02}:10" for minutes in RNG.integers(0, 30, ROWS)]),
+        ("Country code", RNG.choice(["CZ", "DE", "RU"], ROWS)),
         ("paid", RNG.integers(0, 2, ROWS)),
         ("plan", RNG.choice(["a", "b", "c"], ROWS)),
     ],
 )
 def test_measurements_and_categories_are_inputs(name, values):
     assert plan_of(name, values).role == "input"
+
+
+def roles_of(**columns):
+    return [plan.role for plan in suggest_columns(table_of(pd.DataFrame(columns)))]
+
+
+def test_numbers_made_of_another_columns_codes_are_codes():
+    codes = RNG.choice(RNG.integers(1000, 9000, 40), ROWS)
+    roles = roles_of(
+        code=codes, a=codes // 100 * 100, b=RNG.permutation(codes), c=RNG.integers(1000, 1100, ROWS)
+    )
+    assert roles == ["info", "info", "info", "input"]
+
+
+@pytest.mark.parametrize(
+    ("statuses", "role"), [(["IP Address", "Spam"], "info"), (["Answered", "Lost"], "input")]
+)
+def test_status_and_duration_are_information_only_in_a_survey_export(statuses, role):
+    columns = {
+        "StartDate": pd.date_range("2024-01-01", periods=ROWS),
+        "Status": RNG.choice(statuses, ROWS),
+        "Duration (in seconds)": RNG.integers(60, 400, ROWS),
+        "Q1": RNG.integers(1, 6, ROWS),
+    }
+    assert roles_of(**columns) == ["info", role, role, "input"]
 
 
 def test_a_misspelt_column_is_named_with_the_likely_one():
