@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.progress import Progress, unwatched
-from engine.core.translation import Text
 from engine.features.coding import CategoryInput, NumberInput
 from engine.features.comparison import comparable, differences, known_codes, misfit
 from engine.features.roles import matching_name
@@ -48,7 +47,7 @@ class Scoring:
     old_shares: Floats
     new_shares: Floats
     unseen: dict[str, int]
-    notes: tuple[Text, ...]
+    notes: tuple[str, ...]
 
 
 def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Reading:
@@ -99,5 +98,5 @@ def score(model: Model, recipe: Recipe, table: Table, progress: Progress = unwat
         old_shares=old / old.sum(),
         new_shares=new / max(new.sum(), 1),
         unseen=unseen,
-        notes=tuple(notes),
+        notes=tuple(map(str, notes)),
     )
