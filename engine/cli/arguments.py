@@ -98,6 +98,9 @@ def build_parser() -> argparse.ArgumentParser:
         "--report-rows", action="store_true", help=tr("show three typical rows of each cluster in the report")
     )
     cluster.add_argument(
+        "--rules", type=Path, metavar="FILE.sql", help=tr("also write short rules for the clusters, as SQL")
+    )
+    cluster.add_argument(
         "--cells", type=Path, metavar="FILE", help=tr("also write a table with a row a cell")
     )
     return parser

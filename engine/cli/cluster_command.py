@@ -17,6 +17,7 @@ from engine.core.progress import part
 from engine.core.translation import tr, tr_n
 from engine.describe.names import cluster_names, description
 from engine.describe.quality import flag_notes, pooling_notes, quality_facts, stop_text
+from engine.describe.rules import agreement_text, rule_notes, rules_of
 from engine.describe.verdict import verdict_text
 from engine.output.export import cell_table, clustered_rows, write_clustered
 from engine.output.project_file import save_project, save_without_rows
@@ -25,6 +26,7 @@ from engine.pipeline.filling import check_fillable, filled_columns
 from engine.pipeline.filling_trial import trial_on_own_rows
 from engine.pipeline.networks import kind_of
 from engine.pipeline.project import Project
+from engine.rules.sql import write_sql
 from engine.tables.write import EXTENSIONS, check_writable, write_table
 
 
@@ -33,7 +35,8 @@ def run(options: argparse.Namespace) -> None:
 
     recipe, steps = recipe_from(options), Steps()
     check_paths(
-        [options.table, options.recipe], [options.output, options.cells, options.save, options.report]
+        [options.table, options.recipe],
+        [options.output, options.cells, options.save, options.report, options.rules],
     )
     for path in filter(None, [options.output, options.cells]):
         check_writable(path, 0, 0)
@@ -41,6 +44,11 @@ def run(options: argparse.Namespace) -> None:
         require(
             path.suffix.lower() not in EXTENSIONS,
             tr("{file} is a name for a table, not a project or a report.", file=path.name),
+        )
+    if options.rules:
+        require(
+            options.rules.suffix.lower() in ("", ".sql", ".txt"),
+            tr("The rules are SQL, so {file} should end in .sql.", file=options.rules.name),
         )
     require(
         options.save or not options.without_rows, tr("--without-rows needs --save, which names the file.")
@@ -75,8 +83,16 @@ def run(options: argparse.Namespace) -> None:
 
         with steps.step("report", tr("Reporting")) as progress:
             write_report(analysis, options.report, progress, with_rows=options.report_rows)
+    of_rules = {}
+    if options.rules:
+        with steps.step("rules", tr("Rules")) as progress:
+            rules = rules_of(analysis, progress)
+            write_sql(rules, cluster_names(analysis.model.partition), options.rules)
+        of_rules = {"rules_agreement": rules.agreement}
+        notes += [agreement_text(rules), *rule_notes(rules)]
     result = {
         **_result(analysis),
+        **of_rules,
         **filling.result,
         "notes": [*notes, *flag_notes(analysis.placement)],
         "seconds": steps.seconds,

@@ -13,12 +13,14 @@ from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr
 from engine.describe.names import cluster_names, description
 from engine.describe.quality import flag_notes, quality_facts
+from engine.describe.rules import figures, rule_text, rules_of
 from engine.describe.settings import setting_facts
 from engine.features.result_names import PREDICTED
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
 from engine.pipeline.trained_network import FLAG_WORDS, Placement
+from engine.tables.notation import Notation
 from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
 from engine.tables.write import write_table
 
@@ -150,6 +152,25 @@ def cluster_table(analysis: Analysis) -> Table:
     )
 
 
+def rule_table(analysis: Analysis) -> Table:
+    """A row a rule, with the members that it catches and how often it is right."""
+    clusters, names = rules_of(analysis).clusters, cluster_names(analysis.model.partition)
+    positions = np.repeat(np.arange(len(clusters)), [len(found.rules) for found in clusters])
+    rules = [(rule, found) for found in clusters for rule in found.rules]
+    catches, right = np.round([figures(rule, found) for rule, found in rules], 4).T
+    percent = Notation("percent")
+    columns = [
+        number_column("cluster", positions + 1),
+        category_column("cluster_name", positions, names),
+        _text_column("rule", [rule_text(rule) for rule, _ in rules]),
+        number_column("rows_that_meet_it", np.array([rule.picked for rule, _ in rules])),
+        number_column("members_caught", np.array([rule.caught for rule, _ in rules])),
+        number_column("share_caught", catches, notation=percent),
+        number_column("share_right", right, notation=percent),
+    ]
+    return new_table("Rules", columns, analysis.table.source)
+
+
 def write_clustered(
     analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched
 ) -> tuple[str, ...]:
@@ -158,7 +179,11 @@ def write_clustered(
     if path.suffix.lower() == ".xlsx":
         names, values = zip(*setting_facts(analysis), *quality_facts(analysis), strict=True)
         settings = new_table("Settings", [_text_column("setting", names), _text_column("value", values)])
-        sheets = {tr("Clusters"): cluster_table(analysis), tr("Settings"): settings}
+        sheets = {
+            tr("Clusters"): cluster_table(analysis),
+            tr("Settings"): settings,
+            tr("Rules"): rule_table(analysis),
+        }
     return write_table(table, path, progress, sheets)
 
 

@@ -61,7 +61,12 @@ def test_cluster_obeys_its_options_and_writes_every_output(somwizard, table, tmp
     training = rows[rows["sample"] == "train"]
     assert len(training) == 270
     assert result["quantization_error"] == pytest.approx(training.distance_to_cell.mean(), abs=1e-5)
-    assert openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames == ["Data", "Clusters", "Settings"]
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames == [
+        "Data",
+        "Clusters",
+        "Settings",
+        "Rules",
+    ]
     assert len(pd.read_csv(tmp_path / "cells.csv")) == 35
     assert "<html" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
