@@ -1,7 +1,8 @@
 """A file's entries by row and column, before anything is known about them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +10,10 @@ import pyarrow as pa
 from engine.core.arrays import Ints
 from engine.core.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_ENTRIES, check_limit
 from engine.core.translation import later
-from engine.tables.entries import Array, Entries, as_text, take
+from engine.tables.entries import Array, Entries, as_text, matches, take, where
 from engine.tables.formats.sheet_marks import Marks
+
+REPLACEMENT_SIGN = "\ufffd"  # stands for a byte that is not text in the file's encoding
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,18 @@ class Grid:
     cut_short: bool  # only the start of the file was read
     widths: Ints | None = None  # in a text file, how many entries each row has
     marks: Marks = field(default_factory=Marks)
+    has_replacements: bool = False  # some entry holds REPLACEMENT_SIGN
+
+    def narrowed(self, n_columns: int) -> "Grid":
+        """The same rows in the first columns only."""
+        return replace(self, columns=dict(islice(self.columns.items(), n_columns)))
+
+    def rows_holding(self, sign: str) -> Ints:
+        """The rows in which some entry holds this sign."""
+        found = np.zeros(len(self.row_numbers), dtype=bool)
+        for entries in self.columns.values():
+            found |= where(entries, lambda text: matches(text, sign))
+        return np.flatnonzero(found)
 
     def texts(self, rows: Ints) -> list[list[str]]:
         """These rows' entries without outer spaces."""

@@ -1,6 +1,7 @@
 """Read a table from a file of any supported format, or from pasted entries."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,30 +13,38 @@ import msgspec
 import numpy as np
 
 from engine.core.errors import UserError, require
+from engine.core.formatting import listed, quoted
+from engine.core.paths import shown_name
 from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import spans
-from engine.core.translation import later_n
+from engine.core.translation import later, later_n, tr
 from engine.tables.assemble import table_of_columns, table_of_grid
 from engine.tables.categories import category_key
+from engine.tables.detect.row_notes import RowNote, row_notes
 from engine.tables.entries import keep
 from engine.tables.formats.delimited import check_length, read_delimited
 from engine.tables.formats.sheet_choice import first_table
 from engine.tables.formats.statistics_files import is_statistics_file, read_statistics_file
-from engine.tables.formats.text_encoding import guess_encoding
+from engine.tables.formats.text_encoding import UNICODE, guess_encoding
 from engine.tables.formats.workbooks import read_sheet, visibility_of_sheets
-from engine.tables.grid import check_size
+from engine.tables.grid import REPLACEMENT_SIGN, check_size
 from engine.tables.reading import Reading
 from engine.tables.table import Source, Table
 
 _GUESS_ALL = Reading()
 _PREVIEW_ROWS = 2_000  # a preview reads at least these, so that its guesses are those of the real load
 _PREVIEW_BLOCKS = 500
+_STRAY_BYTES = 3
+# A zip archive, a compound file, or the bare first record of Excel 2 to 95.
+_WORKBOOK_START = re.compile(
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0|\x09[\0\2\4\x08][\4\6\x08\x10]\0..[\5\x10]\0", re.DOTALL
+)
 
 
 def read_table(
     path: Path, reading: Reading = _GUESS_ALL, progress: Progress = unwatched, max_rows: int | None = None
 ) -> Table:
-    """With `max_rows`, a quick preview: only the start of the file is read."""
+    """The table in a file. With `max_rows`, a quick preview: only the start of the file is read."""
     enough = None if max_rows is None else max(max_rows, _PREVIEW_ROWS) + len(reading.skip_rows)
     if enough and isinstance(reading.header_row, int):
         enough += reading.header_row
@@ -52,8 +61,9 @@ def read_table(
 
 
 def read_pasted(text: str, reading: Reading = _GUESS_ALL, progress: Progress = unwatched) -> Table:
-    name = "Pasted cells"
-    require(text and not text.isspace(), "The clipboard holds no cells. Copy a table in a spreadsheet first.")
+    """The table in text that was copied from a spreadsheet."""
+    name = tr("Pasted table")
+    require(text and not text.isspace(), tr("The clipboard holds no table. Copy one in a spreadsheet first."))
     data = io.BytesIO()
     for span in spans(len(text), 1 << 20):  # one long call would hold the GIL
         progress(0)
@@ -66,7 +76,7 @@ def read_pasted(text: str, reading: Reading = _GUESS_ALL, progress: Progress = u
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
-    """Empty for a file that is not a workbook."""
+    """A workbook's sheets in their order. Empty for a file that is not a workbook."""
     with _reported(path):
         return tuple(visibility_of_sheets(path)) if _format_of(path) == "workbook" else ()
 
@@ -83,6 +93,7 @@ def is_read_so(table: Table, reading: Reading) -> bool:
         )
         and used.skip_rows == reading.skip_rows
         and used.no_answer_codes == reading.no_answer_codes
+        and used.skip_hidden == reading.skip_hidden
         and reading.kinds.items() <= kinds.items()
         and used.kinds.items() <= reading.kinds.items()
     )
@@ -93,77 +104,104 @@ def _reported(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise UserError(f"The file {path} does not exist.") from None
+        raise UserError(tr("The file {path} does not exist.", path=path)) from None
     except OSError as error:
-        cause = "it is a folder" if path.is_dir() else error.strerror or error
-        raise UserError(f"{path.name} cannot be opened: {cause}.") from error
+        if path.is_dir():
+            raise UserError(tr("{file} is a folder, not a file.", file=shown_name(path))) from error
+        cause = error.strerror or error
+        raise UserError(
+            tr("{file} cannot be opened: {cause}.", file=shown_name(path), cause=cause)
+        ) from error
     except MemoryError:
-        raise UserError(f"{path.name} does not fit in the memory. Take a sample of its rows.") from None
+        message = tr("{file} does not fit in the memory. Take a sample of its rows.", file=shown_name(path))
+        raise UserError(message) from None
 
 
 def _format_of(path: Path) -> Literal["text", "workbook", "parquet", "statistics"]:
     """By content, since old systems call anything .xls."""
     with path.open("rb") as file:
-        start = file.read(5)
-    require(start, f"{path.name} is empty.")
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        start = file.read(8)
+    require(start, tr("{file} is empty.", file=shown_name(path)))
+    if _WORKBOOK_START.match(start):
         return "workbook"
     if is_statistics_file(path, start):
         return "statistics"
-    return "parquet" if start == b"PAR1\x15" or path.suffix.lower() == ".parquet" else "text"
+    return "parquet" if start.startswith(b"PAR1\x15") or path.suffix.lower() == ".parquet" else "text"
 
 
 def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
     if max_rows is None:
         check_length(path, partial(progress, 0))
+    name, size = shown_name(path), path.stat().st_size
     encoding = reading.encoding or guess_encoding(path, max_rows and _PREVIEW_BLOCKS, partial(progress, 0))
-    size = path.stat().st_size
     try:
-        with path.open("rb") as file, io.TextIOWrapper(file, encoding) as stream:
+        with path.open("rb") as file, io.TextIOWrapper(file, encoding, errors="replace") as stream:
             grid, separator = read_delimited(
-                path.name,
-                stream,
-                reading.separator,
-                max_rows,
-                lambda: progress(0.6 * file.tell() / size),
+                name, stream, reading.separator, max_rows, lambda: progress(0.6 * file.tell() / size)
             )
+        undecoded = grid.rows_holding(REPLACEMENT_SIGN) if grid.has_replacements else []
+        # A few stray bytes are no reason to refuse a file. Many are, unless it was saved with these signs.
+        if len(undecoded) > max(_STRAY_BYTES, len(grid.row_numbers) / 20):
+            path.read_text(encoding)
     except UnicodeError:
-        raise UserError(f"{path.name} is not text in the encoding {encoding}. Choose another one.") from None
+        message = tr(
+            "{file} is not text in the encoding {encoding}. Choose another one.", file=name, encoding=encoding
+        )
+        raise UserError(message) from None
+    notes = row_notes(grid.row_numbers, {RowNote.UNDECODED: undecoded})
+    if reading.encoding is None and encoding not in UNICODE:
+        notes.insert(
+            0,
+            later(
+                "The encoding {encoding} is only a guess. If letters look wrong, choose another, "
+                "such as UTF-8.",
+                encoding=encoding,
+            ),
+        )
     used = msgspec.structs.replace(reading, sheet=None, encoding=encoding, separator=separator)
-    return table_of_grid(path.name, grid, Source(path, used), part(progress, 0.6, 1))
+    return table_of_grid(name, grid, Source(path, used, notes=tuple(notes)), part(progress, 0.6, 1))
 
 
 def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
     from engine.tables.formats.parquet import damage_reported, read_parquet
 
-    with path.open("rb") as file, damage_reported(path.name):
-        arrow = read_parquet(path.name, file, max_rows, part(progress, 0, 0.6))
+    file_name = shown_name(path)
+    with path.open("rb") as file, damage_reported(file_name):
+        arrow = read_parquet(file_name, file, max_rows, part(progress, 0, 0.6))
         # pandas saves a frame's unnamed row labels under such a name, and never shows them as a column.
         arrow = arrow.drop_columns([name for name in arrow.column_names if name.startswith("__index_level_")])
         names = arrow.column_names
-    check_size(path.name, len(arrow), len(names))
+    check_size(file_name, len(arrow), len(names))
     row_numbers = np.arange(1, len(arrow) + 1, dtype=np.int32)
     kept = ~np.isin(row_numbers, reading.skip_rows)
-    require(names and kept.any(), f"{path.name} has no rows.")
+    require(names and kept.any(), tr("{file} has no rows.", file=file_name))
     columns = [(name, keep(entries, kept)) for name, entries in zip(names, arrow.columns, strict=True)]
     used = msgspec.structs.replace(
         reading, sheet=None, encoding=None, separator=None, header_row=None, header_depth=None
     )
-    return table_of_columns(path.name, columns, row_numbers[kept], Source(path, used), part(progress, 0.6, 1))
+    return table_of_columns(file_name, columns, row_numbers[kept], Source(path, used), part(progress, 0.6, 1))
 
 
 def _read_workbook(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
-    visible = visibility_of_sheets(path, progress)
-    require(visible, f"{path.name} has no worksheet.")
+    file_name, visible = shown_name(path), visibility_of_sheets(path, progress)
+    require(visible, tr("{file} has no worksheet.", file=file_name))
 
     def read(sheet: str) -> Table:
         grid = read_sheet(path, sheet, max_rows, part(progress, 0, 0.85))
         used = msgspec.structs.replace(reading, sheet=sheet, encoding=None, separator=None)
-        return table_of_grid(path.name, grid, Source(path, used, tuple(visible)), part(progress, 0.85, 1))
+        return table_of_grid(file_name, grid, Source(path, used, tuple(visible)), part(progress, 0.85, 1))
 
     if reading.sheet is not None:
         alike = [name for name in visible if category_key(name) == category_key(reading.sheet)]
-        require(alike, f"{path.name} has no sheet “{reading.sheet}”. Its sheets are: {', '.join(visible)}.")
+        require(
+            alike,
+            tr(
+                "{file} has no sheet “{sheet}”. It has {sheets}.",
+                file=file_name,
+                sheet=reading.sheet,
+                sheets=listed([quoted(name) for name in visible]),
+            ),
+        )
         return read(reading.sheet if reading.sheet in alike else alike[0])
     return _naming_sheet(first_table(sorted(visible, key=lambda name: not visible[name]), read))
 

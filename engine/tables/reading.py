@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from engine.core.errors import UserError, require
+from engine.core.translation import tr
 
 Kind = Literal["number", "category", "date", "text", "empty"]
 Mark = Literal[".", ","]
@@ -21,24 +22,33 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     header_row: int | Literal["none"] | None = None
     header_depth: int | None = None  # how many rows the names take up
     skip_rows: tuple[int, ...] = ()
+    skip_hidden: bool = False  # leave out the rows that a workbook hides or filters away
     kinds: dict[str, Kind] = {}
     no_answer_codes: dict[str, tuple[float, ...]] = {}  # by column; an empty list keeps every number
 
     def __post_init__(self) -> None:
         if isinstance(self.header_row, int):
-            require(self.header_row >= 1, "The header row is counted from 1.")
-        require(self.header_depth is None or self.header_depth >= 1, "A header takes up at least one row.")
-        require(all(row >= 1 for row in self.skip_rows), "The rows to leave out are counted from 1.")
-        require(self.decimal in (None, ".", ","), "The decimal mark is a point or a comma.")
+            require(self.header_row >= 1, tr("The header row is counted from 1."))
+        require(
+            self.header_depth is None or self.header_depth >= 1, tr("A header takes up at least one row.")
+        )
+        require(all(row >= 1 for row in self.skip_rows), tr("The rows to leave out are counted from 1."))
+        require(self.decimal in (None, ".", ","), tr("The decimal mark is a point or a comma."))
         if self.separator is not None:
             require(
                 len(self.separator) == 1 and self.separator.isascii() and self.separator not in '"\r\n\0',
-                f"“{self.separator}” cannot be the separator. Give one sign, such as a comma or a semicolon.",
+                tr(
+                    "“{text}” cannot be the separator. Give one sign, such as a comma or a semicolon.",
+                    text=self.separator,
+                ),
             )
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
             except (LookupError, ValueError):
                 raise UserError(
-                    f"The encoding “{self.encoding}” is unknown. Try utf-8, cp1250, cp1251 or cp1252."
+                    tr(
+                        "The encoding “{name}” is unknown. Try utf-8, cp1250, cp1251 or cp1252.",
+                        name=self.encoding,
+                    )
                 ) from None

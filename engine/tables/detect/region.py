@@ -1,42 +1,28 @@
 """Cut the table out of a grid: away with titles, notes, empty rows and empty columns."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import pyarrow.compute as pc
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import UserError, require
-from engine.core.translation import Text, later, later_n
-from engine.tables.categories import tidy
-from engine.tables.detect.header import Head, sort_of
-from engine.tables.detect.totals import is_total_label
-from engine.tables.entries import (
-    Array,
-    Entries,
-    as_text,
-    is_blank,
-    keep,
-    pieces,
-    raw_bytes,
-    take,
-    to_mask,
-    where,
-)
+from engine.core.translation import Text, later, tr
+from engine.tables.detect.column_names import column_names
+from engine.tables.detect.first_rows import FirstRows, Row
+from engine.tables.detect.header import find_header, header_depth
+from engine.tables.detect.merged_ranges import filled_columns, spans_among
+from engine.tables.detect.repeated_headers import follow_headers, headers_of_joined_files, repeats_of
+from engine.tables.detect.row_notes import RowNote, row_notes
+from engine.tables.detect.row_widths import fit_names
+from engine.tables.detect.table_end import notes_below, start_of_other_table
+from engine.tables.entries import Entries, as_text, is_blank, keep, pieces
 from engine.tables.formats.separators import is_ruler
 from engine.tables.grid import Grid
-from engine.tables.notes import rows_named
 from engine.tables.reading import Reading
 
-_NOTE = re.compile(
-    r"[*#©¹²³`_(]|(\S)\1{4}|-{3}|\d\) ?\D|.*: |.*:$|(source|notes?|источник|примечани[ея]|zdroj|pozn\w*)\b",
-    re.IGNORECASE,
-)
 _RULER_ROWS = 5
-_BREAK_ENTRIES = 4_000  # bounds the search for another table in a file full of empty rows
+_JUDGED_COLUMNS = 400  # the layout of a wider table shows in these
 
 
 class NoTable(UserError):
@@ -45,97 +31,82 @@ class NoTable(UserError):
 
 @dataclass(frozen=True)
 class Region:
+    """The table within a grid."""
+
     names: dict[int, str]  # by the column's position; blank where the file gives none
     columns: dict[int, Entries]
     row_numbers: Ints
     header_row: int | None
     header_depth: int | None
+    hidden_rows: int  # how many of the table's rows the sheet hides, whether or not they are left out
     notes: list[Text]
 
 
 def find_region(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -> Region:
-    """The grid's columns are handed over one by one, so that no entry is held twice."""
-    kept = ~_empty_rows(grid, tick)
-    _require_rows(kept.any(), f"{name} is empty.")
-    kept &= ~np.isin(grid.row_numbers, [row for row in reading.skip_rows if row < 2**31])
-    for ends in (slice(_RULER_ROWS), slice(-_RULER_ROWS, None)):
-        kept[_rulers(grid, np.flatnonzero(kept)[ends])] = False
-    filled = np.flatnonzero(kept)
-    require(len(filled), f"Every row of {name} is left out. Leave out fewer rows.")
+    """The table in this grid. Its columns are handed over one by one, so that no entry is held twice."""
+    judged = grid.narrowed(_JUDGED_COLUMNS)
+    filled = _rows_to_read(name, grid, reading, tick)
     first = _first_to_look_at(name, grid, filled, reading)
-    top = filled[first : first + max(30, min(200, 20_000 // len(grid.columns)))]
-    head = Head(grid.texts(top), grid.row_numbers[top].tolist())
-    at = head.find() if reading.header_row is None else None if reading.header_row == "none" else 0
-    if at is None:
-        start = next(
-            (i for i, row in enumerate(head.rows) if head.is_wide(row) or head.values_and_words(row)[0]), 0
-        )
-        depth, names = 0, [""] * len(grid.columns)
-    else:
-        start, depth = at, reading.header_depth or head.depth(at)
-        names = head.names(at, depth)
+    top = filled[first : first + min(200, 20_000 // len(judged.columns))]
+    top_numbers = grid.row_numbers[top].tolist()
+    head = FirstRows(judged.texts(top), top_numbers, spans_among(judged, top_numbers))
+    start, depth = _header_place(head, reading)
     above, header, body = np.split(filled, [first + start, first + start + depth])
-    _require_rows(len(body), f"{name} has a header but no rows below it.")
-    repeats = np.sort(np.concatenate([body[:0], *(_repeats_of(grid, row, body, tick) for row in header)]))
-    body, other = np.split(body, [_end_of_table(grid, head, names, body) if depth else len(body)])
-    below = body[:0] if grid.cut_short and not len(other) else _notes_below(grid, head, body)
-    kept[np.concatenate([above, header, below, repeats, other])] = False
-    _require_rows(kept.any(), f"{name} has a header but no rows below it.")
+    no_rows = tr("{file} has a header but no rows below it.", file=name)
+    _require_rows(len(body), no_rows)
+    header_texts = grid.texts(header)
+    names = column_names(head, start, header_texts) if depth else [""] * len(grid.columns)
 
-    def places(rows: Ints) -> str:
-        return rows_named(grid.row_numbers[rows])
-
-    left_out = (
-        later_n(
-            "Left out as a title above the table: row {rows}.",
-            "Left out as titles above the table: {n} rows ({rows}).",
-            len(above),
-            rows=places(above),
-        )
-        if len(above)
-        else None,
-        later_n(
-            "Left out as a note below the table: row {rows}.",
-            "Left out as notes below the table: {n} rows ({rows}).",
-            len(below),
-            rows=places(below),
-        )
-        if len(below)
-        else None,
-        later_n(
-            "Left out as a repeat of the header: row {rows}.",
-            "Left out as repeats of the header: {n} rows ({rows}).",
-            len(repeats),
-            rows=places(repeats),
-        )
-        if len(repeats)
-        else None,
-        later_n(
-            "Left out as another table: row {rows}.",
-            "Left out as another table, which its own header row would select: {n} rows ({rows}).",
-            len(other),
-            rows=places(other),
-        )
-        if len(other)
-        else None,
+    repeats = [repeats_of(judged, row, body, tick) for row in header]
+    joined = headers_of_joined_files(grid, head, header_texts[0], body) if depth == 1 else {}
+    body = body[~np.isin(body, np.concatenate([body[:0], *repeats, np.array(list(joined), dtype=int)]))]
+    _require_rows(len(body), no_rows)
+    body, other = np.split(body, [start_of_other_table(judged, head, names, body) if depth else len(body)])
+    joined = {at: row for at, row in joined.items() if at < body[-1]}
+    reordered = follow_headers(name, grid, header_texts[0], joined) if joined else []
+    judged = grid.narrowed(_JUDGED_COLUMNS)
+    below = body[:0] if grid.cut_short and not len(other) else notes_below(judged, head, body)
+    del judged
+    body = body[: len(body) - len(below)]
+    hidden = (
+        body[np.isin(grid.row_numbers[body], grid.marks.hidden_rows)] if grid.marks.hidden_rows else body[:0]
     )
-    notes = [note for note in left_out if note]
-    if depth > 1:
-        notes.append(later("The header takes up rows {rows}.", rows=places(header)))
-    if at is None and reading.header_row is None:
+    kept = np.zeros(len(grid.row_numbers), dtype=bool)
+    kept[body] = True
+    if reading.skip_hidden:
+        kept[hidden] = False
+        require(kept.any(), tr("Every row of {file} is hidden. Keep the hidden rows.", file=name))
+
+    notes = row_notes(
+        grid.row_numbers,
+        {
+            RowNote.TITLES: above,
+            RowNote.NOTES_BELOW: below,
+            RowNote.REPEATS: np.setdiff1d(np.concatenate([body[:0], *repeats, list(joined)]), reordered),
+            RowNote.REORDERED: reordered,
+            RowNote.OTHER_TABLE: other,
+            RowNote.DEEP_HEADER: header if depth > 1 else [],
+            RowNote.HIDDEN_LEFT_OUT if reading.skip_hidden else RowNote.HIDDEN_KEPT: hidden,
+        },
+    )
+    if not depth and reading.header_row is None:
         notes.append(later("The first row is read as data, not names. If that is wrong, set the header row."))
     if grid.widths is not None:
         width = int(grid.widths[header].max()) if depth else int(np.median(grid.widths[kept]))
-        names = _fit_to_rows(name, grid, kept, names, width, notes)
+        fitted, width_notes = fit_names(name, grid, kept, names, width)
+        if fitted != names:
+            names, header_texts = fitted, [fitted]
+        notes += width_notes
     named = dict(zip(grid.columns, names, strict=True))
-    columns = {}
-    for position, column_name in named.items():
-        tick()
-        entries = keep(grid.columns.pop(position), kept)
-        if column_name or not all(is_blank(as_text(piece)).all() for _, piece in pieces(entries)):
-            columns[position] = entries
-    header_row = None if at is None else head.row_numbers[at]
-    return Region(named, columns, grid.row_numbers[kept], header_row, depth or None, notes)
+    return Region(
+        names=named,
+        columns=_take_columns(grid, head, header_texts, kept, int(filled[first + start + depth]), tick),
+        row_numbers=grid.row_numbers[kept],
+        header_row=head.row_numbers[start] if depth else None,
+        header_depth=depth or None,
+        hidden_rows=len(hidden),
+        notes=notes,
+    )
 
 
 def _require_rows(found: object, message: str) -> None:
@@ -143,19 +114,24 @@ def _require_rows(found: object, message: str) -> None:
         raise NoTable(message)
 
 
-def _first_to_look_at(name: str, grid: Grid, filled: Ints, reading: Reading) -> int:
-    if not isinstance(reading.header_row, int):
-        return 0
-    found = np.flatnonzero(grid.row_numbers[filled] == min(reading.header_row, 2**31 - 1))
-    _require_rows(
-        len(found), f"Row {reading.header_row:,} of {name} is empty or left out. Choose another header row."
-    )
-    return int(found[0])
+def _rows_to_read(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -> Ints:
+    """The rows that are not empty, left out by the settings, or lines drawn around the table."""
+    kept = ~_empty_rows(grid, tick)
+    _require_rows(kept.any(), tr("{file} is empty.", file=name))
+    kept &= ~np.isin(grid.row_numbers, [row for row in reading.skip_rows if row < 2**31])
+    for ends in (slice(_RULER_ROWS), slice(-_RULER_ROWS, None)):
+        rows = np.flatnonzero(kept)[ends]
+        lines = (" ".join(row) for row in grid.narrowed(_JUDGED_COLUMNS).texts(rows))
+        kept[rows.compress([is_ruler(line) for line in lines])] = False
+    require(kept.any(), tr("Every row of {file} is left out. Leave out fewer rows.", file=name))
+    return np.flatnonzero(kept)
 
 
 def _empty_rows(grid: Grid, tick: Callable[[], None]) -> Bools:
     empty = np.ones(len(grid.row_numbers), dtype=bool)
     for entries in grid.columns.values():
+        if not empty.any():
+            break
         tick()
         for rows, piece in pieces(entries):
             if empty[rows].any():
@@ -163,122 +139,50 @@ def _empty_rows(grid: Grid, tick: Callable[[], None]) -> Bools:
     return empty
 
 
-def _rulers(grid: Grid, rows: Ints) -> Ints:
-    return rows.compress([is_ruler(" ".join(row)) for row in grid.texts(rows)])
-
-
-def _end_of_table(grid: Grid, head: Head, names: list[str], body: Ints) -> int:
-    """Where in `body` another table starts: after an empty row and perhaps a title, other names."""
-    breaks = 1 + np.flatnonzero(np.diff(grid.row_numbers[body]) > 1)
-    breaks = breaks[breaks < len(body) - 2][: 1 + _BREAK_ENTRIES // len(names)]
-    rows = grid.texts(body[(breaks[:, None] + np.arange(3)).ravel()])
-    for index, start in enumerate(breaks.tolist()):
-        row = next((row for row in rows[3 * index : 3 * index + 3] if sum(map(bool, row)) > 1), None)
-        titled = row is not rows[3 * index]
-        if row and head.is_other_header(row) and head.values_and_words(row)[1] + titled >= 2:
-            same_names = sum(bool(row[i]) and tidy(row[i]) in names[i] for i in head.typed)
-            if 2 * same_names < len(head.typed):
-                return int(start)
-    return len(body)
-
-
-def _notes_below(grid: Grid, head: Head, body: Ints) -> Ints:
-    """The rows after the table's end. A last row that merely lacks its numbers is not among them."""
-    tail = body[-40:]
-    rows = grid.texts(tail)
-    usual = [row for row in (*head.rows[len(head.rows) // 3 : -1], *rows[:-1]) if head.is_wide(row)]
-    longest = [max(map(len, entries)) for entries in zip(*usual, rows[0], strict=True)]
-    end = len(tail)
-    for index in range(len(tail) - 1, 0, -1):
-        row = rows[index]
-        position, text = next(((i, text) for i, text in enumerate(row) if text), (0, ""))
-        values, words = head.values_and_words(row)
-        worded = bool(_NOTE.match(text)) and sort_of(text) == "word"
-        complete = all(row[i] for i in head.used)
-        if values:  # only a detail such as "Rows:, 344" can be a note
-            is_data = not worded or complete or is_total_label(text)
-        else:
-            is_data = head.is_wide(row) and not (worded and head.typed)
-        if is_data:
-            break
-        set_apart = grid.row_numbers[tail[index]] > grid.row_numbers[tail[index - 1]] + 1
-        if sum(map(bool, row)) == 1 and sort_of(text) != "gap":
-            short_line = grid.widths is not None and grid.widths[tail[index]] == 1 and len(head.used) > 1
-            long_text = len(text) > max(30, 2 * longest[position])
-            starts_notes = set_apart or worded or words or short_line or long_text
-        else:
-            starts_notes = (set_apart and head.typed) or (worded and words and not values)
-        if starts_notes or not any(row[i] for i in head.used):
-            end = index
-    return tail[end:]
-
-
-def _repeats_of(grid: Grid, header: int, body: Ints, tick: Callable[[], None]) -> Ints:
-    """The header again, as where files were joined or pages printed."""
-    [names] = grid.texts(np.array([header]))
-    # A header such as 0, 1, 2 may well come again as data.
-    if sum(map(bool, names)) < 2 or not any(sort_of(text) == "word" or len(text) > 3 for text in names):
-        return body[:0]
-    columns = list(zip(names, grid.columns.values(), strict=True))
-    for name, entries in sorted(columns, key=lambda column: not column[0]):
-        tick()
-        same = partial(_is_spelled, name)
-        body = body[
-            where(entries, same)[body] if 2 * len(body) > len(entries) else where(take(entries, body), same)
-        ]
-        if not len(body):
-            break
-    return body
-
-
-def _is_spelled(name: str, text: Array) -> Bools:
-    if not name:
-        return is_blank(text)
-    if name.encode() not in raw_bytes(text):
-        return np.zeros(len(text), dtype=bool)
-    return to_mask(pc.equal(pc.utf8_trim(text, " \t\n\u00a0\ufeff"), name))
-
-
-def _fit_to_rows(
-    name: str, grid: Grid, kept: Bools, names: list[str], width: int, notes: list[Text]
-) -> list[str]:
-    """Check a text file's rows against the expected width, since one separator too many shifts values."""
-    assert grid.widths is not None
-    if names[0] == "#" and (grid.widths[kept] == width - 1).all():  # a header written as a comment
-        return [*names[1:], ""]
-    last_named = max((index + 1 for index, text in enumerate(names) if text), default=width)
-    short = kept & (grid.widths < last_named)
-    if short.any():
-        notes.append(
-            later_n(
-                "The last values are missing, and count as gaps, in row {rows}.",
-                "The last values are missing, and count as gaps, in {n} rows ({rows}).",
-                int(short.sum()),
-                rows=rows_named(grid.row_numbers[short]),
-            )
-        )
-    long = np.zeros_like(kept)
-    for position in range(width, len(grid.columns)):
-        long |= kept & ~where(grid.columns[position], is_blank)
-    if not long.any():
-        return names
-    widths = grid.widths[kept]
-    if widths.min() != widths.max():
-        row = int(np.argmax(long))
-        raise UserError(
-            f"Row {grid.row_numbers[row]:,} of {name} has {grid.widths[row]} cells, not {width}, so "
-            "its values may be in the wrong columns. Put quotes around a value that holds the separator, "
-            "leave the row out, or check the separator and the header row."
-        )
-    labels = [row[0] for row in grid.texts(np.flatnonzero(kept)[:100])]
-    counted = labels == [str(number + 1) for number in range(len(labels))]
-    worded = len(set(labels)) == len(labels) and all(sort_of(label) == "word" for label in labels)
-    if widths[0] == width + 1 and (counted or worded):  # as R writes its row names
-        notes.append(
-            later("The header is one name short, so the first column is taken to hold the rows' names.")
-        )
-        return ["", *names[:-1]]
-    notes.append(
-        later("The rows have more values than the header has names. Check that the names fit the columns.")
+def _first_to_look_at(name: str, grid: Grid, filled: Ints, reading: Reading) -> int:
+    if not isinstance(reading.header_row, int):
+        return 0
+    found = np.flatnonzero(grid.row_numbers[filled] == min(reading.header_row, 2**31 - 1))
+    message = tr(
+        "Row {row} of {file} is empty or left out. Choose another header row.",
+        row=reading.header_row,
+        file=name,
     )
-    return names
+    _require_rows(len(found), message)
+    return int(found[0])
+
+
+def _header_place(head: FirstRows, reading: Reading) -> tuple[int, int]:
+    """Where among the first rows the table starts, and how many rows its header takes up: 0 for none."""
+    if isinstance(reading.header_row, int):
+        return 0, reading.header_depth or header_depth(head, 0)
+    at = find_header(head) if reading.header_row is None else None
+    if at is not None:
+        return at, reading.header_depth or header_depth(head, at)
+    data = (i for i, row in enumerate(head.rows) if head.is_wide(row) or head.values_and_words(row)[0])
+    return next(data, 0), 0
+
+
+def _take_columns(
+    grid: Grid, head: FirstRows, header: list[Row], kept: Bools, first_row: int, tick: Callable[[], None]
+) -> dict[int, Entries]:
+    """The kept rows of the columns that have a name or an entry of their own, with merged ranges filled."""
+    positions = list(grid.columns)
+    wanted = set()
+    for index, position in enumerate(positions):
+        tick()
+        if any(row[index] for row in header) or not all(
+            is_blank(as_text(piece))[kept[rows]].all() for rows, piece in pieces(grid.columns[position])
+        ):
+            wanted.add(position)
+    if grid.marks.merged:
+        typed = {positions[index] for index in head.typed}
+        grid.columns.update(filled_columns(grid, int(grid.row_numbers[first_row]), wanted, typed))
+    rows = np.flatnonzero(kept)
+    is_one_run = rows[-1] - rows[0] + 1 == len(rows)
+    columns = {}
+    for position in sorted(wanted):
+        tick()
+        entries = grid.columns.pop(position)
+        columns[position] = entries.slice(int(rows[0]), len(rows)) if is_one_run else keep(entries, kept)
+    return columns

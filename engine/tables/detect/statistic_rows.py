@@ -25,6 +25,7 @@ _STATISTICS: dict[str, Callable[[Floats], Any]] = {
 def find_summaries(
     columns: list[Column], numeric: list[Column], totals: Bools, tick: Callable[[], None]
 ) -> list[int]:
+    """The rows whose label names a statistic that their numbers are, of the rows that are not totals."""
     rows = sorted({*range(len(totals))[:_END_ROWS], *range(len(totals))[-_END_ROWS:]})
     claims = {
         row: statistic

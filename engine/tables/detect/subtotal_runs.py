@@ -1,6 +1,6 @@
 """Find unlabelled subtotals: rows that are the sum of the rows just above or just below them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -10,31 +10,68 @@ from engine.tables.detect.sum_evidence import MARGIN_BITS, NEAR, parts_of, weigh
 
 _DEEPEST_NESTING = 6
 _PATIENCE = 300  # runs that are weighed in vain before the table is taken to have no more totals
+_LONGEST_BREAKDOWN = 5
+_MOST_BREAKDOWNS = 20
 
 
-def sums_of_runs(rows: Floats, known: Bools, steps: Floats, tick: Callable[[], None]) -> Bools:
-    """`known` marks the totals found by their labels, which are no part of any run."""
+def sums_of_runs(
+    rows: Floats, known: Bools, breakdowns: Ints, steps: Floats, tick: Callable[[], None]
+) -> Bools:
+    """A mask of the subtotals among `rows` (rows x columns).
+
+    `known` marks the totals found by their labels, which are no part of any run. `breakdowns` are the rows
+    labelled "of which". `steps` is each column's finest step.
+    """
     found = np.zeros(len(rows), dtype=bool)
-    needed_bits = MARGIN_BITS + np.log2(2 * len(rows))
     commonness = cache(lambda: _commonness(rows, tick))  # most tables have no proposal to weigh
     # Once a total is found it stands for its parts, so that the total above it finds a run as well.
     standing = np.where(known[:, None], np.nan, rows)
-    for _ in range(_DEEPEST_NESTING):
+
+    def search(left_out: Ints, tries: int) -> bool:
+        """Mark the sums of runs that skip these rows, and say whether there were any."""
+        needed_bits = MARGIN_BITS + np.log2(2 * len(rows) * tries)
         failures, before = 0, found.sum()
+        held = standing[left_out]
+        standing[left_out] = np.nan
+        absorbed = np.zeros(len(rows), dtype=bool)
         for row, start, end in _proposals(standing, steps, tick).tolist():
             tick()
-            if found[row]:
+            # Outer totals must wait until every breakdown has been tried.
+            if found[row] or (len(left_out) and found[start:end].any()):
                 continue
             # A value that the column is full of, like a list price, agrees with a sum all too easily.
             total = np.where(commonness()[row] > 3, np.nan, standing[row])
             if weigh(total, parts_of(standing[start:end], total), steps, False).convinces(needed_bits):
                 found[row] = True
                 standing[start:end, ~np.isnan(standing[row])] = np.nan
+                absorbed[start:end] = True
             elif (failures := failures + 1) > _PATIENCE + found.sum():
                 break
-        if found.sum() == before:
-            break
+        # A breakdown that ends a run lies just past it.
+        if len(left_out) and not absorbed[max(0, left_out[0] - 2) : left_out[-1] + 1].any():
+            standing[left_out] = held
+        return bool(found.sum() > before)
+
+    any_found = search(breakdowns[:0], 1)
+    choices = list(_breakdown_choices(rows, breakdowns))
+    for left_out in choices:
+        any_found |= search(left_out, len(choices))
+    for _ in range(_DEEPEST_NESTING - 1):
+        any_found = any_found and search(breakdowns[:0], 1)
     return found
+
+
+def _breakdown_choices(rows: Floats, breakdowns: Ints) -> Iterator[Ints]:
+    """The sets of rows that may repeat a part of the row above them, and so be no part of its total.
+
+    A row with numbers is its own breakdown. One without heads the next few rows, but does not say how many.
+    """
+    is_heading = np.isnan(rows[breakdowns]).all(axis=1)
+    if not is_heading.all():
+        yield breakdowns[~is_heading]
+    for start in breakdowns.tolist() if len(breakdowns) <= _MOST_BREAKDOWNS else ():
+        for end in range(start + 2, min(start + 1 + _LONGEST_BREAKDOWN, len(rows)) + 1):
+            yield np.arange(start, end)
 
 
 def _commonness(rows: Floats, tick: Callable[[], None]) -> Ints:

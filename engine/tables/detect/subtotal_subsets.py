@@ -15,6 +15,7 @@ _SPARE_COLUMNS = 8  # beyond those that any choice of neighbours could be fitted
 
 
 def sums_of_subsets(rows: Floats, known: Bools, steps: Floats, tick: Callable[[], None]) -> Bools:
+    """A mask of the rows (of rows x columns) that are sums of some neighbours, `known` totals aside."""
     found = np.zeros(len(rows), dtype=bool)
     for row in np.flatnonzero(~known):
         tick()

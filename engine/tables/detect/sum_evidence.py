@@ -15,6 +15,8 @@ NEAR = 1e-3  # published totals are summed before rounding, so they are a little
 
 
 class Evidence(NamedTuple):
+    """How well a row agrees with the sum of some others."""
+
     bits: float
     columns: int  # that add up, not counting those proportional to one another
     share: float  # of the columns that could be checked, how many add up
@@ -37,13 +39,17 @@ class Parts(NamedTuple):
 
 
 def parts_of(rows: Floats, total: Floats) -> Parts:
+    """The summary of `rows` (rows x columns) that `weigh` compares with `total` (columns)."""
     sizes = np.nan_to_num(np.abs(rows))
     largest, terms = sizes.max(axis=0, initial=0), (sizes > 0).sum(axis=0)
     return Parts(np.nansum(rows, axis=0), sizes.sum(axis=0), largest, terms, (rows == total).any(axis=0))
 
 
 def weigh(total: Floats, parts: Parts, steps: Floats, labelled: bool) -> Evidence:
-    """`steps` is each column's finest step. A row labelled as a total may be off by its parts' rounding."""
+    """The evidence that `total` (columns) is the sum of the parts.
+
+    `steps` is each column's finest step. A row labelled as a total may be off by its parts' rounding.
+    """
     checked = (np.abs(total) > 0) & (parts.terms >= (1 if labelled else 2))
     miss = np.abs(total - parts.sums)
     allowed = NEAR * np.abs(total)

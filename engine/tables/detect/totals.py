@@ -2,31 +2,29 @@
 
 A row with a label such as "Total" is checked against the few sets of rows that the label can mean. A row
 without one must be the sum of a run of its neighbours, or of the whole table, beyond any coincidence.
+Rates add up to nothing, so their totals are known by a label that can mean nothing else.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import pyarrow as pa
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.core.translation import Text, later_n
+from engine.core.translation import Text
 from engine.tables.column import Column
+from engine.tables.detect.row_notes import RowNote, row_notes
 from engine.tables.detect.statistic_rows import find_summaries
 from engine.tables.detect.subtotal_runs import sums_of_runs
 from engine.tables.detect.subtotal_subsets import sums_of_subsets
 from engine.tables.detect.sum_evidence import MARGIN_BITS, NEAR, Evidence, Parts, finest_step, parts_of, weigh
-from engine.tables.entries import Array, as_text, is_numeric, matches, pieces, raw_bytes, take, where_watched
-from engine.tables.notes import rows_named
+from engine.tables.detect.total_labels import breakdown_rows, labelled_rows, totals_by_label
 
-_WORDS = "(sub-?)?totals?|sum|итого?|всего|сумма|celkem|součet|úhrn(em)?|(ins)?gesamt|summe|razem|spolu"
-_FIRST_WORDS = "all|overall|σ"
-_LABEL = rf"(?i)(^|\PL)({_WORDS})(\PL|$)|^\s*({_FIRST_WORDS})(\s|$)"
 _COLUMNS_CHECKED = 256
 _PROBE_ROWS = 20_000  # a long table is searched throughout only if its start shows totals
 _PROBE_ENTRIES = 1_000_000
-_SUBSET_ROWS = 1_000
+_SHORT_TABLE = 1_000  # rows, up to which the slower searches are made
 _SEARCH_ENTRIES = 20_000_000
 Tick = Callable[[], None]
 
@@ -39,78 +37,30 @@ def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[B
         return totals, []
     with np.errstate(all="ignore"):  # sums of values like 1e308 overflow, and then match nothing
         ledger = _Ledger([column.numbers for column in numeric], tick)
-        labelled = _labelled_rows(columns, tick)
+        labelled = labelled_rows(columns, tick)
         totals[ledger.verify_labelled(labelled, columns)] = True
-        ledger.search_runs(totals)
+        ledger.search_runs(totals, breakdown_rows(columns) if len(totals) <= _SHORT_TABLE else labelled[:0])
         ledger.search_subsets(totals)
         # The label of a grand total is borne out only once the unlabelled subtotals are set aside.
         pending = labelled[~totals[labelled]].tolist()
         ledger.search_grand_total(totals, (pending if len(pending) <= 2 else []) + _unlabelled_ends(columns))
+        sums = np.flatnonzero(totals)
         summaries = find_summaries(columns, numeric, totals, tick)
-    notes = []
-    if totals.any():
-        notes.append(
-            later_n(
-                "Taken as a total, being a sum of other rows: row {rows}.",
-                "Taken as totals, being sums of other rows: {n} rows ({rows}).",
-                int(totals.sum()),
-                rows=rows_named(row_numbers[totals]),
-            )
-        )
-    if summaries:
-        totals[summaries] = True
-        notes.append(
-            later_n(
-                "Taken as a total, being a statistic of the other rows: row {rows}.",
-                "Taken as totals, being statistics of the other rows: {n} rows ({rows}).",
-                len(summaries),
-                rows=rows_named(row_numbers[sorted(summaries)]),
-            )
-        )
-    doubtful = labelled[~totals[labelled]]
-    if 0 < len(doubtful) <= max(3, len(totals) / 10):
-        notes.append(
-            later_n(
-                "Labelled like a total, but not a sum of other rows, and so kept as data: row {rows}.",
-                "Labelled like totals, but not sums of other rows, and so kept as data: {n} rows ({rows}).",
-                len(doubtful),
-                rows=rows_named(row_numbers[doubtful]),
-            )
-        )
-    return totals, notes
-
-
-def is_total_label(text: str) -> bool:
-    return bool(matches(pa.array([text]), _LABEL)[0])
+    totals[summaries] = True
+    named, doubtful = totals_by_label(columns, labelled, totals)
+    totals[named] = True
+    found = {
+        RowNote.SUMS: sums,
+        RowNote.STATISTICS: np.array(summaries),
+        RowNote.NAMED_TOTALS: named,
+        RowNote.DOUBTFUL_TOTALS: doubtful,
+    }
+    return totals, row_notes(row_numbers, found)
 
 
 def _spread(columns: list[Column], count: int) -> list[Column]:
-    return columns[:: 1 + (len(columns) - 1) // count] if columns else []
-
-
-def _labelled_rows(columns: list[Column], tick: Tick) -> Ints:
-    labelled = np.zeros(len(columns[0]), dtype=bool)
-    worded = [
-        column for column in columns if column.kind in ("category", "text") and not is_numeric(column.entries)
-    ]
-    for column in worded[:3]:
-        tick()
-        if column.kind == "category":
-            codes, levels = column.categories
-            labelled |= np.append(matches(pa.array(levels, pa.string()), _LABEL), False)[codes]
-        else:
-            labelled |= where_watched(column.entries, _is_labelled, lambda done: tick())
-    for column in columns[:3]:  # a label typed in a column of numbers or dates
-        for rows, piece in pieces(take(column.entries, column.strays)):
-            labelled[column.strays[rows]] |= matches(as_text(piece), _LABEL)
-    return np.flatnonzero(labelled)
-
-
-def _is_labelled(text: Array) -> Bools:
-    # Most pieces have none of the words, and one search of all their text shows that far sooner.
-    if not matches(pa.array([raw_bytes(text)], pa.string()), f"(?i){_WORDS}|{_FIRST_WORDS}")[0]:
-        return np.zeros(len(text), dtype=bool)
-    return matches(text, _LABEL)
+    """At most `count` of the columns, evenly spaced."""
+    return columns[:: math.ceil(len(columns) / count)] if columns else []
 
 
 def _unlabelled_ends(columns: list[Column]) -> list[int]:
@@ -120,6 +70,8 @@ def _unlabelled_ends(columns: list[Column]) -> list[int]:
 
 
 class _Ledger:
+    """A table's columns of numbers, and the searches for sums among their rows."""
+
     def __init__(self, columns: list[Floats], tick: Tick) -> None:
         self._columns, self._tick = columns, tick
         self._n_rows = len(columns[0])
@@ -132,13 +84,14 @@ class _Ledger:
         total = self._rows(row)
         if len(others) * len(total) <= _PROBE_ENTRIES:
             return weigh(total, parts_of(self._rows(others), total), self._steps, labelled)
-        each = []
+        by_column = []
         for values, value in zip(self._columns, total, strict=True):  # one column's copy at a time
             self._tick()
-            each.append(parts_of(values[others], value))
-        return weigh(total, Parts(*map(np.array, zip(*each, strict=True))), self._steps, labelled)
+            by_column.append(parts_of(values[others], value))
+        return weigh(total, Parts(*map(np.array, zip(*by_column, strict=True))), self._steps, labelled)
 
     def verify_labelled(self, labelled: Ints, columns: list[Column]) -> list[int]:
+        """The labelled rows whose numbers bear the label out."""
         plain = np.ones(self._n_rows, dtype=bool)
         plain[labelled] = False
         strong: list[int] = []
@@ -197,20 +150,20 @@ class _Ledger:
                 or (row in labelled and _bears_out_label(evidence))
             )
 
-    def search_runs(self, totals: Bools) -> None:
-        """Mark the sums of neighbouring rows, innermost first."""
+    def search_runs(self, totals: Bools, breakdowns: Ints) -> None:
+        """Mark the sums of neighbouring rows, innermost first. `breakdowns` are labelled "of which"."""
         width, labelled = len(self._columns), totals.copy()
         step = min(_PROBE_ROWS, _PROBE_ENTRIES // width)
         for start in range(0, self._n_rows if width > 1 else 0, step // 2):  # the windows overlap
             window = slice(start, start + step)
-            found = sums_of_runs(self._rows(window), labelled[window], self._steps, self._tick)
+            found = sums_of_runs(self._rows(window), labelled[window], breakdowns, self._steps, self._tick)
             totals[window] |= found
             if not found.any() or window.stop >= self._n_rows:
                 break
 
     def search_subsets(self, totals: Bools) -> None:
         """Only in a short table that is known to hold totals."""
-        if totals.any() and self._n_rows <= _SUBSET_ROWS:
+        if totals.any() and self._n_rows <= _SHORT_TABLE:
             totals |= sums_of_subsets(self._rows(slice(None)), totals, self._steps, self._tick)
 
 

@@ -5,6 +5,7 @@ import io
 import re
 import threading
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -16,11 +17,14 @@ import pyarrow.csv
 from engine.core.arrays import Ints
 from engine.core.errors import UserError, require
 from engine.core.limits import MAX_ROWS, MAX_TABLE_ENTRIES
+from engine.core.paths import shown_name
 from engine.core.threads import in_threads
+from engine.core.translation import tr
 from engine.tables.entries import Array, matches
 from engine.tables.formats.aligned import aligned_splitter
+from engine.tables.formats.quotes import StrayQuotes, count_by_line, without_backslashes
 from engine.tables.formats.separators import guess_separator
-from engine.tables.grid import Grid, GridBuilder, check_size
+from engine.tables.grid import REPLACEMENT_SIGN, Grid, GridBuilder, check_size
 
 _FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path
 _BLOCK = 1 << 22
@@ -42,7 +46,7 @@ def check_length(path: Path, tick: Callable[[], None]) -> None:
         while block := file.read(_BLOCK):
             tick()
             lines += _count_lines(block)
-            check_size(path.name, lines, width)
+            check_size(shown_name(path), lines, width)
 
 
 def read_delimited(
@@ -50,10 +54,7 @@ def read_delimited(
 ) -> tuple[Grid, str]:
     """The grid and its separator. The stream turns every line end into a line feed."""
     start = _read_lines(name, stream, _FIRST_BLOCK).lstrip("\ufeff")
-    require(
-        not re.match(r'\s*(<(!doctype|html|table|\?xml|meta|head)|\[?\s*\{\s*"|%PDF)', start, re.IGNORECASE),
-        f"{name} is a web page, XML, JSON or PDF, not a table. Open it in a spreadsheet and save it as xlsx.",
-    )
+    _refuse_other_formats(name, start)
     if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', start, re.IGNORECASE):
         separator = separator or declared[1].strip('"') or None
         start = "\n" + start[declared.end() :]
@@ -77,12 +78,29 @@ def read_delimited(
             columns, block_widths = splitter.split_any(block, tick) if isinstance(block, bytes) else block
             builder.add(builder.n_rows + 1 + np.arange(len(block_widths)), dict(enumerate(columns)))
             widths.append(block_widths)
-    return builder.build(next(blocks, None) is not None, np.concatenate(widths)), separator
+    grid = builder.build(next(blocks, None) is not None, np.concatenate(widths))
+    return replace(grid, has_replacements=splitter.met_replacements), separator
+
+
+def _refuse_other_formats(name: str, start: str) -> None:
+    require(
+        not re.match(r'\s*(<(!doctype|html|table|\?xml|meta|head)|\[?\s*\{\s*"|%PDF)', start, re.IGNORECASE),
+        tr(
+            "{file} is a web page, XML, JSON or PDF, not a table. Open it in a spreadsheet and save it "
+            "as xlsx.",
+            file=name,
+        ),
+    )
+    require(
+        not re.match(r"(\s*+%.*\n)*+\s*@relation\s", start, re.IGNORECASE),
+        tr("{file} is in the ARFF format, which is not read. Open it in Weka and save it as CSV.", file=name),
+    )
 
 
 def _read_lines(name: str, stream: TextIO, size: int) -> str:
     text, rest = stream.read(size), stream.readline(_LONGEST_LINE)
-    require(len(rest) < _LONGEST_LINE, f"{name} is not a table: it has a line of millions of characters.")
+    if len(rest) >= _LONGEST_LINE:
+        raise UserError(tr("{file} is not a table: it has a line of millions of characters.", file=name))
     text += rest
     if "\0" in text:  # the padding of fixed-width exports
         text = text.replace("\0", "")
@@ -96,17 +114,19 @@ def _count_lines(data: bytes) -> int:
 
 def _has_odd_line(data: bytes) -> bool:
     """Whether some line has an odd number of quotation marks. Only then is the slow check needed."""
-    signs = np.frombuffer(data, np.uint8)
-    marks_before_ends = np.searchsorted(np.flatnonzero(signs == ord('"')), np.flatnonzero(signs == ord("\n")))
-    return bool((marks_before_ends % 2).any())
+    return bool((count_by_line(data, '"') % 2).any())
 
 
 class _Splitter:
+    """Cuts a text into blocks of rows, and splits those into columns."""
+
     def __init__(self, name: str, separator: str, start: str) -> None:
         self._name, self._separator = name, separator
         sign = f"\\x{ord(separator):02x}"
         lines = [line for line in start.split("\n", 200)[:200] if line.strip()]
         self._split_aligned = aligned_splitter(lines, separator)
+        self.met_replacements = False
+        self._stray_quotes = StrayQuotes(lines, separator)
         # Arrow knows neither runs of spaces nor a space before an opening quote.
         self._padded = separator == " " or bool(re.search(rf'{sign} +"[^"]', start))
         pad = " *" if self._padded and separator != " " else ""
@@ -118,9 +138,14 @@ class _Splitter:
         """Runs of whole rows in UTF-8: none ends inside a quoted entry."""
         lines_before = 0
         while block:
+            self.met_replacements |= REPLACEMENT_SIGN in block
+            block = without_backslashes(block, self._separator)
             data = block.encode()
-            if b'"' in data and _has_odd_line(data) and not self._is_closed(block):
-                data = self._close(block, stream, lines_before).encode()
+            if b'"' in data and _has_odd_line(data):
+                block = self._stray_quotes.mended(block)
+                data = (
+                    block if self._is_closed(block) else self._close(block, stream, lines_before)
+                ).encode()
             yield data
             lines_before += _count_lines(data)
             block = _read_lines(self._name, stream, _BLOCK)
@@ -134,14 +159,18 @@ class _Splitter:
             more.append(line)
             if len(more) > 10_000 or ('"' in line and self._is_closed('"' + line)):
                 break
-        block += "".join(more)
+        block = self._stray_quotes.mended(block + "".join(more))
         if self._is_closed(block):
             return block
         sound = re.match(self._entries + "+", block)
         line_number = lines_before + block.count("\n", 0, sound.end() if sound else 0) + 1
         raise UserError(
-            f"Line {line_number:,} of {self._name} opens a quotation mark that is not closed, so the rows "
-            "after it cannot be told apart. Remove or close the mark, or check the separator."
+            tr(
+                "Line {line} of {file} opens a quotation mark that is not closed, so the rows after it "
+                "cannot be told apart. Remove or close the mark, or check the separator.",
+                line=line_number,
+                file=self._name,
+            )
         )
 
     def _rows(self, data: bytes) -> Iterator[list[str]]:
@@ -188,6 +217,7 @@ class _Splitter:
         )
 
     def split_any(self, data: bytes, tick: Callable[[], None]) -> Split:
+        """The slow way, for any rows."""
         entries: list[str] = []  # one flat list, since many small ones make the garbage collector pause
         lengths = []
         for row in self._rows(data):

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from engine.tables.entries import as_text, pieces, raw_bytes
 from engine.tables.formats.delimited import read_delimited
 from engine.tables.formats.separators import guess_separator
+from engine.tables.formats.sheet_marks import Marks
 from engine.tables.grid import Grid
 from engine.tables.parse.numbers import looks_like_number
 
@@ -32,4 +33,9 @@ def unpacked(name: str, grid: Grid, tick: Callable[[], None]) -> Grid | None:
         text.write(raw_bytes(pc.binary_join_element_wise(one_line_each, "\n", "")))
     text.seek(0)
     split, _ = read_delimited(name, io.TextIOWrapper(text, "utf-8"), separator, None, tick)
-    return replace(split, row_numbers=grid.row_numbers[split.row_numbers - 1], cut_short=grid.cut_short)
+    return replace(
+        split,
+        row_numbers=grid.row_numbers[split.row_numbers - 1],
+        cut_short=grid.cut_short,
+        marks=Marks(hidden_rows=grid.marks.hidden_rows),
+    )

@@ -148,7 +148,7 @@ def test_letters_outside_ascii_that_come_late(read_text):
         ("400.5,402.1,403.8,405.4\n" + "0.1,0.3,0.2,0.7\n" * 4, ["400.5", "402.1", "403.8", "405.4"], 4),
         ("Sales by shop, 2024\nshop,sales\nx,1\ny,3\nz,5\n", ["shop", "sales"], 3),
         ("Title\nid,a,b,c,d\nx,1,,,\ny,,7,,\nz,,,5,\nw,,,,2\nv,3,,,\n", ["id", "a", "b", "c", "d"], 5),
-        ("north,a,b\nx,1,2\ny,3,7\nv,4,4\n\nsouth,a,b\nz,5,1\nw,6,3\n", ["north", "a", "b"], 6),
+        ("north,a,b\nx,1,2\ny,3,7\nv,4,4\n\nsouth,a,b\nz,5,1\nw,6,3\n", ["north", "a", "b"], 5),
         ("weight\n0,9\n1,2\n", ["weight"], 2),
         ("weight;sort\n0,9;1\n1,2;2\n", ["weight", "sort"], 2),
         ("0,9;1\n1,2;2\n", ["Column 1", "Column 2"], 2),
@@ -196,12 +196,11 @@ def test_the_header_can_be_set():
 
 
 def test_rows_that_would_be_misread_are_named():
-    with pytest.raises(UserError, match=r"Row 3 .* 4 cells"):
+    with pytest.raises(UserError, match=r"Row 3 .* 4 values"):
         read_pasted(CLEAN.replace("Praha", "Praha, centre"))
     assert read_pasted(CLEAN.replace("Praha", "Praha, centre"), Reading(skip_rows=(3,))).n_rows == 4
-    for text in (CLEAN.replace("Praha", '"Praha'), CLEAN.replace("Praha", '"Praha').replace("Most", '"Most')):
-        with pytest.raises(UserError, match=r"Line 3 .* quotation mark"):
-            read_pasted(text)
+    with pytest.raises(UserError, match=r"Line 3 .* quotation mark"):
+        read_pasted(CLEAN.replace("Praha", '"Praha, centre'))
     assert "row 6" in read_pasted(CLEAN[:-4]).source.sentences[0]
     assert read_pasted(CLEAN.replace("Praha", 'a 5" disk')).column("city").texts([1]) == ['a 5" disk']
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.tables.detect.sum_evidence import parts_of, weigh
 from engine.tables.detect.totals import find_totals
 from engine.tables.read import read_pasted
 from engine.tables.table import category_column, number_column
@@ -107,3 +108,85 @@ def test_ordinary_rows_are_never_totals(seed):
     ]
     assert [totals_of(rows) for rows in tables] == [[]] * len(tables)
     assert totals_of(random.poisson(1, (400, 1)), random.choice(["all", "some", "few"], 400).tolist()) == []
+
+
+@pytest.mark.parametrize(
+    ("parts", "found"), [([[301, 23], [47, 410]], []), ([[30_001, 2_300], [4_703, 41_011]], [12])]
+)
+def test_an_unlabelled_sum_counts_only_past_the_margin(parts, found):
+    """Among 23 rows, a sum must agree to 17 + log2(46) = 22.5 bits. These agree to 10.1 and to 23.4."""
+    others = np.random.default_rng(0).integers(10**6, 10**7, (20, 2))
+    assert totals_of([*others[:10], *parts, np.sum(parts, axis=0), *others[10:]]) == found
+
+
+@pytest.mark.parametrize(("smaller", "found"), [(2_381, []), (2_503, [12])])
+def test_the_margin_is_17_bits(smaller, found):
+    """The two sums agree to 22.4 and 22.6 bits, either side of the 22.5 that 23 rows call for."""
+    parts = np.array([[30_001, smaller], [smaller, 41_011]])
+    others = np.random.default_rng(0).integers(10**6, 10**7, (20, 2))
+    assert totals_of([*others[:10], *parts, parts.sum(axis=0), *others[10:]]) == found
+
+
+def test_the_evidence_of_a_sum_is_that_of_all_but_its_largest_part():
+    parts, total = np.array([[1000.0, 16], [256, 3000]]), np.array([1256.0, 3016])
+    assert weigh(total, parts_of(parts, total), np.ones(2), labelled=False) == (8 + 4, 2, 1)
+
+
+@pytest.mark.parametrize(
+    "inserted",
+    [
+        {"of which:": None, "Okrug": 0.1, "Province without it": 0.7},
+        {"в том числе": None, "округ": 0.3},
+        {"z toho město": 0.4},
+        {"в т.ч. округ": 0.2, "область без округа": 0.7},
+    ],
+)
+@pytest.mark.parametrize("after", [2, 5])
+def test_a_breakdown_of_one_part_hides_no_total(inserted, after):
+    groups = districts(4, 6)
+    rows, labels = [groups.sum(axis=(0, 1))], ["Country"]
+    for number, group in enumerate(groups):
+        rows.append(group.sum(axis=0))
+        labels.append(f"District {number}")
+        for index, part in enumerate(group):
+            breakdown = inserted if number in (1, 3) and index == after else {}
+            rows += [part, *((part * (share or np.nan)).round() for share in breakdown.values())]
+            labels += [f"Province {number}{index}", *breakdown]
+    assert [labels[row] for row in totals_of(rows, labels)] == [
+        "Country",
+        *(f"District {n}" for n in range(4)),
+    ]
+
+
+def rates(*labels):
+    draw = np.random.default_rng(0)
+    lines = (f"{label};{draw.uniform(1, 9):.2f};{draw.uniform(20, 70):.1f}\n" for label in labels)
+    return read_pasted("name;rate;share\n" + "".join(lines))
+
+
+TOWNS = ["Brno", "Cheb", "Most", "Zlín", "Písek", "Tábor"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "found"),
+    [
+        ([*TOWNS, "Total"], [6]),
+        (["Celkem", *TOWNS], [0]),
+        ([*TOWNS[:3], "Итого по югу", *TOWNS[3:], "Итого по северу", "Всего"], [3, 7, 8]),
+        (["Česká republika", "Kraj Vysočina", "Zlínský kraj", "Plzeňský kraj", "Praha"], [0]),
+        (
+            ["Россия", *(f"{name} {kind}" for name in "АБВ" for kind in ("федеральный округ", *"гдеж"))],
+            [0, 1, 6, 11],
+        ),
+        (["Россия", "Чехия", "Польша", "Литва"], []),
+        (["All Of Us", *TOWNS, "Total Recall", "Sum 41"], []),
+    ],
+)
+def test_totals_of_rates_are_known_by_a_label_that_can_mean_nothing_else(labels, found):
+    table = rates(*labels)
+    assert np.flatnonzero(table.totals).tolist() == found
+    assert len(table.source.notes) == (1 if found else 0)
+
+
+def test_a_total_word_that_many_rows_have_is_a_value():
+    assert not rates(*["muži", "ženy", "celkem"] * 6).totals.any()

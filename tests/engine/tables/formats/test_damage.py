@@ -40,6 +40,7 @@ def damaged(data, draw):
         ("a.xlsx", OLE + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.xls", OLE + bytes(600), "damaged"),
         ("a.xls", b"<html><table><tr><td>1</td></tr></table>", "web page"),
+        ("a.txt", b"% made up\n\n@RELATION t\n@attribute x numeric\n@data\n1\n", "ARFF"),
         ("a.parquet", b"PAR1\x15 and no more", "damaged"),
     ],
 )
@@ -55,7 +56,7 @@ def test_wrong_paths_and_settings(tmp_path, read_text):
     with pytest.raises(UserError, match="folder"):
         read_table(tmp_path)
     with pytest.raises(UserError, match="encoding utf-8"):
-        read_text(TEXT, "cp1250", encoding="utf-8")
+        read_text(TEXT * 5, "cp1250", encoding="utf-8")
     with pytest.raises(UserError, match="Row 99 "):
         read_text(TEXT, header_row=99)
     for settings in ({"encoding": "klingon"}, {"separator": "::"}, {"header_row": 0}, {"skip_rows": (0,)}):
