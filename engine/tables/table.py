@@ -36,6 +36,7 @@ class Source:
     sheets: tuple[str, ...] = ()
     sample_words: tuple[str, ...] = ()  # non-ASCII words, by which to judge the encoding
     notes: tuple[Text, ...] = ()
+    hidden_rows: int = 0  # how many of the rows their sheet hides, whether or not they were left out
 
     @property
     def sentences(self) -> tuple[str, ...]:

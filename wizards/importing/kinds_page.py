@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView
 
+from engine.core.formatting import count_text
+from engine.core.translation import later, tr
 from engine.describe import reading_labels
 from engine.tables.table import Column
 from gui.widgets.editors import FieldDelegate
@@ -18,14 +20,20 @@ from gui.widgets.text import label
 from wizards.importing.loader import Loader
 from wizards.importing.reading_page import ReadingPage
 
-_HEADINGS = {"Column": 240, "Kind": 150, "Gaps": 80, "Stray words": 100, "First values": 200}
-_KIND, _GAPS, _STRAYS, _VALUES = 1, 2, 3, 4
-_KINDS = {None: "Guess"} | {kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"}
+_HEADINGS = {later("Column"): 240, later("Kind"): 150, later("Gaps"): 80, later("Stray words"): 100, later("First values"): 200}
+_NAME, _KIND, _GAPS, _STRAYS, _VALUES = range(5)
+_KINDS = {None: later("Guess")} | {kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"}
 _SHOWN_VALUES = 6
 _SEARCHED_ROWS = 500
 
 
 class KindsModel(QAbstractTableModel):
+    """A line for each column of the table.
+
+    Signals:
+        chosen(position, kind): the user gave a column a kind, or None to have it guessed.
+    """
+
     chosen = Signal(int, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -34,10 +42,15 @@ class KindsModel(QAbstractTableModel):
         self._set_by_user: set[str] = set()
 
     def show_columns(self, columns: Sequence[Column], set_by_user: set[str]) -> None:
-        same_shape = len(columns) == len(self.columns)
-        self.layoutAboutToBeChanged.emit() if same_shape else self.beginResetModel()
-        self.columns, self._set_by_user = columns, set_by_user
-        self.layoutChanged.emit() if same_shape else self.endResetModel()
+        """Show these columns. As many as before keep the selection."""
+        if len(columns) == len(self.columns):
+            self.layoutAboutToBeChanged.emit()
+            self.columns, self._set_by_user = columns, set_by_user
+            self.layoutChanged.emit()
+        else:
+            self.beginResetModel()
+            self.columns, self._set_by_user = columns, set_by_user
+            self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
@@ -47,7 +60,7 @@ class KindsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         return (
-            list(_HEADINGS)[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+            str(list(_HEADINGS)[section]) if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
         )
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -68,8 +81,13 @@ class KindsModel(QAbstractTableModel):
             return "   " + " · ".join(
                 column.texts(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS])[:_SHOWN_VALUES])
             )
-        counts = (f"{count:,}" if count else "" for count in (column.missing, len(column.strays)))
-        return (column.name, reading_labels.KINDS[column.kind] + " (your choice)" * by_user, *counts)[heading]
+        if heading == _NAME:
+            return column.name
+        if heading == _KIND:
+            kind = str(reading_labels.KINDS[column.kind])
+            return tr("{kind} (your choice)", kind=kind) if by_user else kind
+        count = column.missing if heading == _GAPS else len(column.strays)
+        return count_text(count) if count else ""
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         self.chosen.emit(index.row(), value)
@@ -77,24 +95,24 @@ class KindsModel(QAbstractTableModel):
 
 
 class KindsPage(ReadingPage):
+    """Lists the columns with their kinds, which can be changed one by one or for a selection."""
+
     topic = "column-kinds"
 
     def __init__(self, loader: Loader) -> None:
-        purpose = (
+        purpose = tr(
             "Numbers and categories can be clustered. "
             "Make a column of numeric codes a category, so that their size means nothing."
         )
-        super().__init__(loader, "Column kinds", purpose)
-        self.model, self.view = KindsModel(self), plain_table("Columns", 26)
+        super().__init__(loader, tr("Column kinds"), purpose)
+        self.model, self.view = KindsModel(self), plain_table(tr("Columns"), 26)
         self.view.setModel(self.model)
-        self.view.setItemDelegate(FieldDelegate(self.view, lambda _: Choice(_KINDS, "Kind")))
+        self.view.setItemDelegate(FieldDelegate(self.view, lambda _: Choice(_KINDS, tr("Kind"))))
         self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
         self.view.verticalHeader().hide()
         self.view.horizontalHeader().setStretchLastSection(True)
-        self.kind, title = (
-            Choice(_KINDS, "Kind of the selected columns"),
-            label("Read the selected columns &as"),
-        )
+        self.kind = Choice(_KINDS, tr("Kind of the selected columns"))
+        title = label(tr("Read the selected columns &as"))
         self.kind.setEnabled(False)
         title.setBuddy(self.kind)
         self.arrange((self.view, 1), row(title, self.kind, None))
@@ -115,7 +133,7 @@ class KindsPage(ReadingPage):
         return [index.row() for index in self.view.selectionModel().selectedRows()]
 
     def _follow_selection(self) -> None:
-        kinds = {self.loader.reading.kinds.get(self.model.columns[each].name) for each in self._selected()}
+        kinds = {self.loader.reading.kinds.get(self.model.columns[at].name) for at in self._selected()}
         with self.filling():
             self.kind.setEnabled(bool(kinds))
             self.kind.set_value(kinds.pop() if len(kinds) == 1 else "mixed")
@@ -124,5 +142,5 @@ class KindsPage(ReadingPage):
         reading = self.loader.reading
         kinds = reading.kinds | {self.model.columns[position].name: kind for position in positions}
         self.loader.read(
-            replace(reading, kinds={name: each for name, each in kinds.items() if each is not None})
+            replace(reading, kinds={name: chosen for name, chosen in kinds.items() if chosen is not None})
         )

@@ -16,7 +16,13 @@ _QUICK_BYTES = 4_000_000
 
 
 class Loader(QObject):
-    """`table` is what the preview shows. `loaded` is None until every row has been read."""
+    """Holds the reading in force and its result.
+
+    `table` is what the preview shows. `loaded` is None until every row has been read.
+
+    Signals:
+        changed(): a reading started, gave a glimpse or the whole table, or failed.
+    """
 
     changed = Signal()
 
@@ -29,6 +35,7 @@ class Loader(QObject):
         self.problem = ""
 
     def read(self, reading: Reading) -> None:
+        """Call off the reading under way, and start this one."""
         self.reading, self.loaded, self.problem = reading, None, ""
         self.lane.start(
             lambda progress: _glimpse(self.source, reading, progress), self._glimpsed, self._failed

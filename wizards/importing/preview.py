@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from engine.core.arrays import Ints
-from engine.core.formatting import counted
+from engine.core.translation import tr
+from engine.describe.reading_labels import size_text
 from engine.tables.table import Table
 from gui.widgets.fields import Tick
 from gui.widgets.layouts import column, row
@@ -21,17 +22,16 @@ _NOTES_HEIGHT = 92
 
 
 class Preview(QWidget):
+    """Shows whatever the loader has read so far."""
+
     def __init__(self, loader: Loader) -> None:
         super().__init__()
         self._loader = loader
         self._table: Table | None = None
-        self.view, self.notes = RowsView("Preview of the table"), Sheet("Notes on the reading")
-        self.size_text, self._bar, self.marked_only = (
-            clipped_label("heading"),
-            Bar(),
-            Tick("&Marked rows only"),
-        )
-        self.marked_only.setToolTip("Totals are blue. Stray words that became gaps are orange.")
+        self.view, self.notes = RowsView(tr("Preview of the table")), Sheet(tr("Notes on the reading"))
+        self.size_text, self._bar = clipped_label("heading"), Bar()
+        self.marked_only = Tick(tr("&Marked rows only"))
+        self.marked_only.setToolTip(tr("Totals are blue. Stray words that became gaps are orange."))
         self._bar.setFixedWidth(200)
         self.notes.setFixedHeight(_NOTES_HEIGHT)
         self.notes.document().setDocumentMargin(6)
@@ -43,17 +43,18 @@ class Preview(QWidget):
         self.marked_only.changed.connect(self._show_rows)
 
     def selected_source_rows(self) -> list[int]:
-        rows: list[int] = (
-            [] if self._table is None else self._table.row_numbers[self.view.selected_rows()].tolist()
-        )
+        """The selected rows, as the spreadsheet numbers them."""
+        if self._table is None:
+            return []
+        rows: list[int] = self._table.row_numbers[self.view.selected_rows()].tolist()
         return rows
 
     def _follow(self) -> None:
         loader, table = self._loader, self._loader.table
         self._bar.setVisible(loader.lane.busy)
         self._bar.show_share(0)
-        size = f"{counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}" if table else ""
-        self.size_text.setText("Reading…" if loader.lane.busy else size)
+        size = size_text(table) if table else ""
+        self.size_text.setText(tr("Reading…") if loader.lane.busy else size)
         if table is not self._table or table is None:
             self._table = table
             self._show_rows()
@@ -72,14 +73,11 @@ class Preview(QWidget):
     def _tint(self, position: int, index: int, role: int) -> Any:
         if role != BACKGROUND or self._table is None:
             return None
-        return (
-            _STRAY
-            if position in self._table.columns[index].strays
-            else _TOTAL
-            if self._table.totals[position]
-            else None
-        )
+        if position in self._table.columns[index].strays:
+            return _STRAY
+        return _TOTAL if self._table.totals[position] else None
 
 
 def _marked_rows(table: Table) -> Ints:
-    return np.unique(np.concatenate([np.flatnonzero(table.totals), *(each.strays for each in table.columns)]))
+    strays = (marked.strays for marked in table.columns)
+    return np.unique(np.concatenate([np.flatnonzero(table.totals), *strays]))

@@ -5,6 +5,8 @@ from wizards.page import Page
 
 
 class ReadingPage(Page):
+    """A page that is filled again whenever the loader changes."""
+
     def __init__(self, loader: Loader, name: str, purpose: str) -> None:
         super().__init__(name, purpose)
         self.loader = loader

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from engine.core.paths import shown_name
+from engine.core.translation import tr
 from engine.tables.reading import Reading
 from gui.work.document import Loaded
 from wizards.frame import Button, Option, Wizard
@@ -14,17 +16,19 @@ from wizards.importing.loader import Loader
 
 
 class ImportWizard(Wizard):
+    """Previews a file or pasted text, and hands `done` the table and the reading that the user accepts."""
+
     def __init__(
         self, parent: QWidget, source: Path | str, reading: Reading, done: Callable[[Loaded, Reading], object]
     ) -> None:
         loader = Loader(source, reading)
-        title = f"Open {source.name}" if isinstance(source, Path) else "Open the pasted cells"
+        title = tr("Open {file}", file=shown_name(source)) if isinstance(source, Path) else tr("Open the pasted table")
         super().__init__(parent, title, (LayoutPage(loader), KindsPage(loader)))
         loader.setParent(self)
         self.loader, self._done = loader, done
         self._wanted: Reading | None = None
         self.setOption(Option.HaveFinishButtonOnEarlyPages)
-        self.setButtonText(Button.FinishButton, "&Open")
+        self.setButtonText(Button.FinishButton, tr("&Open"))
         loader.changed.connect(self._accept_if_wanted)
         loader.read(reading)
 

@@ -45,10 +45,8 @@ class RowNote(Enum):
         "The header takes up {n} row ({rows}).", "The header takes up {n} rows ({rows}).", 0
     )
     HIDDEN_KEPT = later_n(
-        "{n} row is hidden in the sheet, and is read like the others: row {rows}. The reading's settings can "
-        "leave it out.",
-        "{n} rows are hidden in the sheet, and are read like the others: rows {rows}. The reading's settings "
-        "can leave them out.",
+        "{n} row is hidden in the sheet, and is read like the others (row {rows}).",
+        "{n} rows are hidden in the sheet, and are read like the others (rows {rows}).",
         0,
     )
     HIDDEN_LEFT_OUT = later_n(

@@ -14,7 +14,7 @@ _LATER_GROUP = re.compile(r"(?<=\d )\d{3}(?!\d)")
 
 
 def aligned_splitter(lines: list[str], separator: str) -> SplitLine | None:
-    """For lines that the separator alone would split unevenly, and only if they do line up."""
+    """A way to split lines that the separator alone would split unevenly, or None unless they line up."""
     if separator == "\t":
         uneven = len({line.strip().count("\t") for line in lines if "\t" in line}) > 1
         even = len({len(_at_tabs(line)) for line in lines if "\t" in line}) == 1

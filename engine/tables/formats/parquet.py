@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from engine.core.errors import UserError
 from engine.core.limits import MAX_UNPACKED_PROJECT_BYTES, check_limit
 from engine.core.progress import Progress
-from engine.core.translation import later
+from engine.core.translation import later, tr
 from engine.tables.entries import Array
 from engine.tables.grid import check_entries, check_size
 
@@ -20,12 +20,13 @@ _BATCH_ENTRIES = 1_000_000
 
 @contextmanager
 def damage_reported(name: str) -> Iterator[None]:
+    """Turn whatever Arrow raises over a bad file into a UserError."""
     try:
         yield
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
-        raise UserError(f"{name} is damaged or cut off. Get a new copy of it.") from error
+        raise UserError(tr("{file} is damaged or cut off. Get a new copy of it.", file=name)) from error
 
 
 def read_parquet(name: str, file: Any, max_rows: int | None, progress: Progress) -> Any:
@@ -66,6 +67,7 @@ def _plain(arrow_type: Any) -> Any:
 
 
 def write_parquet(table: Array, file: Path | IO[bytes], progress: Progress) -> None:
+    """Write an Arrow table in batches, with checksums."""
     step = _batch_rows(table.num_columns)
     # Dictionaries and statistics take most of the time, and compression does their job here.
     options = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True}

@@ -32,6 +32,9 @@ def guess_separator(text: str) -> str:
         or any(evenness[sign] >= evenness[" "] or digits[sign] >= 0.9 * digits[" "] for sign in usable[:-1])
     ):
         usable.remove(" ")
+    even = [sign for sign in usable if evenness[sign] == 2]
+    if even and even[0] in "\t;" and "," not in even:  # then the commas are decimal marks or punctuation
+        usable = [sign for sign in usable if sign != ","]
     most = max(digits.values(), default=0) or 1
     return max(usable, key=lambda sign: evenness[sign] + 0.7 * digits[sign] / most, default=absent)
 
