@@ -53,6 +53,9 @@ def build_parser() -> argparse.ArgumentParser:
     reading.add_argument("--decimal", choices=[".", ","], metavar=".|,")
     reading.add_argument("--encoding", help=tr("such as utf-8 or cp1251"))
     reading.add_argument(
+        "--skip-hidden", action="store_const", const=True, help=tr("leave out a workbook's hidden rows")
+    )
+    reading.add_argument(
         "--recipe", type=Path, metavar="FILE", help=tr("settings saved by the wizard; options override it")
     )
 
@@ -108,7 +111,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def reading_from(options: argparse.Namespace, reading: Reading) -> Reading:
     """The reading, with the options laid over it."""
-    names = ("sheet", "header_row", "separator", "decimal", "encoding")
+    names = ("sheet", "header_row", "separator", "decimal", "encoding", "skip_hidden")
     return _overridden(reading, **{name: getattr(options, name) for name in names})
 
 

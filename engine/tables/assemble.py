@@ -47,7 +47,9 @@ def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> 
         columns.append((region.names[position], unmix(entries)))
         formats.append((grid.marks.formats or {}).get(position, {}))
     region.columns.clear()
-    source = replace(source, reading=reading, notes=(*source.notes, *region.notes), hidden_rows=region.hidden_rows)
+    source = replace(
+        source, reading=reading, notes=(*source.notes, *region.notes), hidden_rows=region.hidden_rows
+    )
     return table_of_columns(name, columns, region.row_numbers, source, progress, formats)
 
 

@@ -139,7 +139,7 @@ def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Pro
             grid, separator = read_delimited(
                 name, stream, reading.separator, max_rows, lambda: progress(0.6 * file.tell() / size)
             )
-        undecoded = grid.rows_holding(REPLACEMENT_SIGN) if grid.has_replacements else []
+        undecoded = grid.rows_holding(REPLACEMENT_SIGN) if grid.has_replacements else np.empty(0, dtype=int)
         # A few stray bytes are no reason to refuse a file. Many are, unless it was saved with these signs.
         if len(undecoded) > max(_STRAY_BYTES, len(grid.row_numbers) / 20):
             path.read_text(encoding)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QWizard
 from engine.pipeline.recipe import Recipe
 from engine.tables.reading import Reading
 from tests.driver import Button, click, settle
+from tests.engine.tables.sheets import save_sheet
 from tests.samples import customers, saved
 
 
@@ -102,3 +103,26 @@ def test_a_missing_folder_is_explained_before_writing(app, clustered, tmp_path):
     assert "does not exist" in app.page.problem.text()
     app.export(tmp_path / "out.parquet")
     assert len(pd.read_parquet(tmp_path / "out.parquet")) == 300
+
+
+def test_hidden_rows_are_left_out_at_one_click(app, tmp_path):
+    rows = [["size", "price"], *([n, n * n] for n in range(30))]
+    page = app.preview(save_sheet(tmp_path / "book.xlsx", rows, hidden=[3, 4, 9])).currentPage()
+    assert (
+        page.skip_hidden.isVisible() and page.skip_hidden.text().replace("&", "") == "Leave out 3 hidden rows"
+    )
+    click(page.skip_hidden)
+    app.finish()
+    assert app.document.loaded.table.n_rows == 27
+    assert app.document.recipe.reading == Reading(skip_hidden=True)
+
+
+def test_a_guessed_code_page_is_called_a_guess_and_utf_8_can_be_chosen(app, tmp_path):
+    rows = "".join(f"Besançon,{n}\n" for n in range(30))
+    (tmp_path / "t.csv").write_bytes(f"town,size\n{rows}".encode() + b"\x96Nice,7\n")
+    page = app.preview(tmp_path / "t.csv").currentPage()
+    assert "only a guess" in page.words.text() and not page.skip_hidden.isVisible()
+    page.choices["encoding"].set_value("utf-8")
+    settle()
+    assert page.preview.view.rows_model.text(0, 0) == "Besançon" and "guess" not in page.words.text()
+    assert "shown as � in row 32" in page.preview.notes.toPlainText()

@@ -20,9 +20,17 @@ from gui.widgets.text import label
 from wizards.importing.loader import Loader
 from wizards.importing.reading_page import ReadingPage
 
-_HEADINGS = {later("Column"): 240, later("Kind"): 150, later("Gaps"): 80, later("Stray words"): 100, later("First values"): 200}
+_HEADINGS = {
+    later("Column"): 240,
+    later("Kind"): 150,
+    later("Gaps"): 80,
+    later("Stray words"): 100,
+    later("First values"): 200,
+}
 _NAME, _KIND, _GAPS, _STRAYS, _VALUES = range(5)
-_KINDS = {None: later("Guess")} | {kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"}
+_KINDS = {None: later("Guess")} | {
+    kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"
+}
 _SHOWN_VALUES = 6
 _SEARCHED_ROWS = 500
 
@@ -60,7 +68,9 @@ class KindsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         return (
-            str(list(_HEADINGS)[section]) if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+            str(list(_HEADINGS)[section])
+            if role == DISPLAY and orientation == Qt.Orientation.Horizontal
+            else None
         )
 
     def flags(self, index: Index) -> Qt.ItemFlag:

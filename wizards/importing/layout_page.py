@@ -85,7 +85,9 @@ class LayoutPage(ReadingPage):
             elif name in _OF_TEXT:
                 is_text = not loader.sheets and (source is None or used is not None)
                 self._form.show_line(self.choices[name], is_text)
-        self.words.setText(_encoding_advice(source, guessed=loader.reading.encoding is None) if source else "")
+        self.words.setText(
+            _encoding_advice(source, guessed=loader.reading.encoding is None) if source else ""
+        )
         hidden = source.hidden_rows if source else 0
         if hidden:
             self.skip_hidden.setText(tr_n("Leave o&ut {n} hidden row", "Leave o&ut {n} hidden rows", hidden))
@@ -103,7 +105,12 @@ class LayoutPage(ReadingPage):
         self._typing.stop()
         with self.explaining():
             chosen = {name: choice.value() for name, choice in self.choices.items()}
-            reading = replace(self.loader.reading, skip_rows=self.skipped.value(), skip_hidden=self.skip_hidden.value(), **chosen)
+            reading = replace(
+                self.loader.reading,
+                skip_rows=self.skipped.value(),
+                skip_hidden=self.skip_hidden.value(),
+                **chosen,
+            )
             if reading.sheet != self.loader.reading.sheet:
                 reading = replace(reading, skip_rows=(), **dict.fromkeys(_OF_ONE_SHEET))
                 with self.filling():
@@ -120,5 +127,7 @@ def _encoding_advice(source: Source, guessed: bool) -> str:
         return ""
     words = ", ".join(shortened(word, 24) for word in source.sample_words)
     if guessed and source.reading.encoding not in UNICODE:
-        return tr("The encoding is only a guess. If these words look wrong, choose another: {words}", words=words)
+        return tr(
+            "The encoding is only a guess. If these words look wrong, choose another: {words}", words=words
+        )
     return tr("If these words look wrong, choose another encoding: {words}", words=words)

@@ -22,7 +22,11 @@ class ImportWizard(Wizard):
         self, parent: QWidget, source: Path | str, reading: Reading, done: Callable[[Loaded, Reading], object]
     ) -> None:
         loader = Loader(source, reading)
-        title = tr("Open {file}", file=shown_name(source)) if isinstance(source, Path) else tr("Open the pasted table")
+        title = (
+            tr("Open {file}", file=shown_name(source))
+            if isinstance(source, Path)
+            else tr("Open the pasted table")
+        )
         super().__init__(parent, title, (LayoutPage(loader), KindsPage(loader)))
         loader.setParent(self)
         self.loader, self._done = loader, done

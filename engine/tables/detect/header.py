@@ -158,7 +158,9 @@ def _continues_header(head: FirstRows, at: int, below: int) -> bool:
     unnamed = [i for i in head.used if row[i] and not any(above[i] for above in upper)]
     repeated = len(set(filter(None, upper[-1]))) < count_filled(upper[-1])
     if values:
-        return bool(unnamed or repeated or merged_down) and is_scale(head, row, hinted=merged_down or _repeats_names(head, head.rows[below + 1]))
+        return bool(unnamed or repeated or merged_down) and is_scale(
+            head, row, hinted=merged_down or _repeats_names(head, head.rows[below + 1])
+        )
     if merged_down or (below == at + 1 and bookkeeping_names(upper[0])):
         return True
     labels = [row[index] for index in head.used if index not in head.typed]

@@ -105,7 +105,7 @@ def _rearrange(grid: Grid, orders: dict[int, list[int | None]]) -> None:
     sections = list(pairwise([*orders, len(grid.row_numbers)]))
     before = dict(grid.columns)
     for index, (position, entries) in enumerate(before.items()):
-        chunks = []
+        chunks: list[Array] = []
         for start, end in sections:
             source = orders[start][index]
             chunks += (

@@ -47,15 +47,18 @@ def sums_of_runs(
                 absorbed[start:end] = True
             elif (failures := failures + 1) > _PATIENCE + found.sum():
                 break
-        # A breakdown that ends a run lies just past it.
-        if len(left_out) and not absorbed[max(0, left_out[0] - 2) : left_out[-1] + 1].any():
-            standing[left_out] = held
+        standing[left_out] = np.where(absorbed[left_out, None], np.nan, held)
         return bool(found.sum() > before)
 
     any_found = search(breakdowns[:0], 1)
     choices = list(_breakdown_choices(rows, breakdowns))
     for left_out in choices:
         any_found |= search(left_out, len(choices))
+    # The breakdown of a run's last row lies between that run and the next total.
+    for start in breakdowns.tolist():
+        following = np.flatnonzero(found[start : start + _LONGEST_BREAKDOWN + 2])
+        if len(following) and np.isnan(standing[start - 1]).all():
+            standing[start : start + following[0]] = np.nan
     for _ in range(_DEEPEST_NESTING - 1):
         any_found = any_found and search(breakdowns[:0], 1)
     return found

@@ -30,8 +30,8 @@ def start_of_other_table(grid: Grid, head: FirstRows, names: list[str], body: In
     A row of names is not enough, since a row of remarks such as "pending" looks the same. It takes two more
     signs, and where no empty row comes before it, the rows below must be of another kind.
     """
-    breaks = 1 + np.flatnonzero(np.diff(grid.row_numbers[body]) > 1)
-    breaks = breaks[: 1 + _BREAK_ENTRIES // len(grid.columns)].tolist()
+    after_gaps = 1 + np.flatnonzero(np.diff(grid.row_numbers[body]) > 1)
+    breaks: list[int] = after_gaps[: 1 + _BREAK_ENTRIES // len(grid.columns)].tolist()
     last_rows = range(len(body))[2:][-_LAST_ROWS:]
     near = sorted(
         {*last_rows, *(at for start in breaks for at in range(len(body))[start:][: _TITLE_ROWS + 1])}

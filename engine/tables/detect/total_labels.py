@@ -68,7 +68,7 @@ def totals_by_label(columns: list[Column], labelled: Ints, known: Bools) -> tupl
     if len(bare) == 1 and bare[0] in (rest[0], rest[-1]):
         certain.append(bare)
     if len(known) <= _MOST_REGIONS:
-        certain.append(_larger_territories(columns, most))
+        certain.append(_larger_territories(columns))
     totals = np.setdiff1d(np.concatenate(certain), np.flatnonzero(known))
     doubtful = np.setdiff1d(bare, totals)
     return totals, doubtful if len(doubtful) <= max(3, len(known) / 10) else doubtful[:0]
@@ -79,7 +79,7 @@ def breakdown_rows(columns: list[Column]) -> Ints:
     return _matching(columns, np.arange(len(columns[0])), _BREAKDOWN)
 
 
-def _larger_territories(columns: list[Column], most: float) -> Ints:
+def _larger_territories(columns: list[Column]) -> Ints:
     """A country at an end of a list of its regions, and the districts that stand among their regions."""
     everywhere = np.arange(len(columns[0]))
     names = [column for column in _label_columns(columns) if column.kind == "text"][:1]
@@ -88,7 +88,7 @@ def _larger_territories(columns: list[Column], most: float) -> Ints:
     find = partial(_matching, names, everywhere)
     parts, regions = find(_LARGER_PART), find(_REGION)
     country = _matching(names, everywhere[[0, -1]], _COUNTRY) if len(parts) + len(regions) >= 3 else parts[:0]
-    return np.append(country, parts) if 3 <= len(parts) <= most else country
+    return np.append(country, parts) if 3 <= len(parts) <= len(everywhere) / 4 else country
 
 
 def _label_columns(columns: list[Column]) -> list[Column]:

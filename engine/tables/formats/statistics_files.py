@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from engine.core.child_process import ChildDied, in_child_process, paced_by_clock
 from engine.core.errors import UserError, require
+from engine.core.paths import shown_name
 from engine.core.progress import Progress, part
 from engine.core.translation import tr
 from engine.tables.assemble import table_of_columns
@@ -49,10 +50,12 @@ def read_statistics_file(path: Path, reading: Reading, max_rows: int | None, pro
         with closing(in_child_process(_variables, (path, reading.encoding, max_rows), tick)) as found:
             variables = list(found)
     except ChildDied:
-        raise UserError(tr("{file} is damaged or cut off. Get a new copy of it.", file=path.name)) from None
+        raise UserError(
+            tr("{file} is damaged or cut off. Get a new copy of it.", file=shown_name(path))
+        ) from None
     row_numbers = np.arange(1, len(variables[0].entries) + 1 if variables else 1, dtype=np.int32)
     kept = ~np.isin(row_numbers, reading.skip_rows)
-    require(kept.any(), tr("{file} has no rows.", file=path.name))
+    require(kept.any(), tr("{file} has no rows.", file=shown_name(path)))
     replace_settings = msgspec.structs.replace
     # Labels such as "2" or "1-2" are words, whatever they look like.
     kinds = {variable.name: "category" for variable in variables if variable.labelled} | reading.kinds
@@ -60,7 +63,9 @@ def read_statistics_file(path: Path, reading: Reading, max_rows: int | None, pro
         reading, sheet=None, separator=None, header_row=None, header_depth=None, kinds=kinds
     )
     named = [(variable.name, keep(pa.chunked_array([variable.entries]), kept)) for variable in variables]
-    table = table_of_columns(path.name, named, row_numbers[kept], Source(path, used), part(progress, 0.7, 1))
+    table = table_of_columns(
+        shown_name(path), named, row_numbers[kept], Source(path, used), part(progress, 0.7, 1)
+    )
     columns = (
         column.ordered(variable.order) if variable.order and column.kind == "category" else column
         for column, variable in zip(table.columns, variables, strict=True)
@@ -79,7 +84,7 @@ def _variables(path: Path, encoding: str | None, max_rows: int | None) -> Iterat
         try:
             file.seek(0)
             _, about = read(file, metadataonly=True, encoding=encoding, output_format="dict")
-            check_size(path.name, about.number_rows or 0, about.number_columns)
+            check_size(shown_name(path), about.number_rows or 0, about.number_columns)
             file.seek(0)
             values, about = read(file, row_limit=max_rows or 0, encoding=encoding, output_format="dict")
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
@@ -87,7 +92,7 @@ def _variables(path: Path, encoding: str | None, max_rows: int | None) -> Iterat
                 tr(
                     "{file} cannot be read as an SPSS or Stata file: {cause}. "
                     "Get a new copy of it, or choose its encoding.",
-                    file=path.name,
+                    file=shown_name(path),
                     cause=error,
                 )
             ) from None

@@ -72,7 +72,7 @@ def _in_child(
         with closing(in_child_process(function, (path, *more), tick)) as results:
             yield results
     except Unreadable as error:
-        raise UserError(tr(_FAULTS[error.args[0]].message, file=shown_name(path))) from None
+        raise UserError(_FAULTS[error.args[0]].filled(file=shown_name(path))) from None
     except ChildDied:
         message = tr(
             "{file} is damaged or too large for the memory. If there is a stray value far from the table "

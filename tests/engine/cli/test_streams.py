@@ -32,3 +32,17 @@ def test_the_work_is_done_with_every_stream_closed(table, tmp_path):
     command = [sys.executable, MAIN, "cluster", table, "-o", tmp_path / "out.csv"]
     assert subprocess.run(command, preexec_fn=lambda: os.closerange(0, 3)).returncode == 0
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 61
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_source_whose_name_is_not_utf_8(table, tmp_path):
+    source = table.rename(tmp_path / os.fsdecode("отчёт.csv".encode("cp1251")))
+
+    def run(*arguments):
+        done = subprocess.run([sys.executable, MAIN, *arguments], capture_output=True, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.decode()
+
+    run("cluster", source, "-o", "out.xlsx", "--save", "p.somw", "--report", "r.html", "--json")
+    assert "�.csv" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert '"rows": 60' in run("score", "p.somw", source, "-o", "scored.csv", "--json")

@@ -42,7 +42,11 @@ QUESTIONS = "StartDate|Status|Duration (in seconds)|Q1 Jaký máte tarif?|Q2 Jst
 # The rows, their merged ranges, and the names. Each table has 20 rows of data.
 LAYOUTS = {
     "pivot": ([["Rating", _, "Low", "High"], ["Area", "Job"], *jobs(2)], "A1:B1", "Area|Job|Low|High"),
-    "pivot by years": ([[_, "Год", 2020, 2021, 2022], ["Край", "Труд"], *jobs(3)], "", "Край|Труд|2020|2021|2022"),
+    "pivot by years": (
+        [[_, "Год", 2020, 2021, 2022], ["Край", "Труд"], *jobs(3)],
+        "",
+        "Край|Труд|2020|2021|2022",
+    ),
     "pivot with one label": ([[_, "Low", "High"], ["Area"], *branches(2)], "", "Area|Low|High"),
     "pivot of two figures": (
         [[_, _, "Sum", _, "Mean"], [_, "Rating", "Low", "High", "Low", "High"], ["Area", "Job"], *jobs(4)],
@@ -97,15 +101,24 @@ LAYOUTS = {
             *answers(DAYS, [_], ["IT", "HR"], [_], *[RATINGS] * 6),
         ],
         "",
-        "Respondent ID|Start Date|Email|Team?|Team? Other|" + "|".join(f"Rate us {part}" for part in "ABCDEF"),
+        "Respondent ID|Start Date|Email|Team?|Team? Other|"
+        + "|".join(f"Rate us {part}" for part in "ABCDEF"),
     ),
     "questions without parts": (
-        [["Respondent ID", "Team?", "Age?"], [_, "Response", "Open-Ended Response"], *answers("XY", range(20, 60))],
+        [
+            ["Respondent ID", "Team?", "Age?"],
+            [_, "Response", "Open-Ended Response"],
+            *answers("XY", range(20, 60)),
+        ],
         "",
         "Respondent ID|Team?|Age?",
     ),
     "tick boxes": (
-        [["Номер", "Пол", "Что пьёте?"], [_, _, "Чай", "Кофе", "Сок"], *answers("МЖ", ["Чай", _], ["Кофе", _], ["Сок", _])],
+        [
+            ["Номер", "Пол", "Что пьёте?"],
+            [_, _, "Чай", "Кофе", "Сок"],
+            *answers("МЖ", ["Чай", _], ["Кофе", _], ["Сок", _]),
+        ],
         "",
         "Номер|Пол|Что пьёте? Чай|Что пьёте? Кофе|Что пьёте? Сок",
     ),

@@ -65,13 +65,13 @@ def test_wrong_paths_and_settings(tmp_path, read_text):
 
 
 def test_limits(monkeypatch, workbook):
-    with pytest.raises(UserError, match="columns; the limit"):
+    with pytest.raises(UserError, match="too many columns"):
         read_pasted("a," * 20_000 + "\n1\n")
     path = workbook(Data=[["a"], [1]])
     data = bytearray(path.read_bytes())
     struct.pack_into("<I", data, data.index(b"PK\x01\x02") + 24, 4_000_000_000)  # a member's unpacked size
     path.write_bytes(data)
-    with pytest.raises(UserError, match="unpacked; the limit"):
+    with pytest.raises(UserError, match="when unpacked"):
         read_table(path)
     monkeypatch.setattr(grid, "MAX_ROWS", 3)
     with pytest.raises(UserError, match="the limit is 3"):
@@ -83,7 +83,7 @@ def test_a_file_past_the_limit_is_refused_before_it_is_split(monkeypatch, read_t
     monkeypatch.setattr(delimited, "MAX_ROWS", 500)
     monkeypatch.setattr(grid, "MAX_ROWS", 500)
     monkeypatch.delattr(delimited, "_Splitter")
-    with pytest.raises(UserError, match="rows or more; the limit is 500"):
+    with pytest.raises(UserError, match=r"too many rows.* the limit is 500"):
         read_text("a,b\n" + "1,2\n" * 1000)
 
 
