@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.cli.arguments import recipe_from
 from engine.cli.console import Steps, aligned, show_result
-from engine.cli.files import check_fits, check_paths, read_input
+from engine.cli.files import check_fits, check_paths, dialect_from, read_input
 from engine.cli.filling import Filling
 from engine.core.errors import require
 from engine.core.formatting import (
@@ -15,6 +15,7 @@ from engine.core.formatting import (
 )
 from engine.core.progress import part
 from engine.core.translation import tr, tr_n
+from engine.describe.left_out import left_out, left_out_notes
 from engine.describe.names import cluster_names, description
 from engine.describe.quality import flag_notes, pooling_notes, quality_facts, stop_text
 from engine.describe.rules import agreement_text, rule_notes, rules_of
@@ -33,7 +34,7 @@ from engine.tables.write import EXTENSIONS, check_writable, write_table
 def run(options: argparse.Namespace) -> None:
     """Do the command, and print its result."""
 
-    recipe, steps = recipe_from(options), Steps()
+    recipe, dialect, steps = recipe_from(options), dialect_from(options), Steps()
     check_paths(
         [options.table, options.recipe],
         [options.output, options.cells, options.save, options.report, options.rules],
@@ -68,9 +69,9 @@ def run(options: argparse.Namespace) -> None:
             )
     with steps.step("write", tr("Writing")) as progress:
         labelled = clustered_rows(analysis, part(progress, 0, 0.1)).extended(filling.columns)
-        written = write_clustered(analysis, labelled.table, options.output, part(progress, 0.1, 1))
+        written = write_clustered(analysis, labelled.table, options.output, part(progress, 0.1, 1), dialect)
         if options.cells:
-            write_table(cell_table(analysis), options.cells)
+            write_table(cell_table(analysis), options.cells, dialect=dialect)
     notes = [*table.source.sentences, *labelled.notes, *written]
     if options.save:
         with steps.step("save", tr("Saving")) as progress:
@@ -97,7 +98,11 @@ def run(options: argparse.Namespace) -> None:
         "notes": [*notes, *flag_notes(analysis.placement)],
         "seconds": steps.seconds,
     }
-    show_result(options.json, result, [*_lines(analysis, options.output), *notes, *filling.lines])
+    show_result(
+        options.json,
+        result,
+        [*_lines(analysis, options.output), *left_out_notes(analysis.plans), *notes, *filling.lines],
+    )
 
 
 def _result(analysis: Analysis) -> dict[str, object]:
@@ -117,6 +122,7 @@ def _result(analysis: Analysis) -> dict[str, object]:
             {"name": name, "rows": cluster.rows, "description": description(cluster)}
             for cluster, name in zip(model.clusters, cluster_names(model.partition), strict=True)
         ],
+        "left_out": [{"name": name, "reason": reason} for name, reason in left_out(analysis.plans).items()],
         "flags": analysis.placement.flag_counts(),
     }
 

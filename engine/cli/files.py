@@ -13,6 +13,7 @@ from engine.core.translation import tr
 from engine.features.result_names import RESULT_NAMES
 from engine.features.roles import find_name
 from engine.pipeline.recipe import Recipe
+from engine.tables.dialect import Dialect, system_dialect
 from engine.tables.read import read_table
 from engine.tables.table import Table
 from engine.tables.write import check_writable
@@ -26,6 +27,12 @@ def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps) -> Tab
     for name in options.info:
         find_name(name, [column.name for column in table.columns], table.name)
     return table
+
+
+def dialect_from(options: argparse.Namespace) -> Dialect:
+    """The system's dialect, unless --decimal or --separator say otherwise."""
+    system = system_dialect()
+    return system._replace(decimal=options.decimal or system.decimal, separator=options.separator)
 
 
 def check_fits(path: Path, table: Table) -> None:

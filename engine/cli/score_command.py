@@ -4,7 +4,7 @@ import argparse
 
 from engine.cli.arguments import reading_from
 from engine.cli.console import Steps, aligned, show_result
-from engine.cli.files import check_fits, check_paths
+from engine.cli.files import check_fits, check_paths, dialect_from
 from engine.cli.filling import Filling
 from engine.core.formatting import share_text
 from engine.core.progress import part
@@ -46,7 +46,9 @@ def run(options: argparse.Namespace) -> None:
         labelled = scored_rows(saved.model, scoring, part(progress, 0, 0.3)).extended(filling.columns)
         notes = [
             *scoring_notes(scoring, labelled),
-            *write_table(labelled.table, options.output, part(progress, 0.3, 1)),
+            *write_table(
+                labelled.table, options.output, part(progress, 0.3, 1), dialect=dialect_from(options)
+            ),
         ]
     shares = list(
         zip(cluster_names(saved.model.partition), scoring.old_shares, scoring.new_shares, strict=True)

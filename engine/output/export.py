@@ -20,6 +20,7 @@ from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
 from engine.pipeline.trained_network import FLAG_WORDS, Placement
+from engine.tables.dialect import STANDARD, Dialect
 from engine.tables.notation import Notation
 from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
 from engine.tables.write import write_table
@@ -142,7 +143,9 @@ def cluster_table(analysis: Analysis) -> Table:
         _text_column("description", [description(cluster) for cluster in clusters]),
     ]
     typical = [
-        number_column(profile.column.name, profile.moments[0][:-1])
+        number_column(
+            profile.column.name, profile.moments[0][:-1], notation=profile.column.notation.of_aggregates
+        )
         if isinstance(profile, NumberProfile)
         else category_column(profile.column.name, profile.commonest[:-1], profile.levels)
         for profile in analysis.profiles("input", "target")
@@ -172,7 +175,7 @@ def rule_table(analysis: Analysis) -> Table:
 
 
 def write_clustered(
-    analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched
+    analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched, dialect: Dialect = STANDARD
 ) -> tuple[str, ...]:
     """Write `table`, some or all of the clustered rows, and return notes for the user."""
     sheets = {}
@@ -184,7 +187,7 @@ def write_clustered(
             tr("Settings"): settings,
             tr("Rules"): rule_table(analysis),
         }
-    return write_table(table, path, progress, sheets)
+    return write_table(table, path, progress, sheets, dialect)
 
 
 def _rounded(distances: Floats) -> Floats:

@@ -66,7 +66,9 @@ def plan_columns(table: Table, suggested: tuple[ColumnPlan, ...], recipe: Recipe
             role not in ("input", "target") or column.kind != "date",
             tr("The column “{name}” holds dates, which cannot be an input or the target.", name=plan.name),
         )
-        plans.append(replace(plan, role=role, scaling=choice.scaling or plan.scaling, weight=choice.weight))
+        reason = plan.reason if role == plan.role else None
+        scaling = choice.scaling or plan.scaling
+        plans.append(replace(plan, role=role, scaling=scaling, weight=choice.weight, reason=reason))
     return tuple(plans)
 
 

@@ -37,11 +37,13 @@ def dialect_of(locale_name: str, decimal: str | None = None) -> Dialect:
 
 def system_dialect() -> Dialect:
     """The dialect of the locale that the system gives a command."""
+    return dialect_of(_system_locale())
+
+
+def _system_locale() -> str:
     if sys.platform == "win32":
         import ctypes
         import locale
 
-        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
-    else:
-        name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_NUMERIC", "LANG"))), "")
-    return dialect_of(name)
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
+    return next(filter(None, map(os.environ.get, ("LC_ALL", "LC_NUMERIC", "LANG"))), "")

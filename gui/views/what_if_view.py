@@ -8,15 +8,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from engine.core.errors import UserError
-from engine.core.formatting import number_text
 from engine.core.translation import tr
 from engine.describe.names import cluster_names
 from engine.describe.networks import unit_title
-from engine.features.coding import Input
+from engine.features.coding import Input, NumberInput
 from engine.output.pictures.charts import sweep_picture
 from engine.output.pictures.layers import CLUSTERS
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.what_if import Trial, choices, try_rows, typed_number, values_of_row
+from engine.tables.notation import PLAIN
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, RowNumber
 from gui.widgets.layouts import column, panel, row
@@ -28,6 +28,20 @@ from gui.work.jobs import Lane
 from gui.work.selection import Selection
 
 _GAP = -1
+
+
+def _number_to_edit(coded: Input, value: float) -> str:
+    """The value as it would be typed: 45% and 1:05:30 as such, and an amount without any grouping."""
+    notation = coded.shown_as if isinstance(coded, NumberInput) else PLAIN
+    if notation.measure in ("percent", "duration", "time", "height"):
+        return notation.value_text(value, digits=12)
+    return f"{value:.15g}"
+
+
+def _typed(coded: Input, text: str) -> float:
+    """As in a spreadsheet, 50 typed over a percentage is 50%."""
+    is_percent = isinstance(coded, NumberInput) and coded.shown_as.measure == "percent"
+    return typed_number(text) / 100 if is_percent and "%" not in text else typed_number(text)
 
 
 class ValuesModel(QAbstractTableModel):
@@ -75,13 +89,15 @@ class ValuesModel(QAbstractTableModel):
         if role == EDIT and options:
             return _GAP if math.isnan(value) else int(value)
         if role in (DISPLAY, EDIT):
-            return "" if math.isnan(value) else options[int(value)] if options else f"{value:.15g}"
+            return (
+                "" if math.isnan(value) else options[int(value)] if options else _number_to_edit(coded, value)
+            )
         return None
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         coded = self.inputs[index.row()]
         try:
-            number = (math.nan if value == _GAP else float(value)) if choices(coded) else typed_number(value)
+            number = (math.nan if value == _GAP else float(value)) if choices(coded) else _typed(coded, value)
         except UserError as error:
             self.refused.emit(str(error))
             return False
@@ -194,7 +210,8 @@ class WhatIfView(QWidget):
         ]
         if model.predictor is not None and trial.predicted is not None:
             target, value = model.predictor.target, float(trial.predicted[0])
-            text = target.classes[int(value)] if target.classes else number_text(value)
+            notation = analysis.target.notation if analysis.target else PLAIN
+            text = target.classes[int(value)] if target.classes else notation.value_text(value)
             parts.append(tr("predicted {target}: {value}", target=target.name, value=text))
         if trial.unusual[0]:
             parts.append(tr("unusual: far from the rows that the model learnt"))

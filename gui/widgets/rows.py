@@ -15,6 +15,7 @@ from engine.tables.write import clipboard_text
 from gui.widgets.dialogs import warn
 from gui.widgets.text import tip
 from gui.work.jobs import Lane
+from gui.work.preferences import user_dialect
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -152,9 +153,9 @@ class RowsView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) and (table := self.rows_model.table) is not None:
-            rows = self.selected_rows()
+            rows, dialect = self.selected_rows(), user_dialect()
             self._copier.start(
-                lambda progress: clipboard_text(table.take(rows), progress),
+                lambda progress: clipboard_text(table.take(rows), progress, dialect),
                 QApplication.clipboard().setText,
                 lambda message: warn(self, message),
             )

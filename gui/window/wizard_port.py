@@ -10,20 +10,29 @@ from PySide6.QtWidgets import QDialog, QWidget
 from engine.core.progress import Progress
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe
+from engine.tables.dialect import Dialect
 from engine.tables.reading import Reading
 from engine.tables.table import Table
 from gui.work.document import Loaded
 
 
+class Writer(Protocol):
+    """Writes a table to a file, and returns notes for the user."""
+
+    def __call__(
+        self, table: Table, path: Path, progress: Progress, /, *, dialect: Dialect
+    ) -> tuple[str, ...]: ...
+
+
 @dataclass(frozen=True)
 class Offer:
-    """Something to export. `table` and `write` run in a job; `write` returns notes for the user."""
+    """Something to export. `table` and `write` run in a job."""
 
     title: str
     rows: int
     file_stem: str
     table: Callable[[], Table]
-    write: Callable[[Table, Path, Progress], tuple[str, ...]]
+    write: Writer
 
 
 class Wizards(Protocol):

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QLocale, QSettings, QStandardPaths
+
+from engine.tables.dialect import Dialect, dialect_of
 
 _MOST_RECENT = 8
 
@@ -45,3 +47,8 @@ def add_recent(path: Path) -> None:
 def last_folder() -> Path:
     """Where a file chooser starts."""
     return Path(recall("folder") or Path.home())
+
+
+def user_dialect() -> Dialect:
+    """How this computer's spreadsheets write numbers and dates, by its regional settings."""
+    return dialect_of(QLocale().name(), QLocale().decimalPoint())

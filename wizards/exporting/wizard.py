@@ -12,7 +12,7 @@ from engine.core.translation import tr, tr_n
 from engine.tables.write import clipboard_text
 from gui.widgets.dialogs import ask, inform
 from gui.window.wizard_port import Offer
-from gui.work.preferences import remember
+from gui.work.preferences import remember, user_dialect
 from wizards.exporting.export_page import ExportPage
 from wizards.frame import Button, Wizard
 
@@ -28,6 +28,7 @@ class ExportWizard(Wizard):
         page = ExportPage(offers, source)
         super().__init__(parent, tr("Export"), (page,), _SIZE)
         self._page, self._source, self._done, self._owner = page, source, done, parent
+        self._dialect = user_dialect()
         self.setButtonText(Button.FinishButton, tr("&Export"))
 
     def accept(self) -> None:
@@ -36,7 +37,7 @@ class ExportWizard(Wizard):
         if path is None:
             self._page.tasks.run(
                 tr("Copying"),
-                lambda progress: clipboard_text(offer.table(), progress),
+                lambda progress: clipboard_text(offer.table(), progress, self._dialect),
                 partial(self._copied, offer),
             )
         elif not path.exists():
@@ -63,7 +64,9 @@ class ExportWizard(Wizard):
                 inform(self._owner, " ".join(notes))
 
         self._page.tasks.run(
-            tr("Writing"), lambda progress: offer.write(offer.table(), path, progress), written
+            tr("Writing"),
+            lambda progress: offer.write(offer.table(), path, progress, dialect=self._dialect),
+            written,
         )
 
     def _copied(self, offer: Offer, text: str) -> None:

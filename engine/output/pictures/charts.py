@@ -7,10 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from engine.core.formatting import (
-    exact_text,
-    number_text,
-)
 from engine.core.translation import tr
 from engine.describe.names import cluster_titles
 from engine.features.coding import Input, NumberInput
@@ -18,8 +14,7 @@ from engine.output.pictures.canvas import Picture, box, draw_title, fitted, pixe
 from engine.output.pictures.ink import Ink
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.what_if import Trial, Values, choices, sweep_values, try_rows
-
-_NUMBERS = FuncFormatter(lambda value, _: number_text(value) if abs(value) >= 1000 else exact_text(value))
+from engine.tables.notation import PLAIN, Notation
 
 
 def support_picture(analysis: Analysis) -> Picture:
@@ -30,6 +25,11 @@ def support_picture(analysis: Analysis) -> Picture:
 def sweep_picture(analysis: Analysis, values: Values, swept: Input) -> Picture:
     """What happens to a made-up row as one input runs over its range."""
     return partial(_draw_sweep, analysis, swept, values[swept.name], try_rows(analysis, values, swept))
+
+
+def _tick_texts(notation: Notation) -> FuncFormatter:
+    """Ticks are round numbers, so all their digits are shown."""
+    return FuncFormatter(lambda value, _: notation.value_text(round(value, 12), digits=12))
 
 
 def _chart(figure: Figure, title: str, left: float, bottom: float) -> Axes:
@@ -76,10 +76,10 @@ def _draw_sweep(
         axes.set_yticks(range(len(ticks)), ticks)
         axes.set_ylim(len(ticks) - 0.5, -0.5 - 1e-6)
     else:
-        axes.yaxis.set_major_formatter(_NUMBERS)
+        axes.yaxis.set_major_formatter(_tick_texts(analysis.target.notation if analysis.target else PLAIN))
     if isinstance(swept, NumberInput):
         axes.plot(steps, heights, color=ink.faint, linewidth=0.8, drawstyle="steps-mid")
-        axes.xaxis.set_major_formatter(_NUMBERS)
+        axes.xaxis.set_major_formatter(_tick_texts(swept.shown_as))
     else:
         axes.set_xticks(
             steps, [fitted(choice, (width - left - 20) / len(steps)) for choice in choices(swept)]

@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.clusters.partition import Partition
 from engine.core.arrays import Floats, Ints
-from engine.core.formatting import number_text
 from engine.core.translation import later
 from engine.describe.names import cluster_titles
 from engine.features.coding import NumberInput
 from engine.pipeline.analysis import Analysis
 from engine.som.cell_values import count_by_cell, majority_by_cell, mean_by_cell
 from engine.som.quality import u_matrix
+from engine.tables.notation import PLAIN, Notation
 from engine.tables.table import Column
 
 CLUSTERS, U_MATRIX, HITS, SAMMON = "clusters", "u-matrix", "hits", "sammon"
@@ -48,12 +48,13 @@ class Layer:
     ramp: str = "viridis"
     logarithmic: bool = False
     blank: str = "–"
+    notation: Notation = PLAIN
 
     def text(self, cell: int) -> str:
         value = self.values[cell]
         if np.isnan(value):
             return self.blank
-        return self.classes[int(value)] if self.classes else number_text(float(value))
+        return self.classes[int(value)] if self.classes else self.notation.value_text(float(value))
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -122,20 +123,22 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
 def _plane(analysis: Analysis, column: Column) -> Layer:
     """An input shows the cells' weights, the target their predictions, any other what their rows hold."""
     network, cells = analysis.model.network, analysis.placement.cells
-    coding, n_cells = network.coding, network.lattice.n_cells
+    coding, n_cells, notation = network.coding, network.lattice.n_cells, column.notation
     coded = next((each for each in coding.inputs if each.name == column.name), None)
     # A row of unit length has lost its size, so its weights have no original units.
     if coded is not None and coding.row_length is None:
         decoded = coding.decode_input(coded, network.weights)
         if isinstance(coded, NumberInput):
-            return Layer(column.name, decoded.numbers, logarithmic=coded.scale.kind == "log")
+            return Layer(
+                column.name, decoded.numbers, logarithmic=coded.scale.kind == "log", notation=notation
+            )
         return _class_layer(column.name, *decoded.categories)
     if (predictor := analysis.model.predictor) is not None and column is analysis.target:
         if not (classes := predictor.target.classes):
-            return Layer(column.name, predictor.of_cell)
+            return Layer(column.name, predictor.of_cell, notation=notation)
         return _class_layer(column.name, predictor.of_cell.astype(np.int32), classes)
     if column.kind == "number":
-        return Layer(column.name, mean_by_cell(cells, column.numbers, n_cells))
+        return Layer(column.name, mean_by_cell(cells, column.numbers, n_cells), notation=notation)
     codes, levels = column.categories
     return _class_layer(column.name, majority_by_cell(cells, codes, n_cells), levels)
 

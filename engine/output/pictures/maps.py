@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 
 from engine.clusters.partition import Partition
 from engine.core.arrays import Floats, Ints
-from engine.core.formatting import number_text
 from engine.core.translation import tr
 from engine.output.pictures.canvas import MARGIN, Picture, box, draw_title, fitted, pixel_size
 from engine.output.pictures.colours import cell_colours, middle_value, varies
@@ -21,6 +20,7 @@ from engine.pipeline.analysis import Analysis
 from engine.som.lattice import Lattice
 from engine.som.neighbourhood import spread
 from engine.som.sammon import sammon
+from engine.tables.notation import Notation
 
 # In logical pixels.
 _TITLE, _SCALE, _LEGEND_LINE, _LETTER = 28, 42, 15, 6.4
@@ -115,7 +115,9 @@ def _draw_scale(layer: Layer, figure: Figure, ink: Ink) -> float:
     axes.set_axis_off()
     shades = np.linspace(0, 1, 64) if varies(layer) else np.full(64, 0.5)
     axes.imshow(colormaps[layer.ramp](shades)[None], aspect="auto", interpolation="bilinear")
-    texts = _distinct_texts([low, middle_value(layer), high]) if varies(layer) else ["", number_text(low), ""]
+    texts = ["", layer.notation.value_text(low), ""]
+    if varies(layer):
+        texts = _distinct_texts([low, middle_value(layer), high], layer.notation)
     texts[0] = ("≤ " if np.nanmin(layer.values) < low else "") + texts[0]
     texts[2] = ("≥ " if np.nanmax(layer.values) > high else "") + texts[2]
     for place, side, text in zip((0, 0.5, 1), ("left", "center", "right"), texts, strict=True):
@@ -123,12 +125,12 @@ def _draw_scale(layer: Layer, figure: Figure, ink: Ink) -> float:
     return _SCALE
 
 
-def _distinct_texts(values: list[float]) -> list[str]:
-    texts = [number_text(value) for value in values]
+def _distinct_texts(values: list[float], notation: Notation) -> list[str]:
+    texts = [notation.value_text(value) for value in values]
     for digits in range(4, 16):
         if len(set(texts)) == len(texts):
             break
-        texts = [number_text(value, digits) for value in values]
+        texts = [notation.value_text(value, digits) for value in values]
     return texts
 
 

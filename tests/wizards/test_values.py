@@ -1,0 +1,57 @@
+import openpyxl
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.output.pictures.layers import column_key, layer_of
+from gui.views.what_if_view import WhatIfView
+from gui.widgets.rows import RowsView
+from tests.driver import settle
+
+
+@pytest.fixture
+def russian():
+    usual = QLocale()
+    QLocale.setDefault(QLocale("ru_RU"))
+    yield
+    QLocale.setDefault(usual)
+
+
+@pytest.fixture
+def margins(app, tmp_path):
+    """The window on a clustered workbook with a column of percentages."""
+    book = openpyxl.Workbook()
+    book.active.append(["size", "margin"])
+    for row in range(40):
+        book.active.append([1.5 + row * 7 % 11, 0.125 if row % 2 == 0 else 0.5])
+        book.active.cell(row + 2, 2).number_format = "0.0%"
+    book.save(tmp_path / "margins.xlsx")
+    app.load(tmp_path / "margins.xlsx")
+    app.run()
+    return app
+
+
+def test_a_workbooks_csv_and_clipboard_follow_the_locale(russian, margins, tmp_path):
+    margins.export(tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].startswith("1,5;12,5%;")
+    margins.act("Export")
+    margins.page.format.set_value("clipboard")
+    margins.finish()
+    assert QApplication.clipboard().text().splitlines()[1].startswith("1,5\t12,5%\t")
+    QApplication.clipboard().clear()
+    view = margins.results.findChild(RowsView)
+    view.selectRow(0)
+    QTest.keyClick(view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    settle()
+    assert "1,5\t12,5%\t" in QApplication.clipboard().text()
+
+
+def test_the_views_show_a_percentage_as_one(margins):
+    assert layer_of(margins.analysis, column_key("margin")).text(0).endswith("%")
+    margins.open_tab("What if")
+    model = margins.results.findChild(WhatIfView).model
+    assert model.data(model.index(1, 1)) == "12.5%"
+    model.setData(model.index(1, 1), "30")
+    assert model.values["margin"] == 0.3
+    settle()
