@@ -1,16 +1,13 @@
-"""Messages, questions and file choosers. None blocks: each calls back with the answer."""
+"""Messages and questions. None blocks: each calls back with the answer."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from functools import partial
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
-from engine.core.translation import tr
 from gui.work.jobs import Unexpected
-from gui.work.preferences import last_folder, remember
-
-TABLE_PATTERNS = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
 
 
 def present(dialog: QDialog) -> None:
@@ -57,42 +54,29 @@ def ask(
     present(box)
 
 
-def choose_to_open(
-    parent: QWidget, title: str, filters: Mapping[str, str], chosen: Callable[[Path], object]
-) -> None:
-    """Ask for an existing file. `filters` maps patterns, such as "*.json", to their description."""
-    dialog = QFileDialog(parent.window(), title, str(last_folder()))
-    offered = {**filters, "*": tr("All files")}
-    dialog.setNameFilters([f"{description} ({patterns})" for patterns, description in offered.items()])
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    _present_chooser(dialog, chosen)
+@runtime_checkable
+class HoldsWork(Protocol):
+    """A dialog that closing could rob of something slow to make again."""
+
+    @property
+    def holds_work(self) -> bool: ...
+
+    def ask_to_close(self, then: Callable[[], object]) -> None:
+        """Ask what to do with the work. Unless the user cancels, close and call `then`."""
 
 
-def choose_to_save(
-    parent: QWidget,
-    title: str,
-    name: str,
-    formats: Mapping[str, object],
-    chosen: Callable[[Path], object],
-    confirm: bool = True,
-) -> None:
-    """Ask where to write. `formats` maps extensions, without the dot and the usual one first, to names."""
-    dialog = QFileDialog(parent.window(), title, str(last_folder()))
-    suffixes = {f"{description} (*.{suffix})": suffix for suffix, description in formats.items()}
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm)
-    dialog.setNameFilters(list(suffixes))
-    dialog.setDefaultSuffix(next(iter(formats)))
-    dialog.filterSelected.connect(lambda selected: dialog.setDefaultSuffix(suffixes[selected]))
-    dialog.selectFile(f"{name}.{next(iter(formats))}")
-    _present_chooser(dialog, chosen)
+def holds_work(window: QWidget) -> bool:
+    """Whether closing the window's dialogs would need a question."""
+    dialogs = (dialog for dialog in window.findChildren(QDialog) if dialog.isVisible())
+    return any(isinstance(dialog, HoldsWork) and dialog.holds_work for dialog in dialogs)
 
 
-def _present_chooser(dialog: QFileDialog, chosen: Callable[[Path], object]) -> None:
-    def accepted() -> None:
-        path = Path(dialog.selectedFiles()[0])
-        remember("folder", str(path.parent))
-        chosen(path)
-
-    dialog.accepted.connect(accepted)
-    present(dialog)
+def close_dialogs(window: QWidget, then: Callable[[], object]) -> None:
+    """Close the window's modal dialogs and call `then`. One that holds work asks first."""
+    for dialog in reversed(window.findChildren(QDialog)):
+        if dialog.isVisible() and dialog.isModal():
+            if isinstance(dialog, HoldsWork) and dialog.holds_work:
+                dialog.ask_to_close(partial(close_dialogs, window, then))
+                return
+            dialog.reject()
+    then()

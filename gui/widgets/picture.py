@@ -19,7 +19,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu, QScrollArea, QSlider
 
 from engine.core.translation import later, tr
 from engine.output.pictures.canvas import Picture, Rendering, encode, render, save_picture
-from gui.widgets.dialogs import choose_to_save, present, warn
+from gui.widgets.dialogs import present, warn
+from gui.widgets.files import choose_to_save
 from gui.widgets.layouts import button, column, row
 from gui.widgets.sketches import image_of
 from gui.widgets.text import label

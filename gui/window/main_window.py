@@ -1,5 +1,6 @@
 """The main window: it shows the view that fits the open work, and holds the parts that act on it."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 from gui.views.result_view import ResultView
 from gui.views.start_view import StartView
 from gui.views.waiting_views import ModelView, TableView
-from gui.widgets.dialogs import warn
+from gui.widgets.dialogs import close_dialogs, holds_work, warn
 from gui.widgets.task_bar import TaskBar
 from gui.widgets.theme import icon
 from gui.window.menus import Menus
@@ -85,13 +86,13 @@ class MainWindow(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.unsaved and not self._may_close:
+        if not self._may_close and (self.document.unsaved or holds_work(self)):
             event.ignore()
-            self.saving.once_saved(self.close_now)
+            close_dialogs(self, partial(self.saving.once_saved, self.close_now))
             return
         for dialog in self.findChildren(QDialog):
             if dialog.isVisible():
-                dialog.reject()
+                dialog.done(QDialog.DialogCode.Rejected)
         self.hide()
         stop_all_jobs()
         self.recovery.close()

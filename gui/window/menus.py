@@ -125,6 +125,11 @@ class Menus:
             when=lambda: document.analysis,
             tool="report",
         )
+        add(
+            tr("Save a report &with typical rows…"),
+            partial(saving.report, with_rows=True),
+            when=lambda: document.analysis,
+        )
         menu.addSeparator()
         add(tr("&Close"), opening.close_work, "Ctrl+W", when=lambda: document.title)
         add(tr("&Quit"), self._window.close, "Ctrl+Q")

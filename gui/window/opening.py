@@ -6,11 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.core.errors import UserError
 from engine.core.progress import Progress, part
 from engine.core.translation import tr
+from engine.output.overwriting import Revision, project_revision
 from engine.output.project_file import SUFFIX, SavedModel, is_project, open_project
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.column_plans import only_reading, plan_columns
@@ -19,7 +20,8 @@ from engine.pipeline.recipe import Recipe, load_recipe
 from engine.tables.read import is_read_so, read_table
 from engine.tables.reading import Reading
 from gui.views.start_view import Example
-from gui.widgets.dialogs import TABLE_PATTERNS, ask, choose_to_open, inform, present, warn
+from gui.widgets.dialogs import ask, close_dialogs, inform, present, warn
+from gui.widgets.files import TABLE_PATTERNS, choose_to_open
 from gui.widgets.task_bar import TaskBar
 from gui.window.saving import Saving
 from gui.window.wizard_port import Wizards
@@ -123,10 +125,7 @@ class Opening:
         if self._tasks.busy:
             inform(self._window, tr("Wait for the work in the status bar to end, or cancel it."))
             return
-        for dialog in self._window.findChildren(QDialog):
-            if dialog.isVisible() and dialog.isModal():
-                dialog.reject()
-        self._saving.once_saved(then)
+        close_dialogs(self._window, partial(self._saving.once_saved, then))
 
     def _import(self, source: Path | str, recipe: Recipe) -> None:
         def imported(loaded: Loaded, reading: Reading) -> None:
@@ -162,19 +161,25 @@ class Opening:
             self._document.trained(analysis)
 
     def _open_project(self, path: Path, recovery: Recovery | None = None) -> None:
-        def work(progress: Progress) -> tuple[Project, Loaded] | SavedModel:
+        def work(progress: Progress) -> tuple[Project, Loaded, Revision | None] | SavedModel:
+            # Taken first, so that a change made while the file is read is noticed too.
+            revision = project_revision(path)
             project = open_project(path, part(progress, 0, 0.8))
             if isinstance(project, SavedModel):
                 return project
-            return project, Loaded.of(project.table, None, part(progress, 0.8, 1))
+            return project, Loaded.of(project.table, None, part(progress, 0.8, 1)), revision
 
-        def opened(result: tuple[Project, Loaded] | SavedModel) -> None:
+        def opened(result: tuple[Project, Loaded, Revision | None] | SavedModel) -> None:
             if isinstance(result, SavedModel):
                 self._document.begin(None, result.recipe, model=result.model, path=path)
             else:
-                project, loaded = result
+                project, loaded, revision = result
                 self._document.begin(
-                    loaded, project.analysis.recipe, project, path=None if recovery else path
+                    loaded,
+                    project.analysis.recipe,
+                    project,
+                    path=None if recovery else path,
+                    revision=revision,
                 )
             if recovery:
                 recovery.adopt(path)

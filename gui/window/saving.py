@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.core.arrays import Ints
-from engine.core.paths import same_file
 from engine.core.progress import Progress, part
 from engine.core.translation import later, tr
 from engine.describe.quality import pooling_notes
 from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
+from engine.output.overwriting import Content, Revision, project_revision
 from engine.output.project_file import SUFFIX, save_project, save_without_rows
 from engine.output.report import write_report
 from engine.pipeline.recipe import Recipe, save_recipe
@@ -20,7 +20,8 @@ from engine.tables.reading import Reading
 from engine.tables.table import Table
 from engine.tables.write import write_table
 from gui.views.score_dialog import ScoreDialog
-from gui.widgets.dialogs import TABLE_PATTERNS, ask, choose_to_open, choose_to_save, inform, present, warn
+from gui.widgets.dialogs import ask, inform, present
+from gui.widgets.files import TABLE_PATTERNS, choose_to_open, choose_to_save, guard_writing
 from gui.widgets.task_bar import TaskBar
 from gui.window.wizard_port import Offer, Wizards
 from gui.work.document import Document, Loaded
@@ -52,15 +53,21 @@ class Saving:
             then()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._document.path is None:
+        if (path := self._document.path) is None:
             self.save_as(then)
-        else:
-            self.write_project(self._document.path, then=then)
+            return
+        guard_writing(
+            self._tasks.lane,
+            path,
+            Content.PROJECT,
+            self._document.files,
+            partial(self.write_project, path, then),
+            other_answers={tr("Save as…"): partial(self.save_as, then)},
+        )
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        self._choose(
-            tr("Save the project"), self._stem(), _PROJECT, lambda path: self.write_project(path, then=then)
-        )
+        write = partial(self.write_project, then=then)
+        choose_to_save(self._window, tr("Save the project"), self._stem(), _PROJECT, write, Content.PROJECT)
 
     def save_model(self) -> None:
         self._choose(
@@ -74,25 +81,20 @@ class Saving:
         if (project := self._document.project) is None:
             return
 
-        def saved(_: None) -> None:
-            self._document.mark_saved(project, path)
+        def write(progress: Progress) -> Revision | None:
+            save_project(project, path, progress)
+            return project_revision(path)
+
+        def saved(revision: Revision | None) -> None:
+            self._document.mark_saved(project, path, revision)
             add_recent(path)
             self._say(tr("Saved {path}", path=path))
             then()
 
-        self._tasks.run(tr("Saving"), partial(save_project, project, path), saved)
+        self._tasks.run(tr("Saving"), write, saved)
 
     def write_model(self, path: Path) -> None:
         if (analysis := self._document.analysis) is None:
-            return
-        if self._document.path is not None and same_file(path, self._document.path):
-            warn(
-                self._window,
-                tr(
-                    "{file} is the open project, and its rows would be lost. Choose another name.",
-                    file=path.name,
-                ),
-            )
             return
         self._tasks.run(
             tr("Saving"),
@@ -113,19 +115,16 @@ class Saving:
             ),
         )
 
-    def report(self) -> None:
-        self._choose(
-            tr("Save a report"),
-            tr("{name} report", name=self._stem()),
-            {"html": tr("Web page")},
-            self.write_report,
-        )
+    def report(self, with_rows: bool = False) -> None:
+        name = tr("{name} report", name=self._stem())
+        write = partial(self.write_report, with_rows=with_rows)
+        self._choose(tr("Save a report"), name, {"html": tr("Web page")}, write)
 
-    def write_report(self, path: Path) -> None:
+    def write_report(self, path: Path, with_rows: bool = False) -> None:
         if (analysis := self._document.analysis) is not None:
             self._tasks.run(
                 tr("Writing the report"),
-                partial(write_report, analysis, path),
+                partial(write_report, analysis, path, with_rows=with_rows),
                 lambda _: self._say(tr("Saved {path}", path=path)),
             )
 

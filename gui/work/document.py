@@ -14,6 +14,7 @@ from engine.core.progress import Progress
 from engine.describe.findings import Findings, findings_of
 from engine.features.roles import ColumnPlan, suggest_columns
 from engine.output.export import Labelled, clustered_rows
+from engine.output.overwriting import FilesInUse, Revision
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.column_plans import pinned, plan_columns
 from engine.pipeline.model import Model
@@ -69,6 +70,7 @@ class Document(QObject):
         self.findings: Findings | None = None
         self.assessment: Assessment | None = None
         self.path: Path | None = None
+        self._revision: Revision | None = None
         self._saved: Project | None = None
         self._editing, self._labelling, self._finding = Lane(self), Lane(self), Lane(self)
         self._editing.busy_changed.connect(self.state_changed)
@@ -97,6 +99,11 @@ class Document(QObject):
     def title(self) -> str:
         return self.path.name if self.path else self.loaded.table.name if self.loaded else ""
 
+    @property
+    def files(self) -> FilesInUse:
+        """The files that no write may destroy unasked."""
+        return FilesInUse(self.loaded.table if self.loaded else None, self.path, self._revision)
+
     def begin(
         self,
         loaded: Loaded | None,
@@ -104,13 +111,15 @@ class Document(QObject):
         project: Project | None = None,
         model: Model | None = None,
         path: Path | None = None,
+        revision: Revision | None = None,
     ) -> None:
         """Replace everything. A `model` without a project is one that was saved without its rows."""
         self.loaded, self.recipe, self.path, self._saved = loaded, recipe, path, project if path else None
+        self._revision = revision
         self._show(project, model)
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self.path = project, path
+    def mark_saved(self, project: Project, path: Path, revision: Revision | None) -> None:
+        self._saved, self.path, self._revision = project, path, revision
         self.state_changed.emit()
 
     def trained(self, analysis: Analysis) -> None:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from engine.core.translation import tr
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe, save_recipe
-from gui.widgets.dialogs import choose_to_save, warn
+from gui.widgets.dialogs import warn
+from gui.widgets.files import choose_to_save
 from gui.work.document import Loaded
 from gui.work.jobs import Lane
 from wizards.clustering.clusters_page import ClustersPage
@@ -62,7 +63,7 @@ class ClusteringWizard(Wizard):
         self.setButtonLayout(_BUTTONS)
         self.button(_SKIP).setToolTip(tr("Keeps what you have set, and skips the remaining pages."))
         self.button(_SKIP).clicked.connect(self.skip_to_run)
-        self.button(_SAVE).clicked.connect(self._choose_recipe_file)
+        self.button(_SAVE).clicked.connect(self.choose_recipe_file)
         self.currentIdChanged.connect(lambda: self.button(_SKIP).setEnabled(self.nextId() >= 0))
         draft.changed.connect(self.show_steps)
 
@@ -82,7 +83,7 @@ class ClusteringWizard(Wizard):
             lambda _: save_recipe(loaded.pinned(recipe), path), lambda _: None, partial(warn, self)
         )
 
-    def _choose_recipe_file(self) -> None:
+    def choose_recipe_file(self) -> None:
         name = tr("{name} recipe", name=Path(self.draft.table.name).stem)
         choose_to_save(self, tr("Save the recipe"), name, {"json": tr("Recipe")}, self.save_recipe)
 

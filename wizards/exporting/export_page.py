@@ -12,8 +12,8 @@ from engine.core.limits import EXCEL_ROWS
 from engine.core.paths import RESOURCES
 from engine.core.translation import later, tr
 from engine.tables.write import EXTENSIONS, check_writable
-from gui.widgets.dialogs import choose_to_save
 from gui.widgets.fields import Choice, Form
+from gui.widgets.files import choose_name
 from gui.widgets.layouts import button, panel, row
 from gui.widgets.task_bar import TaskBar
 from gui.window.wizard_port import Offer
@@ -104,13 +104,13 @@ class ExportPage(Page):
     def _browse(self) -> None:
         chosen = self.format.value()
         formats = {chosen: _FILES[chosen], **_FILES}
-        choose_to_save(
+        choose_name(
             self,
             tr("Export to"),
             self.offer.file_stem,
             formats,
             lambda path: self.file.setText(str(path)),
-            confirm=False,
+            other_endings=EXTENSIONS,
         )
 
 

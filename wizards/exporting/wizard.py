@@ -1,16 +1,18 @@
 """The export wizard."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.core.paths import same_file
 from engine.core.translation import tr, tr_n
+from engine.output.overwriting import Content
 from engine.tables.write import clipboard_text
-from gui.widgets.dialogs import ask, inform
+from gui.widgets.dialogs import inform
+from gui.widgets.files import files_in_use, guard_writing
 from gui.window.wizard_port import Offer
 from gui.work.preferences import remember, user_dialect
 from wizards.exporting.export_page import ExportPage
@@ -40,19 +42,10 @@ class ExportWizard(Wizard):
                 lambda progress: clipboard_text(offer.table(), progress, self._dialect),
                 partial(self._copied, offer),
             )
-        elif not path.exists():
-            self._write(offer, path)
-        elif self._source is not None and same_file(path, self._source):
-            question = tr(
-                "{file} is the file that the table came from. Everything in it would be replaced.",
-                file=path.name,
-            )
-            ask(self, question, {tr("Overwrite the source"): partial(self._write, offer, path)})
         else:
-            ask(
-                self,
-                tr("{file} already exists.", file=path.name),
-                {tr("Replace"): partial(self._write, offer, path)},
+            in_use = replace(files_in_use(self), scored=self._source)
+            guard_writing(
+                self._page.tasks.lane, path, Content.TABLE, in_use, partial(self._write, offer, path)
             )
 
     def _write(self, offer: Offer, path: Path) -> None:
