@@ -10,7 +10,7 @@ from engine.cli.arguments import recipe_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import read_input
 from engine.core.arrays import Bools
-from engine.core.formatting import count_text, number_text, shortened
+from engine.core.formatting import count_text, shortened
 from engine.core.translation import later, tr
 from engine.describe.labels import ROLES
 from engine.describe.reading_labels import KINDS, setting_text, size_text
@@ -36,7 +36,11 @@ def run(options: argparse.Namespace) -> None:
     source, plans = table.source, plan_columns(table, suggest_columns(table), recipe)
     means = [_mean(column, table.totals) for column in table.columns]
     described = list(zip(table.columns, plans, means, strict=True))
-    reading = {name: value for name, value in msgspec.to_builtins(source.reading).items() if name != "kinds"}
+    reading = {
+        name: value
+        for name, value in msgspec.to_builtins(source.reading).items()
+        if name not in ("kinds", "no_answer_codes")
+    }
     result = {
         "rows": table.n_rows,
         "columns": [
@@ -74,7 +78,7 @@ def _lines(table: Table, described: Sequence[tuple[Column, ColumnPlan, float | N
             str(KINDS[column.kind]),
             str(ROLES[plan.role]),
             count_text(column.missing),
-            number_text(mean),
+            column.value_text(mean),
             str(plan.reason or ""),
         )
         for column, plan, mean in described

@@ -47,6 +47,18 @@ def test_a_workbooks_csv_and_clipboard_follow_the_locale(russian, margins, tmp_p
     assert "1,5\t12,5%\t" in QApplication.clipboard().text()
 
 
+def test_a_no_answer_code_can_be_taken_back_in_the_import_wizard(app, tmp_path):
+    (tmp_path / "survey.csv").write_text("q1,q2\n" + "1,2\n3,99\n5,4\n99,1\n" * 5)
+    app.preview(tmp_path / "survey.csv")
+    model = app.go_to("Column kinds").model
+    assert [model.index(line, 4).data() for line in (0, 1)] == ["99", "99"]
+    model.setData(model.index(0, 4), "many")
+    assert "not a list of numbers" in app.answer("OK")
+    model.setData(model.index(0, 4), "")
+    app.finish()
+    assert [column.missing for column in app.document.loaded.table.columns] == [0, 5]
+
+
 def test_the_views_show_a_percentage_as_one(margins):
     assert layer_of(margins.analysis, column_key("margin")).text(0).endswith("%")
     margins.open_tab("What if")

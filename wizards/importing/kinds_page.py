@@ -8,26 +8,30 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView
 
+from engine.core.errors import UserError
 from engine.core.formatting import count_text
 from engine.core.translation import later, tr
 from engine.describe import reading_labels
+from engine.tables.parse.no_answer import codes_text, typed_codes
 from engine.tables.table import Column
+from gui.widgets.dialogs import warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import row
-from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, Index, plain_table
+from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, TOOLTIP, Index, plain_table
 from gui.widgets.text import label
 from wizards.importing.loader import Loader
 from wizards.importing.reading_page import ReadingPage
 
 _HEADINGS = {
-    later("Column"): 240,
+    later("Column"): 220,
     later("Kind"): 150,
     later("Gaps"): 80,
     later("Stray words"): 100,
+    later("No-answer codes"): 130,
     later("First values"): 200,
 }
-_NAME, _KIND, _GAPS, _STRAYS, _VALUES = range(5)
+_NAME, _KIND, _GAPS, _STRAYS, _CODES, _VALUES = range(6)
 _KINDS = {None: later("Guess")} | {
     kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"
 }
@@ -40,9 +44,11 @@ class KindsModel(QAbstractTableModel):
 
     Signals:
         chosen(position, kind): the user gave a column a kind, or None to have it guessed.
+        codes_typed(position, text): the user edited a column's no-answer codes.
     """
 
     chosen = Signal(int, object)
+    codes_typed = Signal(int, str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -74,15 +80,18 @@ class KindsModel(QAbstractTableModel):
         )
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return (
-            super().flags(index) | Qt.ItemFlag.ItemIsEditable
-            if index.column() == _KIND
-            else super().flags(index)
-        )
+        has_codes = index.column() == _CODES and self.columns[index.row()].kind == "number"
+        if index.column() == _KIND or has_codes:
+            return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+        return super().flags(index)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         column, heading = self.columns[index.row()], index.column()
         by_user = column.name in self._set_by_user
+        if heading == _CODES and role in (DISPLAY, EDIT):
+            return codes_text(column.notation.no_answer_codes)
+        if heading == _CODES and role == TOOLTIP:
+            return tr("Numbers that count as gaps, such as 99. Double-click to clear them or to type others.")
         if role == EDIT:
             return column.kind if by_user else None
         if role != DISPLAY:
@@ -100,8 +109,15 @@ class KindsModel(QAbstractTableModel):
         return count_text(count) if count else ""
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        self.chosen.emit(index.row(), value)
+        if index.column() == _KIND:
+            self.chosen.emit(index.row(), value)
+        elif value != self.data(index):
+            self.codes_typed.emit(index.row(), value)
         return True
+
+
+def _field_for(index: Index) -> Choice | None:
+    return Choice(_KINDS, tr("Kind")) if index.column() == _KIND else None
 
 
 class KindsPage(ReadingPage):
@@ -117,7 +133,7 @@ class KindsPage(ReadingPage):
         super().__init__(loader, tr("Column kinds"), purpose)
         self.model, self.view = KindsModel(self), plain_table(tr("Columns"), 26)
         self.view.setModel(self.model)
-        self.view.setItemDelegate(FieldDelegate(self.view, lambda _: Choice(_KINDS, tr("Kind"))))
+        self.view.setItemDelegate(FieldDelegate(self.view, _field_for))
         self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
         self.view.verticalHeader().hide()
         self.view.horizontalHeader().setStretchLastSection(True)
@@ -129,6 +145,7 @@ class KindsPage(ReadingPage):
         for position, width in enumerate(_HEADINGS.values()):
             self.view.setColumnWidth(position, width)
         self.model.chosen.connect(lambda position, kind: self._set([position], kind))
+        self.model.codes_typed.connect(self._set_codes)
         self.view.selectionModel().selectionChanged.connect(self._follow_selection)
         self.watch(lambda: self._set(self._selected(), self.kind.value()), self.kind)
 
@@ -147,6 +164,15 @@ class KindsPage(ReadingPage):
         with self.filling():
             self.kind.setEnabled(bool(kinds))
             self.kind.set_value(kinds.pop() if len(kinds) == 1 else "mixed")
+
+    def _set_codes(self, position: int, text: str) -> None:
+        try:
+            codes = typed_codes(text)
+        except UserError as error:
+            warn(self, str(error))
+            return
+        reading, name = self.loader.reading, self.model.columns[position].name
+        self.loader.read(replace(reading, no_answer_codes=reading.no_answer_codes | {name: codes}))
 
     def _set(self, positions: list[int], kind: Any) -> None:
         reading = self.loader.reading

@@ -145,6 +145,8 @@ def _among_text(column: Column, stays_text: Bools) -> Entries:
     values = _values(column, stays_text)
     if not stays_text.any():
         return pa.chunked_array([values])
+    if values.null_count == len(values):
+        return _text(column)
     stored = np.where(
         stays_text, EntryType.TEXT, EntryType.NUMBER if column.kind == "number" else EntryType.DATE
     )

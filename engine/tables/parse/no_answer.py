@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core.arrays import Floats
-from engine.core.translation import Text, later_n
+from engine.core.errors import UserError
+from engine.core.translation import Text, later_n, tr
 from engine.tables.column import Column
 from engine.tables.entries import as_text, take
 from engine.tables.notes import columns_named
@@ -71,6 +73,15 @@ def written_numbers(column: Column) -> Floats:
 def codes_text(codes: Codes) -> str:
     """The codes as they are typed: "99; -99"."""
     return "; ".join(f"{code:.15g}" for code in codes)
+
+
+def typed_codes(text: str) -> Codes:
+    """The codes in a list as people type it: "99; -99", "98, 99" or "-999,9"."""
+    items = re.sub(r",(\d)\b", r".\1", text).replace(",", " ").replace(";", " ").split()
+    codes = parse_numbers(pa.array(items, pa.string()), ".")
+    if not np.isfinite(codes).all():
+        raise UserError(tr("“{text}” is not a list of numbers. Type it like 99; -99.", text=text))
+    return tuple(codes.tolist())
 
 
 def codes_notes(columns: list[Column], chosen: list[Codes | None]) -> list[Text]:

@@ -3,6 +3,7 @@ import datetime
 import numpy as np
 import pytest
 
+from engine.tables.parse.no_answer import typed_codes
 from engine.tables.read import is_read_so, read_pasted, read_table
 from engine.tables.reading import Reading
 
@@ -64,6 +65,16 @@ def test_no_answer_codes(name, values, codes):
 def test_a_code_of_one_digit_needs_several_questions_on_one_scale():
     table = table_of(a=[*RATINGS, 9, 1], b=[*RATINGS, 8, 9], c=[*RATINGS, -1, 2], kids=[*[0, 1] * 15, 9, 3])
     assert [column.notation.no_answer_codes for column in table.columns[1:]] == [(9,), (8, 9), (-1,), ()]
+
+
+def test_codes_as_they_are_typed():
+    assert [typed_codes(text) for text in ("", "99; -99", "98,99", "8, 9", "-999,9")] == [
+        (),
+        (99, -99),
+        (98, 99),
+        (8, 9),
+        (-999.9,),
+    ]
 
 
 def test_the_codes_can_be_taken_back_or_given():
