@@ -40,11 +40,13 @@ class Cluster(msgspec.Struct, frozen=True, omit_defaults=True):
     """One cluster. Its `id` stays with it through every edit, while its number follows its size.
 
     `name` is the user's, or empty for the one suggested by `name_traits`; `traits` make its description.
-    An `outlying` cluster is a few remote rows. A Hamming pattern was taken from `pattern_row`.
+    `note` is the user's too. An `outlying` cluster is a few remote rows.
+    A Hamming pattern was taken from `pattern_row`.
     """
 
     id: int = 0
     name: str = ""
+    note: str = ""
     colour: str = ""
     rows: int = 0
     traits: tuple[Trait, ...] = ()
@@ -106,10 +108,15 @@ class Partition:
     def recoloured(self, position: int, colour: str) -> "Partition":
         return self._changed(position, colour=colour)
 
+    def noted(self, position: int, note: str) -> "Partition":
+        return self._changed(position, note=note.strip())
+
     def merged(self, positions: Sequence[int]) -> "Partition":
-        """The largest of them lives on, or the largest that the user has named."""
+        """The largest of them lives on, or the largest that the user has named. It keeps all their notes."""
         keeper = min(positions, key=lambda position: (not self.clusters[position].name, position))
-        return self.moved(np.flatnonzero(np.isin(self.of_cell, positions)), keeper)
+        notes = dict.fromkeys(self.clusters[position].note for position in (keeper, *positions))
+        noted = self.noted(keeper, "\n".join(filter(None, notes)))
+        return noted.moved(np.flatnonzero(np.isin(self.of_cell, positions)), keeper)
 
     def moved(self, cells: Ints, position: int | None) -> "Partition":
         """Move the cells to a cluster, or to a new one for None."""

@@ -1,23 +1,34 @@
 """How each column looks within each cluster, and how strongly it sets the cluster apart.
 
-Arrays have an entry for each cluster and a last one for the whole table. Means, spreads and shares count
-every row. Distributions and effects come from a sample of each cluster, so they are quick at any size.
+Arrays have an entry for each cluster and a last one for the whole table. Means, medians, spreads and shares
+count every row. The distributions and effects of numbers come from a sample of each cluster.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, cross_counts
 from engine.core.sampling import generator
-from engine.tables.table import Column
+from engine.features.yes_no import ANSWERS
+from engine.tables.table import Column, category_key
 
 _SAMPLED_ROWS = 30_000
 _RANK_BINS = 50
 _BANDS = 5
 _HISTOGRAM_BINS = 14
 MOST_PROFILED_LEVELS = 200
+# An effect from which a column is said to set a cluster apart.
+NOTABLE = 0.25
+# A cluster is "medium" if its effect is under this part of its separation.
+_OFF_CENTRE = 0.6
+# Cohen's small difference, as a part of the spread.
+_SMALL_DIFFERENCE = 0.2
+
+Statistic = Literal["mean", "median"]
+Side = Literal["only", "or_lower", "or_higher"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,13 @@ class Membership:
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.labels + 1, minlength=self.count + 1)[1:]
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        """The positions of each cluster's rows."""
+        by_cluster = np.argsort(self.labels.astype(np.int16), kind="stable")
+        starts = len(self.labels) - self.sizes[::-1].cumsum()[::-1]
+        return list(np.split(by_cluster, starts)[1:])
 
     @cached_property
     def sample(self) -> tuple[Ints, Floats]:
@@ -83,11 +101,6 @@ class NumberProfile:
         places: Ints = np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
         return self._sampled[known][order][places]
 
-    @property
-    def two_valued(self) -> bool:
-        values = self._sampled[~np.isnan(self._sampled)]
-        return len(values) > 0 and bool(np.all((values == values.min()) | (values == values.max())))
-
     def _bins(self, edges: Floats) -> Ints:
         return np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))
 
@@ -109,12 +122,48 @@ class NumberProfile:
         return effects
 
     @cached_property
+    def centrality(self) -> Floats:
+        """The share of a cluster in the middle three fifths of the table, less that of the other rows."""
+        own, rest = _against_rest(self._by_rank.reshape(self.membership.count, _BANDS, -1).sum(axis=2))
+        centrality: Floats = (own - rest)[:, 1:-1].sum(axis=1)
+        return centrality
+
+    @cached_property
     def separations(self) -> Floats:
         """Also high for a cluster packed in the middle of the range, whose effect is near 0."""
-        own, rest = _against_rest(self._by_rank.reshape(self.membership.count, _BANDS, -1).sum(axis=2))
-        middle = (own - rest)[:, 1:-1]
-        separations: Floats = np.maximum(np.abs(self.effects), middle.sum(axis=1))
+        separations: Floats = np.maximum(np.abs(self.effects), self.centrality)
         return separations
+
+    @cached_property
+    def directions(self) -> Ints:
+        """Whether each cluster is low (-1), medium (0) or high (1)."""
+        off_centre = np.abs(self.effects) >= _OFF_CENTRE * self.separations
+        return np.where(off_centre, np.sign(self.effects), 0).astype(int)
+
+    def supports(self, statistic: Statistic, cluster: int) -> bool:
+        """Whether the cluster's figure, beside the table's, bears out its direction."""
+        own, overall = self.figures(statistic)[[cluster, -1]]
+        if not self.directions[cluster]:
+            return bool(abs(own - overall) <= self._quartile_range / 2)
+        others = 1 - self.filled[cluster] / self.filled.sum()
+        spread = self.spreads[-1] if statistic == "mean" else self._quartile_range
+        return bool((own - overall) * self.directions[cluster] > _SMALL_DIFFERENCE * spread * others)
+
+    @cached_property
+    def statistic(self) -> Statistic:
+        """The mean, unless extreme rows make it mislead about some cluster where the median does not."""
+        notable = np.flatnonzero(self.separations >= NOTABLE).tolist()
+        misled = (
+            not self.supports("mean", cluster) and self.supports("median", cluster) for cluster in notable
+        )
+        return "median" if any(misled) else "mean"
+
+    def figures(self, statistic: Statistic) -> Floats:
+        return self.means if statistic == "mean" else self.medians
+
+    @cached_property
+    def _quartile_range(self) -> float:
+        return float(np.ptp(self._quantiles(np.array([0.25, 0.75]))))
 
     @cached_property
     def distributions(self) -> Floats:
@@ -123,15 +172,31 @@ class NumberProfile:
         bins = self._bins(low * (1 - steps) + high * steps)
         return _shares(_with_whole(self.membership.tally(bins, _HISTOGRAM_BINS)))
 
-    @property
+    @cached_property
     def filled(self) -> Ints:
         """How many rows of each cluster have a value."""
         labels = self.membership.labels[self.column.gaps]
         return self.membership.sizes - np.bincount(labels + 1, minlength=self.membership.count + 1)[1:]
 
+    @property
+    def means(self) -> Floats:
+        return self._moments[0]
+
+    @property
+    def spreads(self) -> Floats:
+        """The standard deviations."""
+        return self._moments[1]
+
     @cached_property
-    def moments(self) -> tuple[Floats, Floats]:
-        """The means and the standard deviations."""
+    def medians(self) -> Floats:
+        parts = [self.column.numbers[rows] for rows in self.membership.members]
+        parts = [part[~np.isnan(part)] for part in parts]
+        return np.array(
+            [np.median(part) if len(part) else np.nan for part in [*parts, np.concatenate(parts)]]
+        )
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
         known = (self.membership.labels >= 0) & ~np.isnan(self.column.numbers)
         labels, numbers = self.membership.labels[known], self.column.numbers[known]
         # Measured from the median, in a unit that keeps the squares finite.
@@ -145,12 +210,21 @@ class NumberProfile:
         ).T
         counts = np.where(counts > 0, counts, np.nan)
         variances = np.maximum(squares - sums**2 / counts, 0) / np.maximum(counts - 1, 1)
-        return (middle / unit + sums / counts) * unit, np.sqrt(variances) * unit
+        means = middle / unit + sums / counts
+        # What is left of a mean of 0 is rounding.
+        return np.where(np.abs(means) < 1e-14, 0, means) * unit, np.sqrt(variances) * unit
+
+
+class Answer(NamedTuple):
+    """A category's level or, on a scale, that level and all those on one side of it."""
+
+    level: int
+    side: Side = "only"
 
 
 @dataclass(frozen=True)
 class CategoryProfile:
-    """A column of categories within each cluster."""
+    """A column of categories, or of just two numbers, within each cluster."""
 
     column: Column
     membership: Membership
@@ -160,6 +234,16 @@ class CategoryProfile:
         return self.column.categories.levels
 
     @cached_property
+    def yes_level(self) -> int | None:
+        """The level that means yes, if the column is a flag."""
+        return yes_level(self.levels)
+
+    @cached_property
+    def scale(self) -> list[int]:
+        """The levels of an ordered category from low to high; empty for any other."""
+        return list(range(len(self.column.order)))
+
+    @cached_property
     def counts(self) -> Floats:
         """Clusters x levels."""
         return cross_counts(
@@ -167,46 +251,83 @@ class CategoryProfile:
         ).astype(float)
 
     @cached_property
+    def distributions(self) -> Floats:
+        return _shares(_with_whole(self.counts))
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        """Every level, and on a scale every end that is more than one level."""
+        sides: tuple[Side, ...] = ("or_lower", "or_higher")
+        ends = [Answer(level, side) for side in sides for level in self.scale[1:-1]]
+        return [*map(Answer, range(len(self.levels))), *ends]
+
+    def covered(self, answer: Answer) -> list[int]:
+        """The levels that make up the answer."""
+        if answer.side == "only":
+            return [answer.level]
+        return self.scale[: answer.level + 1] if answer.side == "or_lower" else self.scale[answer.level :]
+
+    def shares(self, answer: Answer) -> Floats:
+        """The answer's share of the rows that have a value; NaN where none has."""
+        shares = self.distributions[:, self.covered(answer)].sum(axis=1)
+        return np.where(self.distributions.any(axis=1), shares.round(12), np.nan)
+
+    @cached_property
     def _excess(self) -> Floats:
         own, rest = _against_rest(self.counts)
         return own - rest
 
-    @property
-    def distributions(self) -> Floats:
-        return _shares(_with_whole(self.counts))
+    def excess(self, answer: Answer) -> Floats:
+        """The answer's share in each cluster less its share elsewhere: Cliff's delta for giving it."""
+        excess: Floats = self._excess[:, self.covered(answer)].sum(axis=1)
+        return excess
+
+    @cached_property
+    def _excess_by_answer(self) -> Floats:
+        return np.column_stack([self.excess(answer) for answer in self.answers]).round(12)
 
     @property
     def commonest(self) -> Ints:
         """-1 where there is no value."""
         return np.where(self.distributions.any(axis=1), self.distributions.argmax(axis=1), -1)
 
-    @property
-    def marked_levels(self) -> Ints:
-        """For each cluster, the level that it has most in excess of the other rows."""
-        marked: Ints = self._excess.argmax(axis=1)
-        return marked
-
-    @property
-    def effects(self) -> Floats:
-        """That level's share in the cluster less its share elsewhere: Cliff's delta for having it."""
-        effects: Floats = self._excess.max(axis=1)
-        return effects
+    def marked(self, cluster: int) -> Answer:
+        """The answer that the cluster has most in excess of the other rows."""
+        return self.answers[int(self._excess_by_answer[cluster].argmax())]
 
     @property
     def separations(self) -> Floats:
-        return self.effects
+        separations: Floats = self._excess_by_answer.max(axis=1)
+        return separations
 
 
 Profile = NumberProfile | CategoryProfile
 
 
+def yes_level(levels: tuple[str, ...]) -> int | None:
+    """Of two levels that mean yes and no, the position of yes; None for any others."""
+    meanings = [ANSWERS.get(category_key(level)) for level in levels[:3]]
+    return meanings.index(1) if meanings in ([0, 1], [1, 0]) else None
+
+
 def profile_of(column: Column, membership: Membership) -> Profile | None:
     """The column's profile; None for dates, free text and empty columns."""
-    if column.kind == "number":
+    if column.kind == "number" and not _has_two_values(column):
         return NumberProfile(column, membership)
-    if column.kind in ("category", "text") and 0 < len(column.categories.levels) <= MOST_PROFILED_LEVELS:
+    if (
+        column.kind in ("number", "category", "text")
+        and 0 < len(column.categories.levels) <= MOST_PROFILED_LEVELS
+    ):
         return CategoryProfile(column, membership)
     return None
+
+
+def _has_two_values(column: Column) -> bool:
+    numbers = column.numbers
+    low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
+    return bool(low < high) and not any(
+        ((part > low) & (part < high)).any() for part in (numbers[:100], numbers)
+    )
 
 
 def importance(profile: Profile) -> float:

@@ -1,16 +1,20 @@
 """Numbers and lists as they are shown to people, in the language in use, through Babel."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from babel.lists import format_list
-from babel.numbers import format_decimal, format_percent, format_scientific
+from babel.numbers import format_decimal, format_percent
 
 from engine.core.translation import current_locale, tr, tr_n
 
 NO_VALUE = "–"
-_PLAIN_SIZES = (1e-4, 1e15)
+_PLAIN_SIZES = (1e-6, 1e15)
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Words end at a space or a joining sign, or before a capital inside a name.
+_WORD_START = re.compile(r"(?<=[ _/-])(?=[^ _/-])|(?<=[a-z])(?=[A-Z])")
 
 
 def number_text(value: float | None, digits: int = 3) -> str:
@@ -20,7 +24,8 @@ def number_text(value: float | None, digits: int = 3) -> str:
     size = abs(value)
     rounded = Decimal(f"{value + 0.0:.0f}" if size >= 10 ** (digits - 1) else f"{value + 0.0:.{digits}g}")
     if size and math.isfinite(size) and not _PLAIN_SIZES[0] <= size < _PLAIN_SIZES[1]:
-        return format_scientific(rounded, f"0.{'#' * (digits - 1)}E0", locale=current_locale())
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{number_text(float(mantissa), digits)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
     return format_decimal(rounded, locale=current_locale(), decimal_quantization=False)
 
 
@@ -77,12 +82,30 @@ def listed(items: Sequence[str]) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """Cut in the middle, since long names often differ only at their ends."""
+    """Cut in the middle, since long names often differ only at their ends: between words, if one fits."""
     text = " ".join(text.split())
-    if len(text) <= length:
-        return text
+    if len(short := in_fewer_words(text, length)) <= length:
+        return short
     tail = (length - 1) // 3
     return f"{text[: length - 1 - tail].rstrip()}…{text[len(text) - tail :].lstrip()}"
+
+
+def words_of(text: str) -> list[str]:
+    """The words of a text or of a name such as MntWines, each with the signs that follow it."""
+    return _WORD_START.split(text)
+
+
+def in_fewer_words(text: str, length: int) -> str:
+    """The first words and the last that fit. No word is cut, so the first may be too long alone."""
+    first, *words = words_of(text)
+    if len(text) <= length or not words:
+        return text
+    tail = ""
+    while words and len(words[-1] + tail) <= min(length / 2.5, length - len(first) - 1):
+        tail = words.pop() + tail
+    while words and len(first + words[0].rstrip() + tail) < length:
+        first += words.pop(0)
+    return f"{first.rstrip(' _/-,')}…{tail}"
 
 
 def duration_text(seconds: float) -> str:

@@ -1,30 +1,15 @@
 """Each cluster's name and description, worded from its traits."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import combinations, count
 
 from engine.clusters.partition import Cluster, Partition
-from engine.clusters.traits import NumberTrait, Trait
+from engine.clusters.traits import NumberTrait
 from engine.core.errors import require
-from engine.core.formatting import listed, number_text, share_text, shortened
-from engine.core.translation import current_locale, later, tr
-from engine.tables.table import unique_name
-
-# A second trait joins the name only if it is nearly as telling as the first.
-_COMPANION = 0.55
-_TRAITS_IN_NAME = 2
-_LONGEST_WORDS = 32
-_LONGEST_ACRONYM = 5
-_UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$", re.IGNORECASE)
-_DEGREES = {
-    "very_low": later("very low {column}"),
-    "low": later("low {column}"),
-    "medium": later("medium {column}"),
-    "high": later("high {column}"),
-    "very_high": later("very high {column}"),
-}
+from engine.core.formatting import listed, share_text
+from engine.core.translation import current_locale, tr
+from engine.describe.trait_words import capitalised, subjects_of, trait_label, trait_phrase
 
 
 def cluster_names(partition: Partition) -> tuple[str, ...]:
@@ -57,78 +42,62 @@ def description(cluster: Cluster) -> str:
         return tr("It holds no rows.")
     if not cluster.traits:
         return tr("Nothing sets it apart.")
-    return tr("Stands out by {traits}.", traits=listed([_phrase(trait) for trait in cluster.traits]))
+    return tr("Stands out by {traits}.", traits=listed([trait_phrase(trait) for trait in cluster.traits]))
 
 
 @lru_cache(maxsize=8)
 def _names(clusters: tuple[Cluster, ...], language: str) -> tuple[str, ...]:
     """Every cluster gets a suggestion, so that renaming one leaves the others' names as they were."""
-    subjects = _subjects([trait.column for cluster in clusters for trait in cluster.name_traits])
-    taken, names = {cluster.name for cluster in clusters}, []
-    for cluster in clusters:
-        suggested = _suggested(cluster, subjects, taken, alone=len(clusters) == 1)
-        taken.add(suggested)
+    subjects = subjects_of(trait.column for cluster in clusters for trait in cluster.name_traits)
+    labels = [
+        [trait_label(trait, subjects[trait.column]) for trait in cluster.name_traits] for cluster in clusters
+    ]
+    twins = _twins(clusters)
+    taken, names = {cluster.name.casefold() for cluster in clusters}, []
+    for cluster, own in zip(clusters, labels, strict=True):
+        if cluster.stored_wording is not None:
+            suggested = cluster.stored_wording.name
+        else:
+            wanted = _suggested(cluster, own, has_twin=cluster.id in twins, alone=len(clusters) == 1)
+            suggested = _free(wanted, taken)
+        taken.add(suggested.casefold())
         names.append(cluster.name or suggested)
     return tuple(names)
 
 
-def _suggested(cluster: Cluster, subjects: dict[str, str], taken: set[str], alone: bool) -> str:
-    traits = cluster.name_traits
-    if cluster.stored_wording is not None:
-        return cluster.stored_wording.name
-    if cluster.pattern_row is not None:
-        return unique_name(tr("Like row {row}", row=cluster.pattern_row), taken)
-    if not traits:
-        plain = tr("Empty") if not cluster.rows else tr("All rows") if alone else tr("Typical rows")
-        return unique_name(plain, taken)
-    telling = sum(trait.strength >= _COMPANION * traits[0].strength for trait in traits[:_TRAITS_IN_NAME])
-    for length in range(telling, len(traits) + 1):
-        name = ", ".join(_label(trait, subjects[trait.column]) for trait in traits[:length])
-        if cluster.outlying:
-            name = tr("Outliers: {traits}", traits=name)
-        elif isinstance(traits[0], NumberTrait):
-            name = name[0].upper() + name[1:]
-        if name not in taken:
-            break
-    if name in taken and isinstance(traits[0], NumberTrait):
-        name = tr("{name} (about {mean})", name=name, mean=number_text(traits[0].mean))
-    return unique_name(name, taken)
-
-
-def _subjects(columns: Sequence[str]) -> dict[str, str]:
-    """Column names as words, without their units unless two would then be alike."""
-    plain = {name: _UNIT.sub("", name).replace("_", " ").strip() for name in columns}
-    plain = {
-        name: words.lower() if words.isupper() and len(words) > _LONGEST_ACRONYM else words
-        for name, words in plain.items()
+def _twins(clusters: Sequence[Cluster]) -> set[int]:
+    """The identities of the clusters whose names' words are all in each other's descriptions."""
+    words = {
+        cluster.id: (set(map(trait_label, cluster.name_traits)), set(map(trait_label, cluster.traits)))
+        for cluster in clusters
     }
-    uses = Counter(plain.values())
-    return {name: words if words and uses[words] == 1 else name for name, words in plain.items()}
+    return {
+        identity
+        for first, second in combinations(words, 2)
+        if words[first][0] <= words[second][1] and words[second][0] <= words[first][1]
+        for identity in (first, second)
+    }
 
 
-def _label(trait: Trait, subject: str) -> str:
-    subject = shortened(subject, _LONGEST_WORDS)
-    if isinstance(trait, NumberTrait):
-        return _DEGREES[trait.degree].filled(column=subject)
-    level = trait.level if len(trait.level) <= _LONGEST_WORDS else trait.level.split(" (")[0]
-    level = shortened(level, _LONGEST_WORDS)
-    if trait.share >= 0.5:
-        return tr("{column}: {value}", column=subject, value=level)
-    return tr("{column}: often {value}", column=subject, value=level)
+def _suggested(cluster: Cluster, labels: Sequence[str], has_twin: bool, alone: bool) -> str:
+    """Twins are told apart by the figure of their first trait."""
+    if cluster.pattern_row is not None:
+        return tr("Like row {row}", row=cluster.pattern_row)
+    if not labels:
+        return tr("Empty") if not cluster.rows else tr("All rows") if alone else tr("Typical rows")
+    first, (lead, *others) = cluster.name_traits[0], labels
+    if has_twin and not isinstance(first, NumberTrait):
+        lead = tr("{trait} ({figures})", trait=lead, figures=share_text(first.share))
+    elif has_twin and isinstance(first, NumberTrait) and first.figures is not None:
+        figure = first.figures[0]
+        # Two digits will do, unless they are those that the whole column shares, as a year's are.
+        if abs(float(f"{figure:.2g}") - figure) < abs(figure - first.figures[1]) / 10:
+            figure = float(f"{figure:.2g}")
+        lead = tr("{trait} (about {figure})", trait=lead, figure=first.notation.value_text(figure))
+    name = ", ".join([lead, *others])
+    return tr("Outliers – {traits}", traits=name) if cluster.outlying else capitalised(name)
 
 
-def _phrase(trait: Trait) -> str:
-    if isinstance(trait, NumberTrait):
-        return tr(
-            "{trait} (mean {mean}, overall {overall})",
-            trait=_DEGREES[trait.degree].filled(column=trait.column),
-            mean=number_text(trait.mean),
-            overall=number_text(trait.overall),
-        )
-    return tr(
-        "{column} “{value}” ({share} of its rows, overall {overall})",
-        column=trait.column,
-        value=trait.level,
-        share=share_text(trait.share),
-        overall=share_text(trait.overall),
-    )
+def _free(name: str, taken: set[str]) -> str:
+    numbered = (name if number == 1 else f"{name} #{number}" for number in count(1))
+    return next(option for option in numbered if option.casefold() not in taken)

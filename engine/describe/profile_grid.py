@@ -1,32 +1,43 @@
-"""The profiles as a grid of columns by clusters, worked out and worded for the window and the report."""
+"""The profiles as a grid, worked out and worded for the window, the report and the workbook.
 
-from collections.abc import Sequence
+Every line compares like with like: one statistic of a number, or one answer of a category, in every cluster.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from engine.clusters.profiles import NumberProfile, Profile, importance
+import numpy as np
+
+from engine.clusters.profiles import Answer, CategoryProfile, NumberProfile, Profile, importance
 from engine.core.arrays import Floats
-from engine.core.formatting import (
-    NO_VALUE,
-    number_text,
-    share_text,
-)
+from engine.core.formatting import fixed_text, share_text
 from engine.core.progress import Progress, unwatched
+from engine.core.threads import in_threads
 from engine.core.translation import later, tr
+from engine.describe.trait_words import answer_label, answer_text
+from engine.tables.notation import Notation
 
-_MOST_BARS = 14
-_LISTED_LEVELS = 8
+_MOST_LEVELS = 8
+_SHARES = Notation("percent")
 
+ABOVE, BELOW = "#d55e00", "#0072b2"
 PROFILES_HINT = later(
-    "Numbers show mean ± standard deviation. The signed figure is the effect size, from −1 to +1: "
-    "orange is above the other rows, and blue below."
+    "A number shows its mean ± standard deviation, and an answer its share of the rows. Orange is above the "
+    "other rows and blue below; the deeper, the more so."
 )
 
 
 @dataclass(frozen=True)
 class ProfileEntry:
-    """One column within one cluster. `effect` is from -1 to 1, and None for the whole table."""
+    """One line within one cluster. `effect` is from -1 to 1, and None for the whole table.
 
+    `bars` are shares of the rows: those of a histogram, of a scale's steps, or the one share of an answer.
+    """
+
+    value: float
     text: str
+    aside: str
     details: str
     bars: Floats
     effect: float | None
@@ -34,46 +45,114 @@ class ProfileEntry:
 
 @dataclass(frozen=True)
 class ProfileLine:
-    """One column: an entry for each cluster, then one for the whole table."""
+    """A column, or one answer in it: an entry for each cluster, then one for the whole table.
+
+    `measure` says what the figures are, and `importance` is the whole column's.
+    """
 
     name: str
+    measure: str
+    sort: Literal["number", "answer", "scale"]
     role: str
     importance: float
+    notation: Notation
     entries: tuple[ProfileEntry, ...]
+
+    @property
+    def label(self) -> str:
+        if self.sort == "number":
+            return tr("{column}, {statistic}", column=self.name, statistic=self.measure)
+        return answer_label(self.name, self.measure)
 
 
 def profile_lines(
     profiles: Sequence[tuple[str, Profile]], progress: Progress = unwatched
 ) -> list[ProfileLine]:
-    """The grid's lines, the most telling first. Each profile comes with its column's role."""
-    lines = []
-    for done, (role, profile) in enumerate(profiles):
-        progress(done / len(profiles))
-        lines.append(ProfileLine(profile.column.name, role, importance(profile), _entries(profile)))
-    return sorted(lines, key=lambda line: -line.importance)
+    """The lines of profiles that come with their roles: the target, then the most telling columns."""
+    by_column = in_threads(lambda pair: list(_lines(*pair)), profiles, progress)
+    lines = (line for own in by_column for line in own)
+    return sorted(lines, key=lambda line: (line.role != "target", -round(line.importance, 9)))
 
 
-def _entries(profile: Profile) -> tuple[ProfileEntry, ...]:
-    effects: list[float | None] = [*profile.effects.tolist(), None]
+def line_of_answer(role: str, profile: CategoryProfile, answer: Answer) -> ProfileLine:
+    """The line of this answer's share. On a scale, the bars are all its steps."""
+    shares, yes = profile.shares(answer), profile.yes_level
+    entries = []
+    for share, steps, effect in zip(
+        shares.tolist(), profile.distributions, [*profile.excess(answer).tolist(), None], strict=True
+    ):
+        listed = [f"{share_text(steps[level])}  {profile.levels[level]}" for level in profile.scale]
+        bars = steps if profile.scale else np.nan_to_num([share])
+        entries.append(ProfileEntry(share, share_text(share), "", _details(listed, effect), bars, effect))
+    return ProfileLine(
+        name=profile.column.name,
+        measure=answer_text(
+            profile.levels[answer.level], answer.side, None if yes is None else answer.level == yes
+        ),
+        sort="scale" if profile.scale else "answer",
+        role=role,
+        importance=importance(profile),
+        notation=_SHARES,
+        entries=tuple(entries),
+    )
+
+
+def scale_colours(steps: int) -> list[str]:
+    """The colours of a scale's steps, from pale for the lowest to deep for the highest."""
+    pale, deep = np.array([222, 216, 238]), np.array([84, 48, 150])
+    return [
+        "#{:02x}{:02x}{:02x}".format(*colour) for colour in np.linspace(pale, deep, steps).round().astype(int)
+    ]
+
+
+def _lines(role: str, profile: Profile) -> Iterator[ProfileLine]:
     if isinstance(profile, NumberProfile):
-        means, spreads = ([number_text(value) for value in values] for values in profile.moments)
-        return tuple(
-            ProfileEntry(
-                f"{mean} ± {spread}",
-                tr("Mean {mean}, standard deviation {spread}", mean=mean, spread=spread),
-                bars,
-                effect,
-            )
-            for mean, spread, bars, effect in zip(means, spreads, profile.distributions, effects, strict=True)
+        yield _line_of_number(role, profile)
+    else:
+        yield from (line_of_answer(role, profile, answer) for answer in _shown_answers(profile))
+
+
+def _shown_answers(profile: CategoryProfile) -> list[Answer]:
+    """A flag's yes, a scale's upper half, the rarer of two values, or the levels that matter most."""
+    overall, steps = profile.distributions[-1], len(profile.scale)
+    if profile.yes_level is not None:
+        return [Answer(profile.yes_level)]
+    if steps:
+        upper = min((steps + 1) // 2, steps - 1)
+        return [Answer(upper, "or_higher" if upper < steps - 1 else "only")]
+    if len(overall) == 2:
+        return [Answer(int(overall[1] <= overall[0]))]
+    kept = np.argsort(-profile.distributions.max(axis=0), kind="stable")[:_MOST_LEVELS]
+    return [Answer(level) for level in sorted(kept.tolist()) if overall[level] > 0]
+
+
+def _line_of_number(role: str, profile: NumberProfile) -> ProfileLine:
+    column, by_mean = profile.column, profile.statistic == "mean"
+    entries = []
+    for position, effect in enumerate([*profile.effects.tolist(), None]):
+        value = float(profile.figures(profile.statistic)[position])
+        mean, spread = (
+            column.value_text(profile.means[position]),
+            column.value_text(profile.spreads[position]),
         )
-    distributions, entries = profile.distributions, []
-    common = (-distributions[-1]).argsort(kind="stable")[:_MOST_BARS]
-    # The level that sets a cluster apart says more than its commonest, unless the effect is slight.
-    marked = [*profile.marked_levels, 0]
-    for shares, level, effect in zip(distributions, marked, effects, strict=True):
-        level = level if effect is not None and effect >= 0.1 else shares.argmax()
-        listed = (each for each in (-shares).argsort(kind="stable")[:_LISTED_LEVELS] if shares[each] > 0)
-        details = "\n".join(f"{share_text(shares[each])}  {profile.levels[each]}" for each in listed)
-        text = f"{share_text(shares[level])} {profile.levels[level]}" if shares.any() else NO_VALUE
-        entries.append(ProfileEntry(text, details, shares[common], effect))
-    return tuple(entries)
+        moments = tr("Mean {mean}, standard deviation {spread}", mean=mean, spread=spread)
+        aside = f"± {spread}" if by_mean and not np.isnan(value) else ""
+        bars = profile.distributions[position]
+        entries.append(
+            ProfileEntry(value, column.value_text(value), aside, _details([moments], effect), bars, effect)
+        )
+    return ProfileLine(
+        name=column.name,
+        measure=tr("mean") if by_mean else tr("median"),
+        sort="number",
+        role=role,
+        importance=importance(profile),
+        notation=column.notation.of_aggregates,
+        entries=tuple(entries),
+    )
+
+
+def _details(lines: list[str], effect: float | None) -> str:
+    if effect is not None:
+        lines = [*lines, tr("Effect size {effect}", effect=fixed_text(effect, signed=True))]
+    return "\n".join(lines)

@@ -15,9 +15,10 @@ RESULT_NAMES = (
     "flag",
 )
 PREDICTED = "predicted_"
+PROBABILITY = "probability_"
 FILLED = "filled_"
 
-_RESULT = re.compile(rf"({'|'.join(RESULT_NAMES)})(\W?_?\(?\d+\)?)?|({PREDICTED}|{FILLED}).+")
+_RESULT = re.compile(rf"({'|'.join(RESULT_NAMES)})(\W?_?\(?\d+\)?)?|({PREDICTED}|{PROBABILITY}|{FILLED}).+")
 
 
 def earlier_results(names: Sequence[str]) -> set[str]:

@@ -15,7 +15,7 @@ from engine.describe.names import cluster_names, description
 from engine.describe.quality import flag_notes, quality_facts
 from engine.describe.rules import figures, rule_text, rules_of
 from engine.describe.settings import setting_facts
-from engine.features.result_names import PREDICTED
+from engine.features.result_names import PREDICTED, PROBABILITY
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
@@ -26,6 +26,7 @@ from engine.tables.table import Column, Table, category_column, new_table, numbe
 from engine.tables.write import write_table
 
 _DISTANCE_DECIMALS = 6
+_SHARE_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,11 @@ def label_rows(
     if model.predictor is not None and placement.predicted is not None:
         target = model.predictor.target
         results.append(target.as_column(PREDICTED + target.name, placement.predicted))
+        if (chances := model.predictor.probabilities(cells, placement.predicted)) is not None:
+            of_class = "" if target.rarer is None else f"_{target.classes[target.rarer]}"
+            results.append(
+                number_column(PROBABILITY + target.name + of_class, chances.round(_SHARE_DECIMALS))
+            )
     return Labelled(
         table.with_columns([*kept, *_renamed(results, (c.name for c in table.columns))]), len(kept)
     )
@@ -143,9 +149,7 @@ def cluster_table(analysis: Analysis) -> Table:
         _text_column("description", [description(cluster) for cluster in clusters]),
     ]
     typical = [
-        number_column(
-            profile.column.name, profile.moments[0][:-1], notation=profile.column.notation.of_aggregates
-        )
+        number_column(profile.column.name, profile.means[:-1], notation=profile.column.notation.of_aggregates)
         if isinstance(profile, NumberProfile)
         else category_column(profile.column.name, profile.commonest[:-1], profile.levels)
         for profile in analysis.profiles("input", "target")

@@ -87,7 +87,10 @@ def write_report(
             for start in range(0, len(clusters), _CLUSTERS_PER_GRID)
         ],
         typical=[
-            {name: analysis.table.column(name).texts(rows) for name in findings.telling_inputs(cluster)}
+            {
+                name: analysis.table.column(name).texts(rows)
+                for name in (trait.column for trait in findings.traits[cluster])
+            }
             for cluster, rows in enumerate(findings.typical_rows)
             if with_rows
         ],

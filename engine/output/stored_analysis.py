@@ -12,6 +12,7 @@ from engine.features.coding import Coding
 from engine.features.roles import ColumnPlan
 from engine.features.settings import Role, Scaling
 from engine.pipeline.analysis import Analysis, Outcome, gather_evidence
+from engine.pipeline.briefing import Briefing
 from engine.pipeline.model import Model
 from engine.pipeline.networks import kind_of
 from engine.pipeline.prediction import Predictor, Target
@@ -57,6 +58,7 @@ class StoredModel(msgspec.Struct, kw_only=True):
     unusual: UnusualRule
     target: Target | None
     refined_cells: tuple[int, ...]
+    has_chances: bool = False
 
 
 class _StoredPlan(msgspec.Struct):
@@ -73,6 +75,7 @@ class StoredResults(msgspec.Struct, kw_only=True):
     outcome: Outcome
     verdict: Verdict
     edited: bool
+    briefing: Briefing = Briefing()
 
 
 def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredModel:
@@ -80,7 +83,7 @@ def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredMode
     network, predictor = model.network, model.predictor
     arrays.write(weights=network.weights, hits=model.hits, clusters=model.partition.of_cell)
     if predictor is not None:
-        arrays.write(predictions=predictor.of_cell, refined=predictor.refined)
+        arrays.write(predictions=predictor.of_cell, refined=predictor.refined, chances=predictor.chances)
     return StoredModel(
         recipe=recipe,
         coding=network.coding,
@@ -90,6 +93,7 @@ def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredMode
         unusual=model.unusual,
         target=predictor.target if predictor else None,
         refined_cells=predictor.refined_cells if predictor else (),
+        has_chances=predictor is not None and predictor.chances is not None,
     )
 
 
@@ -103,7 +107,10 @@ def load_model(stored: StoredModel, arrays: ArrayFolder) -> Model:
     if stored.target is not None:
         kept = stored.refined_cells
         refined = arrays.read("refined", "f", len(kept), features) if kept else None
-        predictor = Predictor(stored.target, arrays.read("predictions", "f", cells), refined, kept)
+        chances = (
+            arrays.read("chances", "f", cells, len(stored.target.classes)) if stored.has_chances else None
+        )
+        predictor = Predictor(stored.target, arrays.read("predictions", "f", cells), refined, kept, chances)
     weights = arrays.read("weights", "f", cells, features)
     network = TrainedNetwork(kind_of(stored.recipe), stored.coding, stored.lattice, weights)
     return Model(network, arrays.read("hits", "i", cells), partition, stored.unusual, predictor)
@@ -125,6 +132,7 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
         outcome=analysis.outcome,
         verdict=analysis.verdict,
         edited=analysis.edited,
+        briefing=analysis.briefing,
     )
 
 
@@ -153,4 +161,5 @@ def load_analysis(table: Table, stored: StoredModel, results: StoredResults, arr
         verdict=results.verdict,
         evidence=gather_evidence(model.network, table, train_rows, test_rows, model.hits, stored.recipe.seed),
         edited=results.edited,
+        briefing=results.briefing,
     )

@@ -14,7 +14,7 @@ from engine.clusters.find import find_clusters
 from engine.clusters.partition import Partition
 from engine.clusters.profiles import Membership, Profile, profile_of
 from engine.clusters.settings import Clustering
-from engine.clusters.traits import find_traits
+from engine.clusters.trait_search import find_traits
 from engine.clusters.verdict import Assessment, Verdict
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import require
@@ -23,9 +23,10 @@ from engine.core.sampling import generator, sample_indices
 from engine.core.translation import tr
 from engine.features.coding import Coder
 from engine.features.roles import ColumnPlan
+from engine.pipeline.briefing import Briefing
 from engine.pipeline.model import Model
 from engine.pipeline.networks import line_of
-from engine.pipeline.prediction import Predictor, name_cells
+from engine.pipeline.prediction import Predictor, Target, name_cells
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement, TrainedNetwork
 from engine.pipeline.trainer import Trainer
@@ -72,6 +73,7 @@ class Analysis:
     verdict: Verdict
     evidence: Evidence = field(repr=False)
     edited: bool = False
+    briefing: Briefing = field(default_factory=Briefing)
 
     @property
     def target(self) -> Column | None:
@@ -85,6 +87,20 @@ class Analysis:
     def hits(self) -> Ints:
         """Training and test rows together."""
         return count_by_cell(self.placement.cells, len(self.model.hits))
+
+    @cached_property
+    def predictor(self) -> Predictor | None:
+        """The model's, for showing: with the probabilities that a project of format 1 did not store."""
+        predictor, column = self.model.predictor, self.target
+        if predictor is None or column is None or predictor.chances is not None:
+            return predictor
+        predictor, cells = replace(predictor, target=Target.of(column)), self.placement.cells
+        truth = predictor.target.truth(column)
+        return predictor.with_chances(self.model.network, cells[self.is_train], truth[self.is_train])
+
+    def with_briefing(self, **changes: object) -> "Analysis":
+        """The analysis with other choices of how it is presented."""
+        return replace(self, briefing=msgspec.structs.replace(self.briefing, **changes))
 
     def typical_rows(self, count: int) -> list[Ints]:
         """For each cluster, the rows that lie nearest to its centre, complete ones first."""
@@ -249,10 +265,12 @@ def _predictor(
     if target is None:
         return None
     predictor = name_cells(target, located.cells, plan.train_rows, network.weights)
+    truth = predictor.target.truth(target)[plan.train_rows]
+    predictor = predictor.with_chances(network, located.cells[plan.train_rows], truth)
     if trainer.beginning.classes is not None:
         return replace(predictor, of_cell=trainer.beginning.classes)
     if plan.recipe.lvq is None:
-        return predictor
+        return predictor.by_chances()
     from engine.competitive.lvq import refine, trusted_cells
 
     weights, rows, seed = network.weights, trainer.rows, plan.recipe.seed

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from engine.clusters.partition import Cluster, Partition
+from engine.clusters.traits import without_single_values
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
@@ -162,10 +163,11 @@ def _partition(full: Partition, labels: Ints) -> Partition:
 
     def cleared(cluster: Cluster) -> Cluster:
         traits, name_traits = (
-            tuple(trait for trait in found if trait.rows >= FEWEST_ROWS)
+            tuple(without_single_values(trait) for trait in found if trait.rows >= FEWEST_ROWS)
             for found in (cluster.traits, cluster.name_traits)
         )
-        return msgspec.structs.replace(cluster, traits=traits, name_traits=name_traits)
+        # A note may well name a member.
+        return msgspec.structs.replace(cluster, traits=traits, name_traits=name_traits, note="")
 
     left, of_cell = np.unique(labels, return_inverse=True)
     return Partition(of_cell, tuple(cleared(full.clusters[position]) for position in left), full.next_id)
@@ -197,12 +199,17 @@ def _predictor(
         if target.classes
         else mean_by_cell(pool_of_row, truth, len(pools))
     )
-    of_cell = np.where(count_by_cell(pool_of_row, len(pools)) >= FEWEST_ROWS, values, np.nan)[pools][kept]
+    large = count_by_cell(pool_of_row, len(pools)) >= FEWEST_ROWS
+    of_cell = np.where(large, values, np.nan)[pools][kept]
     if np.isnan(of_cell).all():
         return None
     predictor = Predictor(target, fill_from_nearest(of_cell, network.weights))
+    if full.chances is not None:
+        # Each pool's rows count together, in its leading cell.
+        leaders = np.where(np.append(large, False)[pool_of_row], np.searchsorted(kept, pool_of_row), -1)
+        predictor = predictor.with_chances(network, leaders, truth)
     if full.refined is None or len(kept) < len(pools):
-        return predictor
+        return predictor if network.kind.has_patterns else predictor.by_chances()
     refined_cells = np.array(full.refined_cells)
     firm = (analysis.model.hits >= FEWEST_ROWS)[refined_cells] & (predictor.of_cell == full.of_cell)[
         refined_cells

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
+from engine.clusters.profiles import yes_level
+from engine.core.arrays import Bools, Floats, Ints, cross_counts
 from engine.core.errors import require
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr
 from engine.pipeline.trained_network import TrainedNetwork
+from engine.som.cell_chances import cell_chances
 from engine.som.cell_values import fill_from_nearest, majority_by_cell, pooled_means
 from engine.tables.entries import all_whole
 from engine.tables.table import Column, Table, category_column, number_column
@@ -41,23 +43,29 @@ def holds_classes(column: Column) -> bool:
 class Target(msgspec.Struct, frozen=True):
     """The column that is predicted.
 
-    No `classes` for an amount. Classes that were numbers keep those in `class_numbers`.
+    No `classes` for an amount. Classes that were numbers keep those in `class_numbers`. Of two classes,
+    `rarer` is the one whose rate is told; a project of format 1 did not store it.
     """
 
     name: str
     classes: tuple[str, ...] = ()
     class_numbers: tuple[float, ...] = ()
+    rarer: int | None = None
 
     @classmethod
     def of(cls, column: Column) -> "Target":
         if not holds_classes(column):
             return cls(column.name)
         codes, levels = column.categories
+        rarer = None
+        if len(levels) == 2:
+            first, second = np.bincount(codes + 1, minlength=3)[1:]
+            rarer = int(second < first) if first != second else int(yes_level(levels) != 0)
         if column.kind != "number":
-            return cls(column.name, levels)
+            return cls(column.name, levels, rarer=rarer)
         numbers = np.zeros(len(levels) + 1)
         numbers[codes] = column.numbers
-        return cls(column.name, levels, tuple(numbers[:-1].tolist()))
+        return cls(column.name, levels, tuple(numbers[:-1].tolist()), rarer)
 
     def truth(self, column: Column) -> Floats:
         """The amounts, or the class codes, with NaN for gaps."""
@@ -79,15 +87,40 @@ class Predictor:
     """What each cell predicts.
 
     `of_cell` is each cell's amount or class code. LVQ adds `refined` weights for the `refined_cells`.
+    `chances` are probabilities, cells x classes: None for an amount, for very many classes, and in format 1.
     """
 
     target: Target
     of_cell: Floats
     refined: Floats | None = None
     refined_cells: tuple[int, ...] = ()
+    chances: Floats | None = None
 
     def by_cell(self, cells: Ints) -> Floats:
         return np.append(self.of_cell, np.nan)[cells]
+
+    def with_chances(self, network: TrainedNetwork, cells: Ints, truth: Floats) -> "Predictor":
+        """With the probabilities that rows in these `cells` and of these classes give."""
+        n_classes = len(self.target.classes)
+        if not 2 <= n_classes <= _MOST_NUMBERED_CLASSES:
+            return self
+        codes = np.nan_to_num(truth, nan=-1).astype(np.int32)
+        counts = cross_counts(cells, codes, len(self.of_cell), n_classes)
+        lattice = network.lattice if network.kind.has_lattice else None
+        return replace(self, chances=cell_chances(counts, network.weights, lattice))
+
+    def by_chances(self) -> "Predictor":
+        """Predicting each cell's likeliest class, which is steadier than its few rows' majority."""
+        return (
+            self if self.chances is None else replace(self, of_cell=self.chances.argmax(axis=1).astype(float))
+        )
+
+    def probabilities(self, cells: Ints, predicted: Floats) -> Floats | None:
+        """Each row's probability of the rarer of two classes or, among more, of its `predicted` one."""
+        if self.chances is None:
+            return None
+        classes = np.nan_to_num(predicted).astype(int) if self.target.rarer is None else self.target.rarer
+        return np.where(cells >= 0, self.chances[cells, classes], np.nan)
 
     def predict(
         self, network: TrainedNetwork, table: Table, cells: Ints, progress: Progress = unwatched

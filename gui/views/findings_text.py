@@ -6,11 +6,11 @@ from engine.clusters.verdict import Assessment
 from engine.core.arrays import Ints
 from engine.core.formatting import count_text, rows_text, share_text, shortened
 from engine.core.translation import tr
-from engine.describe.evaluation import Evaluation
 from engine.describe.findings import Findings
 from engine.describe.names import cluster_titles, description
 from engine.describe.quality import QUALITY_HINT, quality_facts
 from engine.describe.settings import setting_facts
+from engine.describe.target.evaluation import Evaluation
 from engine.pipeline.analysis import Analysis
 from gui.widgets.text import html_heading, html_paragraph, html_table
 
@@ -34,7 +34,7 @@ def descriptions(analysis: Analysis, findings: Findings, assessment: Assessment 
         yield html_paragraph(" · ".join(figures), faint=True)
         yield html_paragraph(description(item))
         if len(rows) and cluster < _CLUSTERS_WITH_ROWS:
-            shown = [*naming[:1], *map(table.column, findings.telling_inputs(cluster))]
+            shown = [*naming[:1], *(table.column(trait.column) for trait in findings.traits[cluster])]
             texts = [
                 [str(number) for number in table.row_numbers[rows]],
                 *([shortened(text, 30) for text in column.texts(rows)] for column in shown),

@@ -16,8 +16,8 @@ from sklearn.preprocessing import StandardScaler
 
 from engine.clusters.settings import Clustering
 from engine.competitive.settings import Lvq
-from engine.describe.evaluation import evaluate
 from engine.describe.labels import LVQ_RULES
+from engine.describe.target.evaluation import evaluate
 from engine.features.settings import ColumnChoice, Split
 from engine.pipeline.analysis import conclude
 from engine.pipeline.recipe import Recipe

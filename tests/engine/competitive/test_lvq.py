@@ -4,7 +4,7 @@ import pytest
 from engine.competitive.lvq import refine, trusted_cells
 from engine.competitive.settings import Lvq
 from engine.core.errors import UserError
-from engine.describe.evaluation import evaluate
+from engine.describe.target.evaluation import evaluate
 from engine.features.coded_rows import Rows
 from engine.features.settings import Split
 from engine.som.settings import MapSize

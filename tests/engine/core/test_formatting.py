@@ -8,6 +8,7 @@ from engine.core.formatting import (
     number_text,
     rows_text,
     share_text,
+    shortened,
 )
 from engine.core.translation import later_n, use_language
 
@@ -29,7 +30,7 @@ def test_numbers_keep_three_digits_and_every_whole_one():
         "-20",
         "100",
         "1,234,568",
-        "3.51E-9",
+        "3.51×10⁻⁹",
         "–",
     ]
     assert (exact_text(0.000001), exact_text(2**31 - 1), exact_text(0.125)) == (
@@ -49,6 +50,12 @@ def test_a_share_near_an_end_is_not_rounded_to_it():
         "99.7%",
         "100%",
     ]
+
+
+def test_a_long_text_is_cut_between_words_where_it_can_be():
+    assert shortened("Gross regional product per head in 2004", 26) == "Gross regional…in 2004"
+    assert shortened("YearsSinceLastPromotion", 16) == "YearsSinceLast…"
+    assert (shortened("Incomprehensibilities", 10), shortened("Short", 5)) == ("Incomp…ies", "Short")
 
 
 def test_counts_have_their_plurals_and_lists_their_and():

@@ -6,9 +6,9 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
-from engine.describe.evaluation import evaluate
 from engine.describe.findings import findings_of
 from engine.describe.names import description, with_name
+from engine.describe.target.evaluation import evaluate
 from engine.features.settings import Split
 from engine.output.export import cell_table, cluster_table, scored_rows
 from engine.pipeline.prediction import holds_classes
@@ -75,7 +75,7 @@ def test_the_few_highest_are_told_from_the_merely_high():
 def test_clusters_that_differ_only_in_degree_are_named_by_their_means():
     spending = np.repeat([10, 50, 100, 200], [200, 160, 12, 8]) + np.random.default_rng(0).normal(0, 0.1, 380)
     names = names_of(analysis_of(pd.DataFrame({"spending": spending}), clustering=Clustering(count=4)))
-    assert names[2:] == ("Very high spending", "Very high spending (about 200)")
+    assert names[2:] == ("Very high spending (about 100)", "Very high spending (about 200)")
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -90,11 +90,11 @@ def test_profiles_agree_with_plain_statistics(analysis):
     rows = exported(analysis)
     income, _, plan = analysis.profiles("input")
     by_cluster = rows.groupby("cluster").income
-    assert income.moments[0] == pytest.approx([*by_cluster.mean(), rows.income.mean()])
-    assert income.moments[1] == pytest.approx([*by_cluster.std(), rows.income.std()])
+    assert income.means == pytest.approx([*by_cluster.mean(), rows.income.mean()])
+    assert income.spreads == pytest.approx([*by_cluster.std(), rows.income.std()])
     own, rest = (rows.income[chosen].dropna().to_numpy() for chosen in (rows.cluster == 2, rows.cluster != 2))
     assert income.effects[1] == pytest.approx(np.sign(own[:, None] - rest).mean(), abs=0.02)
-    assert [plan.levels[level] for level in plan.marked_levels] == ["basic", "plus", "gold"]
+    assert [plan.levels[plan.marked(cluster).level] for cluster in range(3)] == ["basic", "plus", "gold"]
     assert frame_of(cluster_table(analysis)).income.tolist() == pytest.approx(by_cluster.mean().tolist())
 
 

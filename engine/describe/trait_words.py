@@ -1,0 +1,126 @@
+"""A trait in words: as a label for a name, and with the figures that bear it out.
+
+A column's name is only ever quoted or set beside a colon, so no word has to agree with its gender or case.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from engine.clusters.profiles import Side
+from engine.clusters.traits import CategoryTrait, NumberTrait, Trait
+from engine.core.formatting import in_fewer_words, share_text
+from engine.core.translation import later, tr
+from engine.tables.notation import Notation
+
+# A cluster is said to have a value from the first share on, and mostly to have it from the second.
+_NEARLY_ALL, _MOST = 0.8, 0.5
+_LONGEST_WORDS = 32
+_MOST_DIGITS = 12
+_UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$", re.IGNORECASE)
+
+# Translators: {column} is a name of unknown gender, or "in all years". Use a form like "{column}: high".
+_DEGREES = {
+    "zero": later("zero {column}"),
+    "very_low": later("very low {column}"),
+    "low": later("low {column}"),
+    "medium": later("medium {column}"),
+    "high": later("high {column}"),
+    "very_high": later("very high {column}"),
+}
+_PERIODS = {"years": later("in all years"), "months": later("in all months")}
+_WHOLES = {
+    "years": later("{stem} in all years"),
+    "months": later("{stem} in all months"),
+    "family": later("in all “{stem}…” columns"),
+}
+_SIDES = {"or_lower": later("{value} or lower"), "or_higher": later("{value} or higher")}
+
+
+def subjects_of(columns: Iterable[str]) -> dict[str, str]:
+    """Column names as a few words without their units, unless two would then be alike."""
+    plain = {name: _as_words(name) for name in columns}
+    uses = Counter(plain.values())
+    return {name: words if words and uses[words] == 1 else name for name, words in plain.items()}
+
+
+def trait_label(trait: Trait, subject: str | None = None) -> str:
+    """Such as "high income" or "plan: mostly gold". A `subject` stands for the column, in a short label."""
+    if isinstance(trait, NumberTrait):
+        return _DEGREES[trait.degree].filled(column=_measured(trait, subject))
+    column, value = subject or trait.column, trait_value(trait, short=subject is not None)
+    if trait.share >= _NEARLY_ALL:
+        return answer_label(column, value)
+    if trait.share > _MOST:
+        return tr("{column}: mostly {value}", column=column, value=value)
+    return tr("{column}: often {value}", column=column, value=value)
+
+
+def trait_phrase(trait: Trait) -> str:
+    """The trait with its figures, for a description."""
+    if isinstance(trait, CategoryTrait):
+        return tr(
+            "{column} “{value}” ({share} of its rows, overall {overall})",
+            column=trait.column,
+            value=trait_value(trait),
+            share=share_text(trait.share),
+            overall=share_text(trait.overall),
+        )
+    if trait.figures is None:
+        return trait_label(trait)
+    own, overall = contrasted(trait.notation, *trait.figures)
+    if trait.statistic == "mean":
+        figures = tr("mean {own}, overall {overall}", own=own, overall=overall)
+    else:
+        figures = tr("median {own}, overall {overall}", own=own, overall=overall)
+    if trait.run is not None:
+        figures = tr("{column}: {figures}", column=trait.column, figures=figures)
+    return tr("{trait} ({figures})", trait=trait_label(trait), figures=figures)
+
+
+def trait_value(trait: CategoryTrait, short: bool = False) -> str:
+    """The answer that the trait is about."""
+    level = trait.level
+    if short and len(level) > _LONGEST_WORDS:
+        level = in_fewer_words(level.split(" (")[0] or level, _LONGEST_WORDS)
+    return answer_text(level, trait.side, trait.means_yes)
+
+
+def answer_text(level: str, side: Side = "only", means_yes: bool | None = None) -> str:
+    """A level in its own words, an end of a scale, or a flag's yes or no."""
+    if means_yes is not None:
+        return tr("yes") if means_yes else tr("no")
+    return level if side == "only" else _SIDES[side].filled(value=level)
+
+
+def answer_label(column: str, value: str) -> str:
+    """A column with one of its answers."""
+    return tr("{column}: {value}", column=column, value=value)
+
+
+def contrasted(notation: Notation, first: float, second: float) -> tuple[str, str]:
+    """Two figures, with enough digits to show that they differ."""
+    for digits in range(3, _MOST_DIGITS):
+        texts = notation.value_text(first, digits), notation.value_text(second, digits)
+        if texts[0] != texts[1]:
+            return texts
+    return notation.value_text(first), notation.value_text(second)
+
+
+def capitalised(label: str) -> str:
+    """As it starts a line, unless its first word is spelled like pH."""
+    return label if label[1:2].isupper() else label[:1].upper() + label[1:]
+
+
+def _as_words(name: str) -> str:
+    return in_fewer_words(_UNIT.sub("", name).replace("_", " ").strip(), _LONGEST_WORDS)
+
+
+def _measured(trait: NumberTrait, subject: str | None) -> str:
+    """What is high or low: the column, or its run."""
+    if (run := trait.run) is None:
+        return subject or trait.column
+    first, last, stem = (_as_words(name) if subject else name for name in (run.first, run.last, run.stem))
+    if run.whole is None:
+        return tr("{first} to {last}", first=first, last=last)
+    return _WHOLES[run.whole].filled(stem=stem) if stem else str(_PERIODS[run.whole])
