@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> None:
     )
     if options.fill_gaps:
         check_fillable(kind_of(recipe), recipe.unit_rows)
-    table = read_input(options, recipe, steps)
+    table = read_input(options, recipe, steps, to_train=True)
     check_fits(options.output, table)
     with steps.step("cluster", tr("Training")) as progress:
         analysis = analyse(table, recipe, progress, steps.lap)

@@ -8,25 +8,45 @@ from pathlib import Path
 from engine.cli.console import Steps
 from engine.core.atomic import check_place
 from engine.core.errors import require
+from engine.core.limits import MAX_INPUTS, check_limit
 from engine.core.paths import same_file
-from engine.core.translation import tr
+from engine.core.translation import later, tr
 from engine.features.result_names import RESULT_NAMES
-from engine.features.roles import find_name
+from engine.features.roles import find_name, suggest_columns
 from engine.pipeline.recipe import Recipe
 from engine.tables.dialect import Dialect, system_dialect
 from engine.tables.read import read_table
-from engine.tables.table import Table
+from engine.tables.table import Table, category_key
 from engine.tables.write import check_writable
 
+_GLANCED_COLUMNS = MAX_INPUTS + 250  # with room for identifiers and other information
 
-def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps) -> Table:
-    """Read the command's table, with a progress bar."""
+
+def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps, to_train: bool = False) -> Table:
+    """Read the command's table, with a progress bar.
+
+    A table `to_train` on is refused as soon as its first columns alone are too many inputs.
+    """
+    glanced = _GLANCED_COLUMNS if to_train else None
     with steps.step("read", tr("Reading")) as progress:
-        table = read_table(options.table, recipe.reading, progress)
+        table = read_table(options.table, recipe.reading, progress, max_columns=glanced)
+        if len(table.columns) == glanced:
+            _check_inputs(table, recipe)
+            table = read_table(options.table, recipe.reading, progress)
     # A recipe may name information that this table lacks; an option may not.
     for name in options.info:
         find_name(name, [column.name for column in table.columns], table.name)
     return table
+
+
+def _check_inputs(first_columns: Table, recipe: Recipe) -> None:
+    chosen = {category_key(name): choice.role for name, choice in recipe.columns.items()}
+    roles = [chosen.get(category_key(plan.name)) or plan.role for plan in suggest_columns(first_columns)]
+    refusal = later(
+        "{file} has too many inputs ({amount} or more); the limit is {limit}. Make fewer columns inputs.",
+        file=first_columns.name,
+    )
+    check_limit(roles.count("input"), MAX_INPUTS, refusal)
 
 
 def dialect_from(options: argparse.Namespace) -> Dialect:

@@ -10,7 +10,7 @@ from engine.core.arrays import Ints
 from engine.core.errors import UserError
 from engine.core.progress import Progress, unwatched
 from engine.core.sampling import generator, sample_indices
-from engine.core.threads import in_threads
+from engine.core.threads import in_threads, spans
 from engine.core.translation import Text, later, later_n, tr
 from engine.features import identifiers
 from engine.features.result_names import earlier_results
@@ -21,6 +21,7 @@ from engine.tables.parse import name_hints
 from engine.tables.table import Column, Table, category_key
 
 _SAMPLE_ROWS = 20_000
+_BLOCK_ENTRIES = 100_000
 _MOST_LEVELS = 50
 _MOSTLY_GAPS = 0.8
 _FEW_LEVELS = 12
@@ -55,7 +56,13 @@ def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[Colum
     data_rows = np.flatnonzero(~table.totals)
     sample = data_rows[sample_indices(len(data_rows), _SAMPLE_ROWS, generator(0, "roles"))]
     columns = table.columns
-    plans = list(in_threads(lambda column: _suggest(column, data_rows, sample), columns, progress))
+
+    def suggest(block: slice) -> list[ColumnPlan]:
+        return [_suggest(column, data_rows, sample) for column in columns[block]]
+
+    # Short columns go many to a block, or the threads would only pass the interpreter lock around.
+    blocks = spans(len(columns), max(1, _BLOCK_ENTRIES // max(1, table.n_rows)))
+    plans = [plan for block in in_threads(suggest, blocks, progress) for plan in block]
     reasons = dict.fromkeys(survey_records(columns), later("the survey tool's own record"))
     reasons |= dict.fromkeys(
         earlier_results([plan.name for plan in plans]), later("result of an earlier run")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import msgspec
 import numpy as np
@@ -30,8 +31,12 @@ from engine.tables.parse.shown_formats import with_number_format
 from engine.tables.parse.ticks import find_ticks, tick_column, ticks_notes
 from engine.tables.table import Source, Table, unique_name
 
+_SHORT_COLUMN = 10_000  # rows. A wide table comes in many small chunks, and every step pays for each
 
-def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> Table:
+
+def table_of_grid(
+    name: str, grid: Grid, source: Source, progress: Progress, max_columns: int | None = None
+) -> Table:
     """The table in a file's grid of entries, without what stands around it."""
     tick = partial(progress, 0)
     if split := unpacked(name, grid, tick):
@@ -42,8 +47,10 @@ def table_of_grid(name: str, grid: Grid, source: Source, progress: Progress) -> 
         source.reading, header_row=region.header_row or "none", header_depth=region.header_depth
     )
     columns, formats = [], []
-    for position, entries in region.columns.items():
+    for position, entries in islice(region.columns.items(), max_columns):
         tick()
+        if entries.num_chunks > 1 and len(entries) <= _SHORT_COLUMN:
+            entries = pa.chunked_array([entries.combine_chunks()])
         columns.append((region.names[position], unmix(entries)))
         formats.append((grid.marks.formats or {}).get(position, {}))
     region.columns.clear()

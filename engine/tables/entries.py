@@ -1,6 +1,7 @@
 """Entries as Arrow arrays, worked on piece by piece so that a long column is never copied whole."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -158,11 +159,16 @@ def keep(entries: Entries, kept: Bools) -> Entries:
     return pa.chunked_array(parts, entries.type)
 
 
+@lru_cache(maxsize=4)
+def _sampled_rows(n_rows: int, size: int) -> Ints:
+    """Random rather than evenly spaced, since rows often repeat in a cycle."""
+    return np.unique(np.random.default_rng(0).integers(0, n_rows, size))
+
+
 def sample(entries: Entries, size: int) -> Array:
     """The text of about `size` filled entries from all over the column; of all of them in a short one."""
     if len(entries) > size:
-        # Random rather than evenly spaced, since rows often repeat in a cycle.
-        rows = np.unique(np.random.default_rng(0).integers(0, len(entries), size))
+        rows = _sampled_rows(len(entries), size)
         sparse = entries.null_count > len(entries) / 2
         entries = entries.drop_null().slice(0, size) if sparse else take(entries, rows)
     return as_text(entries.combine_chunks()).drop_null()

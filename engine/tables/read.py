@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -42,20 +42,28 @@ _WORKBOOK_START = re.compile(
 
 
 def read_table(
-    path: Path, reading: Reading = _GUESS_ALL, progress: Progress = unwatched, max_rows: int | None = None
+    path: Path,
+    reading: Reading = _GUESS_ALL,
+    progress: Progress = unwatched,
+    max_rows: int | None = None,
+    max_columns: int | None = None,
 ) -> Table:
-    """The table in a file. With `max_rows`, a quick preview: only the start of the file is read."""
+    """The table in a file.
+
+    With `max_rows`, a quick preview: only the start of the file is read. With `max_columns`, the later
+    columns may be left unparsed and out of the table.
+    """
     enough = None if max_rows is None else max(max_rows, _PREVIEW_ROWS) + len(reading.skip_rows)
     if enough and isinstance(reading.header_row, int):
         enough += reading.header_row
     with _reported(path):
-        read = {
-            "text": _read_text,
-            "workbook": _read_workbook,
-            "parquet": _read_parquet,
+        readers: dict[str, Callable[[Path, Reading, int | None, Progress], Table]] = {
+            "text": partial(_read_text, max_columns=max_columns),
+            "workbook": partial(_read_workbook, max_columns=max_columns),
+            "parquet": partial(_read_parquet, max_columns=max_columns),
             "statistics": read_statistics_file,
-        }[_format_of(path)]
-        table = read(path, reading, enough, progress)
+        }
+        table = readers[_format_of(path)](path, reading, enough, progress)
     progress(1)
     return table if max_rows is None or table.n_rows <= max_rows else table.take(np.arange(max_rows))
 
@@ -129,7 +137,9 @@ def _format_of(path: Path) -> Literal["text", "workbook", "parquet", "statistics
     return "parquet" if start.startswith(b"PAR1\x15") or path.suffix.lower() == ".parquet" else "text"
 
 
-def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+def _read_text(
+    path: Path, reading: Reading, max_rows: int | None, progress: Progress, max_columns: int | None
+) -> Table:
     if max_rows is None:
         check_length(path, partial(progress, 0))
     name, size = shown_name(path), path.stat().st_size
@@ -159,10 +169,14 @@ def _read_text(path: Path, reading: Reading, max_rows: int | None, progress: Pro
             ),
         )
     used = msgspec.structs.replace(reading, sheet=None, encoding=encoding, separator=separator)
-    return table_of_grid(name, grid, Source(path, used, notes=tuple(notes)), part(progress, 0.6, 1))
+    return table_of_grid(
+        name, grid, Source(path, used, notes=tuple(notes)), part(progress, 0.6, 1), max_columns
+    )
 
 
-def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+def _read_parquet(
+    path: Path, reading: Reading, max_rows: int | None, progress: Progress, max_columns: int | None
+) -> Table:
     from engine.tables.formats.parquet import damage_reported, read_parquet
 
     file_name = shown_name(path)
@@ -179,17 +193,23 @@ def _read_parquet(path: Path, reading: Reading, max_rows: int | None, progress: 
     used = msgspec.structs.replace(
         reading, sheet=None, encoding=None, separator=None, header_row=None, header_depth=None
     )
-    return table_of_columns(file_name, columns, row_numbers[kept], Source(path, used), part(progress, 0.6, 1))
+    return table_of_columns(
+        file_name, columns[:max_columns], row_numbers[kept], Source(path, used), part(progress, 0.6, 1)
+    )
 
 
-def _read_workbook(path: Path, reading: Reading, max_rows: int | None, progress: Progress) -> Table:
+def _read_workbook(
+    path: Path, reading: Reading, max_rows: int | None, progress: Progress, max_columns: int | None
+) -> Table:
     file_name, visible = shown_name(path), visibility_of_sheets(path, progress)
     require(visible, tr("{file} has no worksheet.", file=file_name))
 
     def read(sheet: str) -> Table:
         grid = read_sheet(path, sheet, max_rows, part(progress, 0, 0.85))
         used = msgspec.structs.replace(reading, sheet=sheet, encoding=None, separator=None)
-        return table_of_grid(file_name, grid, Source(path, used, tuple(visible)), part(progress, 0.85, 1))
+        return table_of_grid(
+            file_name, grid, Source(path, used, tuple(visible)), part(progress, 0.85, 1), max_columns
+        )
 
     if reading.sheet is not None:
         alike = [name for name in visible if category_key(name) == category_key(reading.sheet)]

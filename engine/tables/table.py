@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -71,11 +72,14 @@ class Table:
         """How many rows there are, totals included."""
         return len(self.row_numbers)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
+
     def column(self, name: str) -> Column:
         """The column of this name or, failing that, of this name in another case or spacing."""
-        for column in self.columns:
-            if column.name == name:
-                return column
+        if name in self._by_name:
+            return self._by_name[name]
         for column in self.columns:
             if category_key(column.name) == category_key(name):
                 return column

@@ -51,7 +51,7 @@ def headers_of_joined_files(grid: Grid, head: FirstRows, names: Row, body: Ints)
     keys = {category_key(name) for name in names if name}
     if len(keys) < max(2, count_filled(names)):
         return {}
-    wanted = pa.array({name.lower() for name in names if sort_of(name) == "word"}, pa.string())
+    wanted = pa.array({name.lower() for name in names if any(map(str.isalpha, name))}, pa.string())
     columns = list(grid.columns.values())
     suspect = np.zeros(len(grid.row_numbers), dtype=bool)
     for index in sorted(head.used, key=lambda index: head.typed.get(index) != "number")[:2]:

@@ -28,18 +28,18 @@ def settle_decimal(drafts: list[Draft], reading: Reading, tick: Callable[[], Non
     proven = {draft.name: proof for draft in numeric if (proof := proven_mark(draft.written, tick))}
     if reading.decimal:
         return Settled(reading.decimal, proven, [])
-    open_entries = [
+    open_entries = (
         (draft, text)
         for draft in numeric
         if draft.name not in proven
         for text in draft.written.slice(0, 1000).drop_null().to_pylist()
         if re.search(r"\d[.,]\d{3}(?!\d)", text)
-    ]
+    )
     votes = Counter(proven.values())
     mark: Mark = votes.most_common(1)[0][0] if votes else "," if reading.separator == ";" else "."
-    if not open_entries:
+    if (first_open := next(open_entries, None)) is None:
         return Settled(mark, proven, [])
-    draft, text = open_entries[0]
+    draft, text = first_open
     sign: Mark = "," if "," in text else "."
     if not votes and sign == ".":
         # 1.234 beside a bare 987 is a thousand; with decimals it would stand beside 987.000.

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -93,16 +95,25 @@ def shared_unit(texts: list[str]) -> str | None:
 def proven_mark(text: Entries, tick: Callable[[], None]) -> Mark | None:
     """The decimal mark, if the values settle it: 1,5 and 1.234,5 do, but 1,234 does not."""
     votes: Counter[Mark] = Counter()
-    for _, piece in (*pieces(text.slice(0, 500)), *pieces(text.slice(500))):
+    for _, piece in chain(pieces(text.slice(0, 500)), pieces(text.slice(500))):
         tick()
         raw = raw_bytes(piece)
         if b"." in raw or b"," in raw:
-            votes.update({mark: int(matches(piece, _proof(mark)).sum()) for mark in OTHER_MARK})
+            votes.update({mark: _count_proofs(piece, mark) for mark in OTHER_MARK})
         if votes.total() >= 100:
             break
     return votes.most_common(1)[0][0] if votes.total() else None
 
 
+def _count_proofs(text: Array, mark: Mark) -> int:
+    if len(text) > 50:
+        return int(matches(text, _proof(mark)).sum())
+    # Arrow compiles the pattern at every call, which takes longer than searching a few entries.
+    search = re.compile(_proof(mark), re.ASCII).search
+    return sum(1 for entry in text.to_pylist() if entry and search(entry))
+
+
+@cache
 def _proof(mark: Mark) -> str:
     point, group = re.escape(mark), re.escape(OTHER_MARK[mark])
     not_three_digits = rf"^[^.,]*\d{point}(\d\d?|\d{{4,}}|\d+[eE][-+]?\d+)[^\d.,]*$"
@@ -117,7 +128,8 @@ def parse_numbers(text: Array, mark: Mark, unit: str | None = None) -> Floats:
         plain = text if mark == "." else pc.replace_substring(text, ",", ".")
         for clean in _CLEANERS:
             with suppress(pa.ArrowInvalid):
-                _cast(clean(plain.slice(0, 100)))  # a failing cast is slow: try a few entries first
+                if len(plain) > 500:  # a failing cast is slow: try a few entries first
+                    _cast(clean(plain.slice(0, 100)))
                 return _cast(clean(plain))
     numbers = np.full(len(text), np.nan)
     text = pc.utf8_trim_whitespace(text)
