@@ -76,7 +76,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
         # A workbook's times are spelled out already.
         if not (is_numeric(piece) or (piece.type == MIXED and self.measure not in ("duration", "time"))):
             return text
-        typed = matches(text, r"^\d+$" if is_code else r"\d")
+        typed = matches(text, r"^\d+$" if is_code else r"^-?[\d.]+(e-\d+)?$")
         if piece.type == MIXED:
             typed &= stored_as(piece, EntryType.NUMBER)
         numbers = pc.if_else(typed, text, None)

@@ -22,7 +22,7 @@ _MAYBE_CODE = re.compile(
     rf"{_THINGS}|number|num|no|nr|#|key|inn|telephone|tel|mobile|fax"
     r"|индекс|клиент|сч[её]т|заказ|договор|телефон|тел|telefon|mobil|účet|faktura|objednávka|zákazník"
 )
-_POSTCODE = re.compile(r"(.* )?(zip|postal|post(?= ?code)|psč|psc|plz|почтовый индекс)( ?code)?")
+_POSTCODE = re.compile(r"(.* )?(zip|postal|post(?= ?code)|psč|psc|plz|postleitzahl|почтовый индекс)( ?code)?")
 _PLACE = re.compile(
     r"region|district|county|province|municipality|kraj|okres|obec|orp|регион|область|район|округ"
 )
@@ -38,7 +38,9 @@ _MONEY_OR_QUANTITY = re.compile(
     r"|cena|částka|castka|tržb[ay]|příjem|mzda|plat(ba)?|poplatek|množství|mnozstvi|kč|ks"
 )
 _OTHER_MEASURE = re.compile(r"score|count|rate|share|length|age|avg|mean|число|балл|доля|počet|pocet|podíl")
-_PREPOSITIONS = frozenset({"of", "on", "by", "per", "in", "for", "with", "from", "at", "по", "на", "za"})
+_PREPOSITIONS = frozenset(
+    {"of", "on", "by", "per", "in", "for", "with", "from", "at", "по", "на", "за", "в", "za"}
+)
 _YEAR = re.compile(r"\w*year|yr|fy|год|года|rok|roku")
 _ORIGIN = re.compile(
     r"birth|born|buil[dt]|blt|found|establ|construct|manufact|model|renov|remod"
@@ -105,8 +107,8 @@ def names_money_or_quantity(name: str) -> bool:
 
 
 def names_a_year(name: str) -> bool:
-    """Such as "Year", "YEAR_ID" or "Год"."""
-    return _has(_YEAR, words_of(name))
+    """Such as "Year", "YEAR_ID" or "Год", but not "Visits per year"."""
+    return _has(_YEAR, _subject(name))
 
 
 def names_an_origin(name: str) -> bool:

@@ -14,8 +14,17 @@ from engine.tables.entries import all_whole, as_text, matches, take, where
 from engine.tables.notation import Notation
 from engine.tables.number_formats import CURRENCY
 from engine.tables.parse.drafts import Draft
-from engine.tables.parse.name_hints import names_a_year
-from engine.tables.parse.shorthand import ABOVE, BELOW, HEIGHT, LIMIT, has_multipliers, parse_shorthand
+from engine.tables.parse.name_hints import names_a_year, names_money_or_quantity
+from engine.tables.parse.shorthand import (
+    ABOVE,
+    BELOW,
+    HEIGHT,
+    LIMIT,
+    MULTIPLIED,
+    UNNAMED_LIMIT,
+    has_multipliers,
+    parse_shorthand,
+)
 from engine.tables.reading import Mark
 
 _FEW_CLASSES = 12
@@ -32,6 +41,8 @@ def with_shorthand(column: Column, draft: Draft, mark: Mark) -> tuple[Column, li
     heights = matches(text, HEIGHT)
     if 2 * heights.sum() <= len(column) - column.missing:  # the other numbers are in some other unit
         values[heights] = np.nan
+    if column.extent[0] > 0:  # the limit of <LOD is at most the least value that was measured
+        values[matches(text, UNNAMED_LIMIT)] = column.extent[0] / 2
     read = np.isfinite(values)
     if not read.any():
         return column, []
@@ -55,6 +66,14 @@ def with_shorthand(column: Column, draft: Draft, mark: Mark) -> tuple[Column, li
             len(above),
             column=column.name,
             example=text[above[0]].as_py().strip(),
+        )
+        notes.append(note)
+    if multipliers and len(multiplied := np.flatnonzero(read & matches(text, MULTIPLIED))):
+        note = later(
+            "In “{column}”, a value such as “{example}” is read as {number}.",
+            column=column.name,
+            example=text[multiplied[0]].as_py().strip(),
+            number=exact_text(values[multiplied[0]]),
         )
         notes.append(note)
     notation = column.notation
@@ -117,7 +136,7 @@ def with_years_marked(column: Column) -> Column:
     if column.kind != "number" or column.notation.measure != "amount" or column.notation.unit:
         return column
     low, high = column.extent
-    in_range = 1900 <= low <= high <= 2050 or (1000 <= low <= high <= 2200 and names_a_year(column.name))
-    if not (in_range and all_whole(column.numbers)):
+    in_range = 1900 <= low <= high <= 2050 or (1600 <= low <= high <= 2200 and names_a_year(column.name))
+    if not in_range or names_money_or_quantity(column.name) or not all_whole(column.numbers):
         return column
     return replace(column, notation=msgspec.structs.replace(column.notation, measure="year"))

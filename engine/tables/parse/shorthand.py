@@ -14,6 +14,7 @@ from engine.tables.reading import Mark
 BELOW = r"^\s*(?:<=?|≤|менее|меньше|méně než)\s*"
 ABOVE = r"^\s*(?:>=?|≥|более|больше|více než)\s*"
 LIMIT = f"{BELOW}|{ABOVE}"
+UNNAMED_LIMIT = r"(?i)^\s*< ?(lod|loq|m?dl|пко?|по|md|ms)\s*$"
 HEIGHT = (
     r"^\s*(?P<feet>[1-8]) ?(?:['’′]|ft\.?)[ -]?"
     r"(?:(?P<inches>(?:1[01]|0?\d)(?:\.\d+)?) ?(?:[\"”″]|''|in\.?)?)?\s*$"
@@ -34,10 +35,10 @@ SHORTHAND = re.sub(r"\?P<\w+>", "?:", f"{LIMIT}|{HEIGHT}|{MULTIPLIED}")
 
 def has_multipliers(texts: list[str]) -> bool:
     """Whether a sample shows that its letters multiply. 300 K is a temperature, and 5 m a length."""
-    return any(
-        (found["word"].lower() not in _DOUBTFUL and not text.endswith(" K")) or re.search(CURRENCY, text)
-        for text in texts
-        if (found := re.match(MULTIPLIED, text))
+    words = {text: found["word"].lower() for text in texts if (found := re.match(MULTIPLIED, text))}
+    return len(set(words.values())) > 1 or any(
+        (word not in _DOUBTFUL and not text.endswith(" K")) or re.search(CURRENCY, text)
+        for text, word in words.items()
     )
 
 

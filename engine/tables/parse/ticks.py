@@ -1,12 +1,16 @@
 """Tick-or-blank columns, as surveys export a question with several answers."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow.compute as pc
 
+from engine.core.arrays import Bools
 from engine.core.translation import Text, later_n
 from engine.tables.categories import category_key
 from engine.tables.column import Column
-from engine.tables.entries import Entries, is_blank, sample, where
+from engine.tables.entries import Entries, is_blank, is_numeric, keep, sample, where
 from engine.tables.notation import Notation
 from engine.tables.notes import columns_named
 from engine.tables.parse.drafts import Draft
@@ -17,21 +21,29 @@ _TICKS = frozenset(
     | {"да", "истина", "есть", "a", "ano", "pravda"}
 )
 # Alone, another word must be neither a constant with a few gaps nor a remark.
-_LONE_SHARES = (0.05, 0.8)
+_RARE, _COMMON = 0.05, 0.8
+_SPELLINGS = 4  # of one value, such as Yes and YES
 
 
-def _sole_value(draft: Draft) -> str | None:
-    """The one value that a column with blanks holds, in whatever spelling."""
-    entries, glance = draft.entries, draft.glance
-    if draft.chosen not in (None, "number") or draft.likely == "date":
+class _Sparse(NamedTuple):
+    """A column that holds blanks and one value."""
+
+    value: str
+    filled: Bools
+
+
+def _sparse(draft: Draft) -> _Sparse | None:
+    entries, glanced = draft.entries, set(draft.glance)
+    if draft.chosen not in (None, "number") or draft.likely == "date" or len(glanced) > _SPELLINGS:
         return None
-    if len(set(glance)) > 4 or not 0 < entries.null_count < len(entries):
+    if len(set(map(category_key, glanced))) > 1 or (is_numeric(entries) and not entries.null_count):
         return None
-    if len({category_key(text) for text in glance}) > 1:
+    filled = ~where(entries, is_blank)
+    if filled.all():
         return None
-    texts = {text.strip() for text in pc.unique(sample(entries.drop_null(), len(entries))).to_pylist()} - {""}
-    values = {category_key(text) for text in texts}
-    return values.pop() if len(values) == 1 and not texts & GAP_WORDS else None
+    texts = {text.strip() for text in pc.unique(sample(keep(entries, filled), len(entries))).to_pylist()}
+    values = set(map(category_key, texts))
+    return _Sparse(values.pop(), filled) if len(values) == 1 and not texts & GAP_WORDS else None
 
 
 def find_ticks(drafts: list[Draft]) -> list[bool]:
@@ -40,27 +52,28 @@ def find_ticks(drafts: list[Draft]) -> list[bool]:
     The value is a tick mark, or repeats the column's name, or is one of several answers side by side, or is a
     word such as "VIP" that some rows have and many do not.
     """
-    columns, values = [draft.entries for draft in drafts], [_sole_value(draft) for draft in drafts]
+    found = [_sparse(draft) for draft in drafts]
+    ticks = [
+        sparse is not None and _is_ticks_alone(draft.name, sparse)
+        for draft, sparse in zip(drafts, found, strict=True)
+    ]
+    for at, (left, right) in enumerate(pairwise(found)):
+        if left and right and _are_two_answers(left.filled, right.filled):
+            ticks[at] = ticks[at + 1] = True
+    return ticks
 
-    def are_two_answers(first: int, second: int) -> bool:
-        if first < 0 or second >= len(values) or values[first] is None or values[second] is None:
-            return False
-        # Constants share their gaps, where answers are chosen apart.
-        mostly_filled = any(20 * columns[at].null_count < len(columns[at]) for at in (first, second))
-        return not mostly_filled and not columns[first].is_null().equals(columns[second].is_null())
 
-    def is_ticks(at: int, value: str) -> bool:
-        share = 1 - columns[at].null_count / len(columns[at])
-        is_word = len(value) > 1 and value[0].isalpha()
-        return (
-            value in _TICKS
-            or (is_word and value in category_key(drafts[at].name))
-            or (is_word and _LONE_SHARES[0] <= share <= _LONE_SHARES[1])
-            or are_two_answers(at - 1, at)
-            or are_two_answers(at, at + 1)
-        )
+def _is_ticks_alone(name: str, sparse: _Sparse) -> bool:
+    if sparse.value in _TICKS:
+        return True
+    is_word = len(sparse.value) > 1 and sparse.value[0].isalpha()
+    return is_word and (sparse.value in category_key(name) or _RARE <= sparse.filled.mean() <= _COMMON)
 
-    return [value is not None and is_ticks(at, value) for at, value in enumerate(values)]
+
+def _are_two_answers(left: Bools, right: Bools) -> bool:
+    """Answers are chosen apart and more than once, where constants are nearly always filled, and together."""
+    chosen = all(filled.sum() > 1 and filled.mean() <= 1 - _RARE for filled in (left, right))
+    return chosen and not np.array_equal(left, right)
 
 
 def tick_column(name: str, entries: Entries) -> Column:

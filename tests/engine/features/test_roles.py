@@ -81,6 +81,8 @@ def test_columns_that_measure_nothing_are_information(name, values, reason):
         ("turnover", RNG.integers(1_000_000, 1_090_000, ROWS)),
         ("Year_Birth", RNG.integers(1940, 2000, ROWS)),
         ("Год постройки", RNG.integers(1940, 2000, ROWS)),
+        ("Доход за год", RNG.integers(1600, 2200, ROWS)),
+        ("Cena", RNG.integers(1900, 2050, ROWS)),
         ("Years at company", RNG.integers(0, 30, ROWS)),
         ("tight groups", RNG.choice([203, 405, 607, 804], ROWS) + RNG.integers(0, 9, ROWS)),
         ("Call length", [f"0:{minutes:02}:10" for minutes in RNG.integers(0, 30, ROWS)]),

@@ -97,6 +97,8 @@ def test_the_codes_can_be_taken_back_or_given():
         (["950", "1.2K", "3k", "1.5M"], [950, 1200, 3000, 1.5e6]),
         (["1,2 млн руб.", "350 тыс. руб.", "900 руб."], [1.2e6, 350_000, 900]),
         (["24,8 mil. Kč", "408 tis. Kč", "1,5 mld. Kč"], [24.8e6, 408_000, 1.5e9]),
+        (["1.5B", "900M", "2B"], [1.5e9, 9e8, 2e9]),
+        (["0.4", "<LOD", "0.2"], [0.4, 0.1, 0.2]),
         (["5 m", "12 m", "7.5 m"], [5, 12, 7.5]),
         (["273 K", "300 K", "310 K"], [273, 300, 310]),
         (["5'7", "5'10\"", "6′1″", "6'", "5 ft 2 in"], [67, 70, 73, 72, 62]),
@@ -136,7 +138,7 @@ def test_times_of_day_are_told_from_durations():
     [
         {"Uses email": ["Email", "", "", "Email"]},
         {"Рассылка": ["да", "", "Да", "да"]},
-        {"Auto": ["x", "", "", "x"]},
+        {"Auto": ["x", " ", " ", "x"]},
         {"bought": ["1", "", "", "1"]},
         {"Q3_1": ["2", "", "", "2"], "Q3_2": ["3", "3", "", ""]},
         {"Status": ["VIP", "", "", "VIP"]},
@@ -144,7 +146,7 @@ def test_times_of_day_are_told_from_durations():
 )
 def test_tick_or_blank_is_yes_or_no(columns):
     for column in table_of(**columns).columns[1:]:
-        assert column.numbers.tolist() == [float(bool(text)) for text in columns[column.name]]
+        assert column.numbers.tolist() == [float(bool(text.strip())) for text in columns[column.name]]
         assert (column.missing, column.value_text(0.5)) == (0, "50%")
 
 
@@ -214,5 +216,5 @@ def test_two_digit_years_turn_at_1930():
     ],
 )
 def test_a_mean_is_worded_in_the_columns_style(texts, mean):
-    column = column_of(texts)
+    column = column_of(texts, "x")
     assert (column.value_text(column.numbers.mean()), column.value_text(GAP)) == (mean, "–")
