@@ -55,7 +55,7 @@ class GappyInput:
 
     def as_column(self, name: str, values: Floats) -> Column:
         if self.levels is None:
-            return number_column(name, values)
+            return number_column(name, values, notation=self.column.notation.of_aggregates)
         return category_column(name, np.nan_to_num(values, nan=-1).astype(np.int32), self.levels)
 
     @cached_property

@@ -14,6 +14,7 @@ from engine.pipeline.trained_network import TrainedNetwork
 from engine.som.cell_chances import cell_chances
 from engine.som.cell_values import fill_from_nearest, majority_by_cell, pooled_means
 from engine.tables.entries import all_whole
+from engine.tables.notation import PLAIN, Notation
 from engine.tables.table import Column, Table, category_column, number_column
 
 _FEW_CLASSES, _MOST_NUMBERED_CLASSES = 10, 50
@@ -51,11 +52,12 @@ class Target(msgspec.Struct, frozen=True):
     classes: tuple[str, ...] = ()
     class_numbers: tuple[float, ...] = ()
     rarer: int | None = None
+    notation: Notation = PLAIN  # of an amount
 
     @classmethod
     def of(cls, column: Column) -> "Target":
         if not holds_classes(column):
-            return cls(column.name)
+            return cls(column.name, notation=column.notation.of_aggregates)
         codes, levels = column.categories
         rarer = None
         if len(levels) == 2:
@@ -75,7 +77,7 @@ class Target(msgspec.Struct, frozen=True):
 
     def as_column(self, name: str, values: Floats) -> Column:
         if not self.classes:
-            return number_column(name, values)
+            return number_column(name, values, notation=self.notation)
         codes = np.nan_to_num(values, nan=-1).astype(np.int32)
         if not self.class_numbers:
             return category_column(name, codes, self.classes)

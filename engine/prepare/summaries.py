@@ -12,6 +12,7 @@ from engine.prepare.columns import date_column
 from engine.prepare.formula.values import without_noise
 from engine.prepare.keys import keys_of
 from engine.prepare.steps import Statistic
+from engine.tables.notation import PLAIN
 from engine.tables.table import Column, number_column
 
 _GLANCE_LINES = 50_000
@@ -88,15 +89,19 @@ def summarise(buckets: Buckets, column: Column, statistic: Statistic) -> Column:
         return number_column(name, buckets.count(~column.gaps))
     if statistic == "commonest":
         return replace(column.take(buckets.commonest_lines(column)), name=name)
+    notation = column.notation.of_aggregates
     if statistic in ("min", "max"):
         require_numbers(column, dates_too=True)
         extremes = buckets.extreme(np.fmin if statistic == "min" else np.fmax, column.numbers)
-        return date_column(name, extremes) if column.kind == "date" else number_column(name, extremes)
+        if column.kind == "date":
+            return date_column(name, extremes)
+        return number_column(name, extremes, notation=notation)
     require_numbers(column)
     totals = buckets.total(column)
     if statistic == "sum":
-        return number_column(name, totals)
-    return number_column(name, without_noise(totals / np.maximum(buckets.count(~column.gaps), 1)))
+        return number_column(name, totals, notation=notation if notation.measure == "duration" else PLAIN)
+    means = without_noise(totals / np.maximum(buckets.count(~column.gaps), 1))
+    return number_column(name, means, notation=notation)
 
 
 def require_numbers(column: Column, dates_too: bool = False) -> None:
