@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import matplotlib
@@ -13,6 +14,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from engine.core.arrays import Floats
@@ -20,12 +22,15 @@ from engine.core.atomic import replacing
 from engine.core.errors import require
 from engine.core.formatting import shortened
 from engine.core.translation import tr
+from engine.output.pictures.fonts import families_for
 from engine.output.pictures.ink import LIGHT, Ink
 
 DPI = 96
 FORMATS = ("png", "svg", "pdf")
-MARGIN = 10
-_SAVED_DPI = 200
+MARGIN, TITLE_HEIGHT = 10, 24
+_SAVED_DPI = 300
+# A larger picture gets fewer dots to the inch, which bounds its memory.
+_MOST_SAVED_PIXELS = 40e6
 _TEXT_SIZE, _TITLE_SIZE = 8.5, 9.5
 # Small text comes out this much wider on screen than its outlines are.
 _HINTING = 1.05
@@ -73,7 +78,11 @@ def _drawn(
     }
     with _one_at_a_time, matplotlib.rc_context(style):  # type: ignore[arg-type]
         figure = Figure((size[0] / DPI, size[1] / DPI), DPI * scale, facecolor=ink.paper)
-        yield figure, picture(figure, ink)
+        cells = picture(figure, ink)
+        for text in figure.findobj(Text):
+            if not text.get_text().isascii():
+                text.set_fontfamily(families_for(text.get_text()))
+        yield figure, cells
 
 
 def render(picture: Picture, size: tuple[int, int], ink: Ink, scale: float = 1) -> Rendering:
@@ -90,16 +99,19 @@ def render(picture: Picture, size: tuple[int, int], ink: Ink, scale: float = 1) 
         return Rendering(pixels, places, float(to_pixels((1, 0))[0] - to_pixels((0, 0))[0]) / scale)
 
 
-def encode(picture: Picture, size: tuple[int, int], file_format: str, dpi: int = _SAVED_DPI) -> bytes:
-    """The picture as a file's bytes. Always on white, as it is meant for a document."""
-    with _drawn(picture, size, LIGHT) as (figure, _):
+def encode(
+    picture: Picture, size: tuple[int, int], file_format: str, dpi: int = _SAVED_DPI, ink: Ink = LIGHT
+) -> bytes:
+    """The picture as a file's bytes."""
+    dpi = min(dpi, int(DPI * (_MOST_SAVED_PIXELS / (size[0] * size[1])) ** 0.5))
+    with _drawn(picture, size, ink) as (figure, _):
         buffer = io.BytesIO()
         unsigned = {"Software": None} if file_format == "png" else None
         figure.savefig(buffer, format=file_format, dpi=dpi, metadata=unsigned)
         return buffer.getvalue()
 
 
-def save_picture(picture: Picture, size: tuple[int, int], path: Path) -> None:
+def save_picture(picture: Picture, size: tuple[int, int], path: Path, ink: Ink = LIGHT) -> None:
     """Write the picture in the format that the extension names."""
     file_format = path.suffix.lower().removeprefix(".")
     require(
@@ -107,7 +119,7 @@ def save_picture(picture: Picture, size: tuple[int, int], path: Path) -> None:
         tr("A picture cannot be saved as {file}. End the name in .png, .svg or .pdf.", file=path.name),
     )
     with replacing(path) as draft:
-        draft.write_bytes(encode(picture, size, file_format))
+        draft.write_bytes(encode(picture, size, file_format, ink=ink))
 
 
 def pixel_size(figure: Figure) -> tuple[float, float]:
@@ -115,22 +127,38 @@ def pixel_size(figure: Figure) -> tuple[float, float]:
     return figure.get_figwidth() * DPI, figure.get_figheight() * DPI
 
 
+@lru_cache(maxsize=20_000)
+def text_width(text: str, size: float = _TEXT_SIZE, weight: str = "normal") -> float:
+    """The most that a line of text takes, in logical pixels."""
+    font = FontProperties(family=families_for(text), size=size, weight=weight)
+    return float(
+        text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] * DPI / 72 * _HINTING
+    )
+
+
 def fitted(text: str, pixels: float, size: float = _TEXT_SIZE, weight: str = "normal") -> str:
     """The text, shortened to fit. Letters differ too much in width to be counted instead."""
-    font, length = FontProperties(size=size, weight=weight), min(len(text), int(pixels / 3))
+    length = min(len(text), int(pixels / 3))
     while True:
         short = shortened(text, max(length, 4))
-        width = text_to_path.get_text_width_height_descent(short, font, ismath=False)[0] * DPI / 72 * _HINTING
+        width = text_width(short, size, weight)
         if width <= pixels or length <= 4:
             return short
         length = min(length - 1, int(length * pixels / width))
 
 
-def draw_title(figure: Figure, title: str) -> None:
-    """Write a title at the top left, shortened to fit."""
+def draw_title(figure: Figure, title: str, caption: str = "") -> None:
+    """Write a title at the top left, shortened to fit, and a caption at the right if there is room."""
     width, height = pixel_size(figure)
-    text = fitted(title, width - 2 * MARGIN, _TITLE_SIZE, "bold")
-    figure.text(MARGIN / width, 1 - 18 / height, text, size=_TITLE_SIZE, weight="bold")
+    text, baseline = fitted(title, width - 2 * MARGIN, _TITLE_SIZE, "bold"), 1 - 17 / height
+    figure.text(MARGIN / width, baseline, text, size=_TITLE_SIZE, weight="bold")
+    room = width - 3 * MARGIN - text_width(text, _TITLE_SIZE, "bold")
+    # The first parts go first: the last one says how much is left out.
+    while caption and text_width(caption, 8) > room:
+        caption = caption.partition(" · ")[2]
+    if caption:
+        colour = matplotlib.rcParams["axes.edgecolor"]
+        figure.text(1 - MARGIN / width, baseline, caption, size=8, ha="right", color=colour)
 
 
 def box(

@@ -1,14 +1,26 @@
 """From a layer's values to colours."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_rgba_array
 
 from engine.core.arrays import Floats
+from engine.core.translation import later
 from engine.output.pictures.ink import Ink
 from engine.output.pictures.layers import Layer
+
+# matplotlib's names. The empty one leaves each layer its own.
+RAMPS = {
+    "": later("Automatic"),
+    "viridis": later("Violet to yellow"),
+    "RdYlBu_r": later("Blue to red"),
+    "turbo": later("Rainbow"),
+    "YlOrBr": later("Light to dark brown"),
+    "Greys": later("Greys, for print"),
+}
 
 
 def cell_colours(layer: Layer, ink: Ink) -> Floats:
@@ -22,8 +34,22 @@ def cell_colours(layer: Layer, ink: Ink) -> Floats:
         if varies(layer)
         else np.where(np.isnan(layer.values), np.nan, 0.5)
     )
-    colours: Floats = colormaps[layer.ramp].with_extremes(bad=ink.blank)(np.clip(along, 0, 1))
+    return ramp_colours(layer, np.clip(along, 0, 1), ink)
+
+
+def ramp_colours(layer: Layer, along: Floats, ink: Ink) -> Floats:
+    """The colours at these shares of the way along the layer's ramp."""
+    if layer.ramp == "Greys":
+        # Its lightest greys would pass for a cell without a value.
+        along = 0.3 + 0.65 * along
+    colours: Floats = colormaps[layer.ramp].with_extremes(bad=ink.blank)(along)
     return colours
+
+
+def paled(colours: Floats | Sequence[str], share: float, ink: Ink) -> Floats:
+    """The colours as RGBA, moved this share of the way to the paper's."""
+    mixed: Floats = (1 - share) * to_rgba_array(colours) + share * to_rgba_array(ink.paper)
+    return np.clip(mixed, 0, 1)
 
 
 def varies(layer: Layer) -> bool:

@@ -1,10 +1,9 @@
-"""Pictures of the cells: a layer on the lattice, and the Sammon projection."""
+"""Pictures of the cells: a layer on the lattice or on the Sammon projection, and what is marked on it."""
 
 import math
-from functools import partial
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
@@ -12,145 +11,194 @@ from matplotlib.figure import Figure
 from engine.clusters.partition import Partition
 from engine.core.arrays import Floats, Ints
 from engine.core.translation import tr
-from engine.output.pictures.canvas import MARGIN, Picture, box, draw_title, fitted, pixel_size
-from engine.output.pictures.colours import cell_colours, middle_value, varies
-from engine.output.pictures.ink import Ink
+from engine.output.pictures.canvas import MARGIN, TITLE_HEIGHT, Picture, box, draw_title, pixel_size
+from engine.output.pictures.colours import cell_colours, paled
+from engine.output.pictures.ink import DARK_LINE, FOUND, MARKED, VEIL, Ink
+from engine.output.pictures.key import SCALE_HEIGHT, draw_layer_key, draw_legend
 from engine.output.pictures.layers import CLUSTERS, SAMMON, Layer, cluster_layer, layer_of
+from engine.output.pictures.marks import POINTS_PER_PIXEL, Marks, Surface
+from engine.output.pictures.space import Box, Space
 from engine.pipeline.analysis import Analysis
 from engine.som.lattice import Lattice
 from engine.som.neighbourhood import spread
 from engine.som.sammon import sammon
-from engine.tables.notation import Notation
 
 # In logical pixels.
-_TITLE, _SCALE, _LEGEND_LINE, _LETTER = 28, 42, 15, 6.4
-_LEGEND_SHARE = 0.33
+DOT_RADIUS, SMALLEST_MARKER = 6.0, 8.0
+_BADGE_RADIUS, _LARGE_PICTURE = 9.0, 500
 
 
-def map_picture(analysis: Analysis, key: str) -> tuple[Picture, Layer]:
-    """The picture of the layer with this key, and that layer."""
-    network, partition = analysis.model.network, analysis.model.partition
-    layer = layer_of(analysis, key)
+@dataclass(frozen=True)
+class Look:
+    """What the user chose for all maps: one of `RAMPS` instead of each layer's own, and marks."""
+
+    ramp: str = ""
+    marks: Marks = field(default_factory=Marks)
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """The cells that are `selected`, and those that hold a `found` or a `marked` row."""
+
+    selected: frozenset[int] = frozenset()
+    found: frozenset[int] = frozenset()
+    marked: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class MapPicture:
+    """A `Picture` of a layer, with the borders of the `clusters`.
+
+    With `projection` (cells x 2), the cells are dots there, as large as their `hits`.
+    """
+
+    layer: Layer
+    lattice: Lattice
+    clusters: Ints
+    numbered: bool = False
+    projection: Floats | None = None
+    hits: Ints | None = None
+    look: Look = field(default_factory=Look)
+    highlights: Highlights = Highlights()
+
+    def __call__(self, figure: Figure, ink: Ink) -> Floats:
+        layer, marks = replace(self.layer, ramp=self.look.ramp or self.layer.ramp), self.look.marks
+        axes = figure.add_axes((0, 0, 1, 1))
+        axes.set_axis_off()
+        key_height = draw_layer_key(layer, marks.paleness, figure, ink)
+        if marks.key:
+            key_height += draw_legend(marks.key, key_height - 2, figure) - 2
+        points = self.lattice.positions if self.projection is None else self.projection
+        surface = self._surface(points, axes, max(key_height, SCALE_HEIGHT), figure, ink)
+        colours = paled(cell_colours(layer, ink), marks.paleness, ink)
+        if self.projection is None:
+            self._draw_cells(colours, axes, surface)
+        else:
+            self._draw_projection(colours, axes, figure, ink)
+        # Names need their cells' own places, so the clusters' numbers take what those leave.
+        caption = marks.draw(surface)
+        if self.numbered:
+            self._draw_numbers(surface)
+        self._draw_highlights(surface)
+        draw_title(figure, layer.title if self.projection is None else tr("Sammon projection"), caption)
+        return points
+
+    def _surface(self, points: Floats, axes: Axes, key_height: float, figure: Figure, ink: Ink) -> Surface:
+        """Fits the points between the title and the key, and lays axes in pixels over them."""
+        width, height = pixel_size(figure)
+        area = Box(MARGIN / 2, TITLE_HEIGHT, width - MARGIN / 2, max(height - key_height, TITLE_HEIGHT + 1))
+        size = np.array([area.right - area.left, area.bottom - area.top])
+        low, high = points.min(axis=0), points.max(axis=0)
+        rim = np.ptp(self.lattice.outline, axis=0) + 0.1 if self.projection is None else 0.1 * max(high - low)
+        sides = 2 * self.look.marks.margin * width if width > _LARGE_PICTURE else MARGIN
+        unit = float(min(np.maximum(size - (max(sides, MARGIN), 0), 1) / np.maximum(high - low + rim, 1e-9)))
+        middle = (low + high) / 2
+        axes.set_position(box(figure, area.left, area.top, width - area.right, height - area.bottom))
+        (left, top), (right, bottom) = middle - size / unit / 2, middle + size / unit / 2
+        axes.set(xlim=(left, right), ylim=(bottom, top))
+        overlay = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+        overlay.set_axis_off()
+        places = (points - (left, top)) * unit + (area.left, area.top)
+        return Surface(
+            overlay, ink, places, unit, self.lattice if self.projection is None else None, Space(area)
+        )
+
+    def _draw_cells(self, colours: Floats, axes: Axes, surface: Surface) -> None:
+        lattice, pale = self.lattice, self.look.marks.paleness > 0
+        corners = lattice.positions[:, None] + lattice.outline
+        # On a pale map a faint grid shows which marks share a cell.
+        grid = paled(colours, 0.5, surface.ink) if pale and surface.unit > 12 else colours
+        cells = PolyCollection(list(corners), facecolors=colours, edgecolors=grid, linewidths=0.4, snap=False)
+        axes.add_collection(cells, autolim=False)
+        thickness = min(1.3, 0.1 * surface.unit + 0.1)
+        # A dark line would strike names through.
+        strokes = ((surface.ink.paper, 1.7),) if pale else ((DARK_LINE, 1.9), ("#ffffff", 0.9))
+        borders = list(lattice.borders(self.clusters))
+        for colour, factor in strokes:
+            lines = LineCollection(borders, colors=colour, linewidths=thickness * factor, capstyle="round")
+            axes.add_collection(lines, autolim=False)
+
+    def _draw_projection(self, colours: Floats, axes: Axes, figure: Figure, ink: Ink) -> None:
+        points, hits = self.projection, self.hits
+        assert points is not None and hits is not None
+        faintness = 0.5 * (1 - self.look.marks.paleness)
+        net = LineCollection(
+            list(points[self.lattice.edges]), colors=ink.faint, linewidths=0.3, alpha=faintness
+        )
+        axes.add_collection(net, autolim=False)
+        largest = np.clip(0.06 * math.prod(pixel_size(figure)) / len(points), 6, 90)
+        axes.scatter(points[:, 0], points[:, 1], s=largest * np.sqrt(hits / hits.max()) + 0.5, c=colours, linewidths=0, zorder=2
+        )
+
+    def _draw_numbers(self, surface: Surface) -> None:
+        """Each cluster's number goes on the free cell that has most of the cluster around it."""
+        members = np.eye(self.clusters.max() + 1)[self.clusters]
+        around = spread(members, replace(self.lattice, wrap=False), math.sqrt(len(members)) / 10, "gaussian")
+        badge = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.9}
+        for cluster in range(members.shape[1]):
+            cells = np.flatnonzero(self.clusters == cluster)
+            centres = surface.places[cells[np.argsort(-around[cells, cluster], kind="stable")]]
+            # Where every centre is taken, there may be room toward a corner.
+            corners = (centres[:100, None] + 0.55 * surface.unit * self.lattice.outline).reshape(-1, 2)
+            for x, y in np.vstack([centres, corners]).tolist():
+                room = Box(x - _BADGE_RADIUS, y - _BADGE_RADIUS, x + _BADGE_RADIUS, y + _BADGE_RADIUS)
+                if surface.space.is_free(room):
+                    surface.space.take(room)
+                    surface.axes.text(
+                        x,
+                        y,
+                        str(cluster + 1),
+                        color=DARK_LINE,
+                        size=8,
+                        ha="center",
+                        va="center_baseline",
+                        bbox=badge,
+                    )
+                    break
+
+    def _draw_highlights(self, surface: Surface) -> None:
+        """What the window paints over the pixels, for a picture that is saved."""
+        highlights, axes = self.highlights, surface.axes
+        lattice, places = surface.lattice, surface.places
+        if highlights.selected:
+            others = np.delete(places, list(highlights.selected), axis=0)
+            corners = others[:, None] + (
+                lattice.outline * surface.unit if lattice else marker_outline(None, 0)
+            )
+            veil = PolyCollection(list(corners), color=surface.ink.paper, alpha=VEIL, lw=0, antialiaseds=False, zorder=5
+            )
+            axes.add_collection(veil, autolim=False)
+        for cells, colour in ((highlights.found, FOUND), (highlights.marked, MARKED)):
+            outlines = places[sorted(cells)][:, None] + marker_outline(lattice, surface.unit)
+            for edge, pixels in zip((DARK_LINE, colour), marker_widths(lattice, surface.unit), strict=True):
+                width = pixels * POINTS_PER_PIXEL
+                marker = PolyCollection(list(outlines), facecolors="none", edgecolors=edge, linewidths=width, zorder=6
+                )
+                axes.add_collection(marker, autolim=False)
+
+
+def marker_outline(lattice: Lattice | None, unit: float) -> Floats:
+    """The corners, in pixels about its centre, of the marker of a cell; a ring on a projection."""
+    if lattice is not None:
+        return lattice.outline * max(0.9 * unit, SMALLEST_MARKER)
+    angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+    return np.column_stack([DOT_RADIUS * np.cos(angles), DOT_RADIUS * np.sin(angles)])
+
+
+def marker_widths(lattice: Lattice | None, unit: float) -> tuple[float, float]:
+    """The widths in pixels of a marker's dark line, and of the coloured one on it."""
+    return (4, 2) if lattice is not None and unit > 14 else (2.8, 1.4)
+
+
+def map_picture(analysis: Analysis, key: str) -> tuple[MapPicture, Layer]:
+    """The plain picture of the layer with this key, and that layer."""
+    network, layer = analysis.model.network, layer_of(analysis, key)
+    picture = MapPicture(layer, network.lattice, analysis.model.partition.of_cell, numbered=key == CLUSTERS)
     if key == SAMMON:
-        return partial(
-            _draw_projection, layer, network.lattice, sammon(network.weights), analysis.hits
-        ), layer
-    return partial(_draw_map, layer, network.lattice, partition.of_cell, key == CLUSTERS), layer
+        picture = replace(picture, projection=sammon(network.weights), hits=analysis.hits)
+    return picture, layer
 
 
 def cluster_picture(lattice: Lattice, partition: Partition) -> Picture:
     """The map of the clusters, for a model without its rows."""
-    return partial(_draw_map, cluster_layer(partition), lattice, partition.of_cell, True)
-
-
-def _frame(title: str, layer: Layer, figure: Figure, ink: Ink) -> Axes:
-    """The title above, the key below, and the axes that are left for the cells."""
-    axes = figure.add_axes((0, 0, 1, 1), aspect="equal")
-    axes.set_axis_off()
-    draw_title(figure, title)
-    key_height = _draw_legend(layer, figure, ink) if layer.classes else _draw_scale(layer, figure, ink)
-    axes.set_position(box(figure, MARGIN, _TITLE, MARGIN, key_height))
-    return axes
-
-
-def _draw_map(
-    layer: Layer, lattice: Lattice, clusters: Ints, numbered: bool, figure: Figure, ink: Ink
-) -> Floats:
-    axes = _frame(layer.title, layer, figure, ink)
-    colours, corners = cell_colours(layer, ink), lattice.positions[:, None] + lattice.outline
-    axes.add_collection(
-        PolyCollection(list(corners), facecolors=colours, edgecolors=colours, linewidths=0.3), autolim=False
-    )
-    borders = list(lattice.borders(clusters))
-    thickness = min(1.3, 0.12 * min(pixel_size(figure)) / max(lattice.width, lattice.height, 1) + 0.2)
-    for colour, factor in (("#10141c", 1.9), ("#ffffff", 0.9)):
-        axes.add_collection(
-            LineCollection(borders, colors=colour, linewidths=thickness * factor, capstyle="round"),
-            autolim=False,
-        )
-    (left, top), (right, bottom) = corners.min(axis=(0, 1)) - 0.05, corners.max(axis=(0, 1)) + 0.05
-    axes.set(xlim=(left, right), ylim=(bottom, top))
-    if numbered:
-        badge = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.9}
-        for cluster, (x, y) in enumerate(lattice.positions[_hearts(lattice, clusters)]):
-            axes.text(
-                x, y, str(cluster + 1), color="#10141c", size=8, ha="center", va="center_baseline", bbox=badge
-            )
-    return lattice.positions
-
-
-def _hearts(lattice: Lattice, clusters: Ints) -> Ints:
-    """For each cluster, the cell that has most of it around."""
-    members = np.eye(clusters.max() + 1)[clusters]
-    radius = math.sqrt(lattice.n_cells) / 10
-    hearts: Ints = (spread(members, lattice, radius, "gaussian") * members).argmax(axis=0)
-    return hearts
-
-
-def _draw_projection(
-    layer: Layer, lattice: Lattice, points: Floats, hits: Ints, figure: Figure, ink: Ink
-) -> Floats:
-    axes = _frame(tr("Sammon projection"), layer, figure, ink)
-    axes.add_collection(
-        LineCollection(list(points[lattice.edges]), colors=ink.faint, linewidths=0.3, alpha=0.5)
-    )
-    largest = np.clip(0.06 * math.prod(pixel_size(figure)) / len(points), 6, 90)
-    axes.scatter(
-        points[:, 0],
-        points[:, 1],
-        s=largest * np.sqrt(hits / hits.max()) + 0.5,
-        c=cell_colours(layer, ink),
-        linewidths=0,
-        zorder=2,
-    )
-    return points
-
-
-def _draw_scale(layer: Layer, figure: Figure, ink: Ink) -> float:
-    """Three labels are placed by hand: a full colour bar with ticks takes as long as all the rest."""
-    if np.isnan(layer.values).all():
-        return _SCALE
-    low, high = layer.limits
-    axes = figure.add_axes(box(figure, MARGIN, pixel_size(figure)[1] - 32, MARGIN, 23))
-    axes.set_axis_off()
-    shades = np.linspace(0, 1, 64) if varies(layer) else np.full(64, 0.5)
-    axes.imshow(colormaps[layer.ramp](shades)[None], aspect="auto", interpolation="bilinear")
-    texts = ["", layer.notation.value_text(low), ""]
-    if varies(layer):
-        texts = _distinct_texts([low, middle_value(layer), high], layer.notation)
-    texts[0] = ("≤ " if np.nanmin(layer.values) < low else "") + texts[0]
-    texts[2] = ("≥ " if np.nanmax(layer.values) > high else "") + texts[2]
-    for place, side, text in zip((0, 0.5, 1), ("left", "center", "right"), texts, strict=True):
-        axes.text(place, -0.45, text, transform=axes.transAxes, ha=side, va="top", color=ink.faint, size=8)
-    return _SCALE
-
-
-def _distinct_texts(values: list[float], notation: Notation) -> list[str]:
-    texts = [notation.value_text(value) for value in values]
-    for digits in range(4, 16):
-        if len(set(texts)) == len(texts):
-            break
-        texts = [notation.value_text(value, digits) for value in values]
-    return texts
-
-
-def _draw_legend(layer: Layer, figure: Figure, ink: Ink) -> float:
-    width, height = pixel_size(figure)
-    room, most_lines = width - 2 * MARGIN, max(2, int(height * _LEGEND_SHARE / _LEGEND_LINE))
-    longest = max(map(len, layer.classes)) * _LETTER + 24
-    columns = max(
-        int(room / longest), min(math.ceil(len(layer.classes) / most_lines), max(1, int(room / 85))), 1
-    )
-    columns = min(columns, len(layer.classes))
-    entries = list(zip(layer.classes, layer.colours, strict=True))
-    if len(entries) > columns * most_lines:
-        kept = columns * most_lines - 1
-        entries = [*entries[:kept], (tr("+{count} more", count=len(entries) - kept), ink.paper)]
-    lines = math.ceil(len(entries) / columns)
-    step = min(room / columns, longest + 6)
-    for index, (name, colour) in enumerate(entries):
-        column, line = divmod(index, lines)
-        x, y = MARGIN + column * step, MARGIN + (lines - 1 - line) * _LEGEND_LINE
-        figure.text(x / width, y / height, "■", color=colour, size=9)
-        figure.text((x + 14) / width, y / height, fitted(name, step - 16, 8), size=8)
-    return max(_SCALE, 2 * MARGIN + lines * _LEGEND_LINE - 4)
+    return MapPicture(cluster_layer(partition), lattice, partition.of_cell, numbered=True)
