@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from engine.core.arrays import Floats, Ints
 from engine.core.sampling import thinned
 from engine.pipeline.analysis import Analysis
+from engine.pipeline.prediction import holds_classes
 from engine.tables.entries import all_whole, as_text, pieces, to_numpy
 from engine.tables.table import Column
 
@@ -29,6 +30,15 @@ def name_columns(analysis: Analysis) -> list[Column]:
 def time_columns(analysis: Analysis) -> list[Column]:
     """The columns that can put a member's rows in order."""
     return [column for column in _used(analysis) if column.kind in ("date", "number", "category")]
+
+
+def category_columns(analysis: Analysis) -> list[Column]:
+    """The columns whose shares can be shown: a target of classes first, then those with fewest categories."""
+    columns = [column for column in _used(analysis) if column.kind == "category"]
+    columns.sort(key=lambda column: (len(column.categories.levels) < 2, len(column.categories.levels)))
+    if (target := analysis.target) is not None and target.kind != "text" and holds_classes(target):
+        return [target, *(column for column in columns if column is not target)]
+    return columns
 
 
 def suggest_names(analysis: Analysis) -> Column | None:
@@ -134,7 +144,8 @@ class Members:
         """How often each member changed cluster."""
         labels = self.analysis.membership.labels[self.rows]
         so_far = np.cumsum(np.diff(labels, prepend=labels[:1]) != 0)
-        return so_far[self._bounds[1:] - 1] - so_far[self._bounds[:-1]]
+        changes: Ints = so_far[self._bounds[1:] - 1] - so_far[self._bounds[:-1]]
+        return changes
 
     @cached_property
     def by_movement(self) -> Ints:

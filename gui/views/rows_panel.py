@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from engine.core.arrays import Bools, Ints
 from engine.core.formatting import count_text, rows_text
@@ -16,6 +16,7 @@ from engine.core.translation import tr, tr_n
 from engine.describe.networks import units_text
 from engine.output.export import Labelled
 from engine.pipeline.model import Model
+from engine.som.cell_values import count_by_cell
 from engine.tables.table import Table
 from gui.widgets.dialogs import warn
 from gui.widgets.layouts import button, column, row
@@ -92,6 +93,9 @@ class RowsPanel(QWidget):
             column(row(self.search, (self.count, 1), self._show_all, self._export), (self.view, 1))
         )
 
+        # On a small screen the panel may shrink to its first line.
+        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+
         typing = QTimer(self, singleShot=True, interval=_TYPING_DELAY_MS)
         typing.timeout.connect(self._refresh)
         self.search.textChanged.connect(lambda: typing.start())
@@ -101,6 +105,9 @@ class RowsPanel(QWidget):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_by)
         self.view.selectionModel().currentRowChanged.connect(self._pick)
+        self.view.selectionModel().selectionChanged.connect(
+            lambda: selection.mark(self._cells_of(self.view.selected_rows()))
+        )
         selection.changed.connect(self._refresh)
 
     @property
@@ -171,10 +178,17 @@ class RowsPanel(QWidget):
         self.count.setText(" · ".join(parts))
         self._show_all.setVisible(filtered or bool(selected))
         self._export.setVisible(filtered and self._can_export and len(rows) > 0)
-        self._selection.mark(None)
+        self._selection.mark(())
+        self._selection.show_found(self._cells_of(rows) if self.search.text().strip() else ())
+
+    def _cells_of(self, rows: Ints) -> list[int]:
+        if self._shown is None:
+            return []
+        _, model, cells, _ = self._shown
+        found: list[int] = np.flatnonzero(count_by_cell(cells[rows], len(model.hits))).tolist()
+        return found
 
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid() and self._shown is not None:
             position = int(self.view.rows_model.rows[index.row()])
-            self._selection.mark(int(self._shown[2][position]))
             self.row_picked.emit(position)

@@ -200,7 +200,7 @@ class WhatIfView(QWidget):
 
     def _show(self, analysis: Analysis, trial: Trial) -> None:
         model, cell, cluster = analysis.model, int(trial.cells[0]), int(trial.clusters[0])
-        self._spot.mark(cell)
+        self._spot.mark([cell])
         if cell < 0:
             self.answer.setText(tr("This row would be unassigned: it has no usable input, or no winner."))
             return

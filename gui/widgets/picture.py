@@ -1,6 +1,7 @@
 """A matplotlib picture in the window. It is drawn in a job and kept as pixels, so repainting is free."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu, QScrollArea, QSlider
 
 from engine.core.translation import later, tr
 from engine.output.pictures.canvas import Picture, Rendering, encode, render, save_picture
+from engine.output.pictures.ink import DARK, LIGHT, Ink
 from gui.widgets.dialogs import present, warn
 from gui.widgets.files import choose_to_save
 from gui.widgets.layouts import button, column, row
@@ -27,8 +29,11 @@ from gui.widgets.text import label
 from gui.widgets.theme import SPACING, ink
 from gui.work.jobs import Lane
 
+SMALLEST = QSize(140, 112)
 _RESIZE_DELAY_MS = 120
 _ZOOM_PERCENT = (100, 400)
+_ZOOM_STEP = 50
+_COPIED_DPI = 192
 _FORMATS = {"png": later("PNG image"), "svg": later("SVG drawing"), "pdf": later("PDF document")}
 
 # Called in a job, since working a picture's values out may be slow too.
@@ -43,7 +48,7 @@ class PictureView(QWidget):
         self.setAccessibleName(name)
         self.setAccessibleDescription(tr("Press Enter to zoom, or the menu key to copy or save."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(160, 140)
+        self.setMinimumSize(SMALLEST)
         self.rendering: Rendering | None = None
         self._source: Source | None = None
         self._pixmap, self._stale, self._problem = QPixmap(), False, ""
@@ -60,30 +65,45 @@ class PictureView(QWidget):
         view._source, view._stale = self._source, True
         return view
 
+    def size_within(self, room: QSize) -> QSize:
+        """The size that suits the picture when it is zoomed to fill this room."""
+        return room
+
     def zoom(self) -> None:
-        present(_ZoomDialog(self))
+        """Open it large or, if it is already, make it larger still."""
+        if isinstance(dialog := self.window(), _ZoomDialog):
+            dialog.zoom_in()
+        else:
+            present(_ZoomDialog(self))
+
+    def writer(self, colours: Ink | None = None) -> Callable[[Path], None]:
+        """A function for a job, which saves the picture as it looks now, or in another theme's `colours`."""
+        source, size, colours = self._as_it_looks(), self._size(), colours or ink()
+        return lambda path: save_picture(source(), size, path, colours)
 
     def copy(self) -> None:
-        if (source := self._source) is not None:
-            size = self._size()
+        if self._source is not None:
+            source, size, colours = self._as_it_looks(), self._size(), ink()
             self._output.start(
-                lambda _: encode(source(), size, "png"),
-                lambda data: QApplication.clipboard().setImage(QImage.fromData(data)),
+                lambda _: QImage.fromData(encode(source(), size, "png", _COPIED_DPI, colours)),
+                QApplication.clipboard().setImage,
                 lambda message: warn(self, message),
             )
 
-    def save(self) -> None:
+    def save(self, colours: Ink | None = None) -> None:
         name = "".join(sign if sign.isalnum() else " " for sign in self.accessibleName()).strip()
-        choose_to_save(self, tr("Save picture"), name or tr("picture"), _FORMATS, self.save_as)
+        saving = partial(self.save_as, colours=colours)
+        choose_to_save(self, tr("Save picture"), name or tr("picture"), _FORMATS, saving)
 
-    def save_as(self, path: Path) -> None:
-        if (source := self._source) is not None:
-            size = self._size()
-            self._output.start(
-                lambda _: save_picture(source(), size, path),
-                lambda _: None,
-                lambda message: warn(self, message),
-            )
+    def save_as(self, path: Path, colours: Ink | None = None) -> None:
+        if self._source is not None:
+            write = self.writer(colours)
+            self._output.start(lambda _: write(path), lambda _: None, lambda message: warn(self, message))
+
+    def _as_it_looks(self) -> Source:
+        """The source of the picture with whatever is painted over it."""
+        assert self._source is not None
+        return self._source
 
     def _size(self) -> tuple[int, int]:
         return self.width(), self.height()
@@ -154,7 +174,9 @@ class PictureView(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(tr("&Zoom…"), self.zoom)
         menu.addAction(tr("&Copy picture"), self.copy)
-        menu.addAction(tr("&Save picture…"), self.save)
+        menu.addAction(tr("&Save picture…"), lambda: self.save())
+        if ink() == DARK:
+            menu.addAction(tr("Save on &white…"), lambda: self.save(LIGHT))
         menu.popup(event.globalPos())
 
 
@@ -164,6 +186,7 @@ class _ZoomDialog(QDialog):
         self.setWindowTitle(original.accessibleName())
         self._view, self._area = original.twin(), QScrollArea()
         self._area.setWidget(self._view)
+        self._area.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._zoom = QSlider(Qt.Orientation.Horizontal)
         self._zoom.setAccessibleName(tr("Zoom"))
         self._zoom.setRange(*_ZOOM_PERCENT)
@@ -177,11 +200,20 @@ class _ZoomDialog(QDialog):
         self.setLayout(
             column((self._area, 1), row(label(tr("Zoom")), (self._zoom, 1), None, *actions), margin=SPACING)
         )
-        self.resize(original.window().size() - QSize(160, 60))
-        self.move(original.window().pos() + QPoint(80, 30))
+        self.resize(original.window().size() - QSize(80, 20))
+        self.move(original.window().pos() + QPoint(40, 10))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def zoom_in(self) -> None:
+        self._zoom.setValue(self._zoom.value() + _ZOOM_STEP)
+
     def _fit(self) -> None:
-        self._view.resize(self._area.maximumViewportSize() * (self._zoom.value() / 100))
+        """What was in the middle stays there."""
+        room, before = self._area.maximumViewportSize(), self._view.size()
+        middle = self._view.mapFrom(self._area.viewport(), self._area.viewport().rect().center())
+        self._view.resize(self._view.size_within(room) * (self._zoom.value() / 100))
+        x, y = middle.x() / before.width(), middle.y() / before.height()
+        self._area.horizontalScrollBar().setValue(round(x * self._view.width() - room.width() / 2))
+        self._area.verticalScrollBar().setValue(round(y * self._view.height() - room.height() / 2))

@@ -1,4 +1,4 @@
-"""What the linked views share: the cell under the pointer, the selected cells, and the marked one."""
+"""What the linked views share: the cell under the pointer, the selected cells, and the marked ones."""
 
 from collections.abc import Iterable
 
@@ -6,10 +6,12 @@ from PySide6.QtCore import QObject, Signal
 
 
 class Selection(QObject):
-    """The cells in hand: `hovered` under the pointer, `marked` for the current row, and the selected.
+    """The cells in hand: `hovered` under the pointer, the selected `cells`, and those that hold some rows.
+
+    `found` are the cells of the rows that a search found, and `marked` those of the rows that are selected.
 
     Signals:
-        pointed: the hovered or the marked cell is another.
+        pointed: the hovered, found or marked cells are others.
         changed: other cells are selected.
     """
 
@@ -19,7 +21,8 @@ class Selection(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.hovered: int | None = None
-        self.marked: int | None = None
+        self.found: frozenset[int] = frozenset()
+        self.marked: frozenset[int] = frozenset()
         self.cells: frozenset[int] = frozenset()
 
     def hover(self, cell: int | None) -> None:
@@ -27,8 +30,13 @@ class Selection(QObject):
             self.hovered = cell
             self.pointed.emit()
 
-    def mark(self, cell: int | None) -> None:
-        self.marked = cell if cell is not None and cell >= 0 else None
+    def mark(self, cells: Iterable[int]) -> None:
+        """Cell -1, which is none, is left out."""
+        self.marked = frozenset(cells) - {-1}
+        self.pointed.emit()
+
+    def show_found(self, cells: Iterable[int]) -> None:
+        self.found = frozenset(cells) - {-1}
         self.pointed.emit()
 
     def select(self, cells: Iterable[int]) -> None:
@@ -38,5 +46,6 @@ class Selection(QObject):
 
     def clear(self) -> None:
         self.hover(None)
-        self.mark(None)
+        self.mark(())
+        self.show_found(())
         self.select(())

@@ -36,7 +36,7 @@ class HitCounts(Marks):
             return ""
         cells = np.flatnonzero(self._hits)
         hits, places, colour = self._hits[cells], surface.places[cells], surface.ink.text
-        widest = np.ptp(_outline(count_text(hits.max())).vertices[:, 0])
+        widest = np.ptp(np.asarray(_outline(count_text(hits.max())).vertices)[:, 0])
         size = min(0.85 * surface.unit / widest, 0.62 * surface.unit, _LARGEST_DIGITS)
         if size < _SMALLEST_DIGITS:
             areas = (0.8 * surface.unit * POINTS_PER_PIXEL) ** 2 * hits / hits.max()
@@ -44,7 +44,7 @@ class HitCounts(Marks):
             return tr_n("largest dot: {n} row", "largest dot: {n} rows", hits.max())
         outlines = (_outline(count_text(count)) for count in hits.tolist())
         paths = [
-            Path(outline.vertices * [size, -size] + place, outline.codes)
+            Path(np.asarray(outline.vertices) * [size, -size] + place, outline.codes)
             for outline, place in zip(outlines, places, strict=True)
         ]
         surface.axes.add_collection(
@@ -141,6 +141,7 @@ class WeightBars(Marks):
 def _fill(surface: Surface, polygons: Floats, colours: list[str]) -> None:
     """In batches, since matplotlib keeps every other thread waiting while it draws one."""
     for batch in spans(len(polygons), 2000):
-        shapes = PolyCollection(list(polygons[batch]), facecolors=colours[batch], linewidths=0, snap=False, zorder=3
+        shapes = PolyCollection(
+            list(polygons[batch]), facecolors=colours[batch], linewidths=0, snap=False, zorder=3
         )
         surface.axes.add_collection(shapes, autolim=False)

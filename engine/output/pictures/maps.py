@@ -127,7 +127,13 @@ class MapPicture:
         )
         axes.add_collection(net, autolim=False)
         largest = np.clip(0.06 * math.prod(pixel_size(figure)) / len(points), 6, 90)
-        axes.scatter(points[:, 0], points[:, 1], s=largest * np.sqrt(hits / hits.max()) + 0.5, c=colours, linewidths=0, zorder=2
+        axes.scatter(
+            points[:, 0],
+            points[:, 1],
+            s=largest * np.sqrt(hits / hits.max()) + 0.5,
+            c=colours,
+            linewidths=0,
+            zorder=2,
         )
 
     def _draw_numbers(self, surface: Surface) -> None:
@@ -165,14 +171,16 @@ class MapPicture:
             corners = others[:, None] + (
                 lattice.outline * surface.unit if lattice else marker_outline(None, 0)
             )
-            veil = PolyCollection(list(corners), color=surface.ink.paper, alpha=VEIL, lw=0, antialiaseds=False, zorder=5
+            veil = PolyCollection(
+                list(corners), color=surface.ink.paper, alpha=VEIL, lw=0, antialiaseds=False, zorder=5
             )
             axes.add_collection(veil, autolim=False)
         for cells, colour in ((highlights.found, FOUND), (highlights.marked, MARKED)):
             outlines = places[sorted(cells)][:, None] + marker_outline(lattice, surface.unit)
             for edge, pixels in zip((DARK_LINE, colour), marker_widths(lattice, surface.unit), strict=True):
                 width = pixels * POINTS_PER_PIXEL
-                marker = PolyCollection(list(outlines), facecolors="none", edgecolors=edge, linewidths=width, zorder=6
+                marker = PolyCollection(
+                    list(outlines), facecolors="none", edgecolors=edge, linewidths=width, zorder=6
                 )
                 axes.add_collection(marker, autolim=False)
 

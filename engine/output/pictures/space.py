@@ -142,4 +142,6 @@ def _window_sums(marks: Bools, down: int, across: int) -> Ints:
     """The count in every window of this size, from a summed-area table (Crow, 1984)."""
     table = np.zeros((marks.shape[0] + 1, marks.shape[1] + 1), np.int32)
     table[1:, 1:] = marks.cumsum(axis=0, dtype=np.int32).cumsum(axis=1)
-    return table[down:, across:] - table[:-down, across:] - table[down:, :-across] + table[:-down, :-across]
+    columns = table[down:] - table[:-down]
+    sums: Ints = columns[:, across:] - columns[:, :-across]
+    return sums

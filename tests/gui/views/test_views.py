@@ -62,7 +62,7 @@ def test_the_table_sorts_searches_and_marks_a_rows_cell(trained):
     settle(0.3)
     assert shown_rows(trained) == [123]
     panel.view.selectRow(0)
-    assert trained.results.selection.marked == rows.cell[123]
+    assert trained.results.selection.marked == {rows.cell[123]}
 
 
 def test_a_new_count_changes_every_view_together_without_training(trained):
