@@ -16,9 +16,9 @@ from engine.core.formatting import count_text
 from engine.core.limits import MAX_LISTED_ROWS
 from engine.core.translation import tr
 from engine.prepare.columns import ColumnFinder
-from engine.prepare.keys import keys_of
+from engine.prepare.keys import folded, keys_of, text_of
 from engine.prepare.steps import LeaveOut
-from engine.tables.entries import as_text, to_numpy
+from engine.tables.entries import to_numpy
 from engine.tables.table import Column, Table
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -46,7 +46,7 @@ def chosen(columns: ColumnFinder, step: LeaveOut) -> Bools:
 
 
 def _names_rows(column: Column) -> bool:
-    return column.kind == "text" and not column.missing and len(keys_of(column).values) == len(column)
+    return column.kind == "text" and not column.missing and keys_of(column).count() == len(column)
 
 
 def _fingerprints(columns: Sequence[Column]) -> Ints:
@@ -61,7 +61,7 @@ def _hashes(column: Column) -> np.ndarray:
     """64 bits for each row; 0 for a gap."""
     if column.kind in ("number", "date"):
         return np.where(column.gaps, np.uint64(0), ~(column.numbers + 0.0).view(np.uint64))
-    codes, values = keys_of(column)
-    spelt = to_numpy(as_text(values).cast(pa.binary()))
+    coded = folded(text_of(column)).dictionary_encode()
+    codes, spelt = to_numpy(coded.indices.fill_null(-1)), to_numpy(coded.dictionary.cast(pa.binary()))
     digests = b"".join(hashlib.blake2b(value, digest_size=8).digest() for value in spelt)
     return np.append(np.frombuffer(digests, "<u8"), np.uint64(0))[codes]

@@ -1,7 +1,8 @@
 """One row per customer, or per any other key."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -13,7 +14,7 @@ from engine.core.threads import in_threads
 from engine.core.translation import Text, later, later_n, tr
 from engine.prepare.columns import ColumnFinder
 from engine.prepare.formula.values import without_noise
-from engine.prepare.keys import joint_codes, keys_of
+from engine.prepare.keys import find_keys, joint_keys
 from engine.prepare.steps import Group
 from engine.prepare.summaries import Buckets, require_numbers, summarise
 from engine.tables.parse.dates import DAY
@@ -44,7 +45,7 @@ def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
     )
     asked = [(columns.find(summary.column), summary.statistic) for summary in step.summaries]
     _check_kinds(date, amount)
-    list(in_threads(keys_of, [*by, order] if order else by, part(progress, 0, 0.6)))
+    find_keys([*by, order] if order else by, part(progress, 0, 0.6))
     buckets, row_of_line, first_lines = _bucket(by, lines.is_data)
 
     keys = [_as_key(column.take(first_lines), alone=len(by) == 1) for column in by]
@@ -96,19 +97,19 @@ def _check_kinds(date: Column | None, amount: Column | None) -> None:
 
 def _bucket(by: list[Column], is_data: Bools) -> tuple[Buckets, Ints, Ints]:
     """Also each line's row whether it counts or not (-1 for none), and each row's first line."""
-    codes, bound = joint_codes(by)
-    counted = np.flatnonzero(is_data & (codes >= 0))
-    require(
-        len(counted), tr("No line has a value in “{name}”, so there is nothing to group.", name=by[0].name)
-    )
-    first_of_code = np.full(bound, len(codes))
-    np.minimum.at(first_of_code, codes[counted], counted)
-    first_lines = np.sort(first_of_code[first_of_code < len(codes)])
-    row_of_code = np.full(bound + 1, -1)
-    row_of_code[codes[first_lines]] = np.arange(len(first_lines))
-    row_of_line = row_of_code[codes]
-    rows = np.where(is_data & (row_of_line >= 0), row_of_line, len(first_lines))
-    return Buckets(rows, len(first_lines)), row_of_line.astype(np.int32), first_lines
+    codes, bound = joint_keys(by)
+    counted_codes = codes if is_data.all() else np.where(is_data, codes, np.int32(-1))
+    # The code -1 indexes a spare last place.
+    first_of_code = np.full(bound + 1, len(codes), np.int32)
+    np.minimum.at(first_of_code, counted_codes, np.arange(len(codes), dtype=np.int32))
+    first_lines = np.sort(first_of_code[:-1][first_of_code[:-1] < len(codes)])
+    size = len(first_lines)
+    require(size, tr("No line has a value in “{name}”, so there is nothing to group.", name=by[0].name))
+    row_of_code = np.full(bound + 1, size, np.int32)
+    row_of_code[codes[first_lines]] = np.arange(size)
+    rows = row_of_code.take(codes)
+    buckets = Buckets(np.where(is_data, rows, np.intp(size)), size)
+    return buckets, np.where(rows < size, rows, np.int32(-1)), first_lines
 
 
 def _as_key(column: Column, alone: bool) -> Column:
@@ -120,17 +121,24 @@ def _purchase_figures(
     buckets: Buckets, is_data: Bools, date: Column | None, amount: Column | None, order: Column | None
 ) -> tuple[list[Column], list[Column]]:
     """Recency, Frequency and Monetary, and then the figures that mostly follow from them."""
-    frequency = buckets.count() if order is None else buckets.distinct(order)
-    main, further = [number_column("Frequency", frequency)], []
+    jobs: dict[str, Callable[[], np.ndarray]] = {
+        "orders": buckets.count if order is None else partial(buckets.distinct, order)
+    }
     if amount is not None:
-        monetary = buckets.total(amount)
-        main.append(number_column("Monetary", monetary))
-        further.append(number_column("Mean order", without_noise(monetary / frequency)))
+        jobs["spend"] = partial(buckets.total, amount)
+    if date is not None:
+        jobs["last"] = partial(buckets.extreme, np.fmax, date.numbers)
+        jobs["first"] = partial(buckets.extreme, np.fmin, date.numbers)
+    found = dict(zip(jobs, in_threads(lambda job: job(), jobs.values()), strict=True))
+    main, further = [number_column("Frequency", found["orders"])], []
+    if amount is not None:
+        money = partial(number_column, notation=amount.notation.of_aggregates)
+        main.append(money("Monetary", found["spend"]))
+        further.append(money("Mean order", without_noise(found["spend"] / found["orders"])))
     if date is not None:
         end = np.floor(np.fmax.reduce(date.numbers, where=is_data, initial=-np.inf) / DAY)
-        last, first = (np.floor(buckets.extreme(pick, date.numbers) / DAY) for pick in (np.fmax, np.fmin))
-        main.insert(0, number_column("Recency", end - last))
-        further.append(number_column("Tenure", end - first))
+        main.insert(0, number_column("Recency", end - np.floor(found["last"] / DAY)))
+        further.append(number_column("Tenure", end - np.floor(found["first"] / DAY)))
     return main, further
 
 

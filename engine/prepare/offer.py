@@ -6,21 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.core.arrays import every_nth
 from engine.prepare.formula.syntax import reference
 from engine.prepare.keys import keys_of
 from engine.prepare.steps import Group, NewColumn, Step
 from engine.tables.entries import all_whole
 from engine.tables.parse.dates import DAY
-from engine.tables.parse.name_hints import words_of
+from engine.tables.parse.name_hints import may_name_a_code, names_a_code, words_of
 from engine.tables.table import Column, Table, unique_name
 
 # Each pattern is tried at the start of every word of a name, without case or accents.
 _CUSTOMER = (
-    r"cust|client|user|member|buyer|shopper|account|card|patient|guest|donor|payer|subscriber|e ?mail"
+    r"cust|client|user|member|buyer|shopper|account|card|patient|guest|donor|payer|subscriber|person"
+    r"|e ?mail"
     r"|клиент|покупател|контрагент|заказчик|пользовател|абонент|плательщик|карт|фио"
     r"|zakazn|klient|odberatel|uzivatel|kupujic|kart|clen"
 )
-_IDENTIFIER = r"id\b|uid|key|no\b|nr\b|num|code|код|номер|ид\b|инн\b|kod|cislo|ico\b"
 _TRAIT = (
     r"type|segment|group|class|categor|city|state|countr|region|zip|post|age\b|since|status|rating|score|count"
     r"|balance|manager|тип|сегмент|групп|категор|город|регион|возраст|статус|менеджер|typ|skupin|mest|kraj|vek|psc"
@@ -41,6 +42,7 @@ _OTHER_DATE = r"birth|ship|deliver|regist|sign|due|рожд|достав|отг�
 _LEAST_CUSTOMERS = 10
 _LEAST_LINES_EACH = 1.2
 _GLANCE_LINES = 20_000
+_SPREAD_LINES = 200_000
 
 
 @dataclass(frozen=True)
@@ -64,22 +66,18 @@ def offer_grouping(table: Table) -> GroupOffer | None:
     if amount is None:
         return None
     if not named:
-        named = [
-            column
-            for column in table.columns
-            if _could_identify(column) and _named(column, _IDENTIFIER) and not _named(column, _GOODS)
-        ]
-    named.sort(key=lambda column: not _named(column, _IDENTIFIER))
-    for key in named:
-        codes = keys_of(key).codes
-        customers = int(np.count_nonzero(np.bincount(codes[table.is_data] + 1)[1:]))
-        repeats = len(key) - key.missing >= _LEAST_LINES_EACH * customers
-        if not repeats and _named(key, _CUSTOMER) and _named(key, _IDENTIFIER):
-            return None
-        if repeats and customers >= _LEAST_CUSTOMERS and _share_of_other_days(key, date) > 0:
+        coded = [column for column in table.columns if names_a_code(column.name)]
+        named = [c for c in coded if _could_identify(c) and not _named(c, f"{_GOODS}|{_ORDER}")]
+    counts = {column: keys_of(column).count(table.is_data) for column in named}
+    repeating = [c for c in named if len(c) - c.missing >= _LEAST_LINES_EACH * counts[c]]
+    # An identifier of the rows themselves marks a table of people, whatever else repeats in it.
+    if any(may_name_a_code(column.name) and column not in repeating for column in named):
+        return None
+    for key in sorted(repeating, key=lambda column: not names_a_code(column.name)):
+        if counts[key] >= _LEAST_CUSTOMERS and _share_of_other_days(key, date) > 0:
             order = _order(table, key, date)
             step = Group((key.name,), date.name, amount, order.name if order else None)
-            return GroupOffer((*making, step), key.name, customers)
+            return GroupOffer((*making, step), key.name, counts[key])
     return None
 
 
@@ -92,7 +90,10 @@ def _named(column: Column, pattern: str) -> bool:
 def _could_identify(column: Column) -> bool:
     if column.kind in ("date", "empty") or _named(column, f"{_TRAIT}|{_AMOUNT}|{_QUANTITY}"):
         return False
-    return column.kind != "number" or all_whole(column.numbers[:_GLANCE_LINES])
+    if column.kind != "number":
+        return True
+    a_name = may_name_a_code(column.name) or _named(column, rf"(?:{_ORDER}|{_CUSTOMER})\b")
+    return a_name and all_whole(column.numbers[:_GLANCE_LINES])
 
 
 def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, ...]]:
@@ -100,7 +101,7 @@ def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, .
     numbers = [
         column
         for column in table.columns
-        if column.kind == "number" and not _named(column, f"{_NOT_AMOUNT}|{_IDENTIFIER}")
+        if column.kind == "number" and not _named(column, _NOT_AMOUNT) and not names_a_code(column.name)
     ]
 
     def first(pattern: str, unless: str = "$^") -> Column | None:
@@ -121,16 +122,18 @@ def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, .
 
 def _share_of_other_days(column: Column, date: Column) -> float:
     """How many lines fall on another day than a line with the same value: none, for an order's number."""
-    codes, values = keys_of(column)
-    days = np.floor(date.numbers / DAY)
-    day_of_code = np.zeros(len(values) + 1)
+    # Lines from all over the table, since a sorted file's first lines may all be of one day.
+    codes, bound = keys_of(column)
+    lines = every_nth(len(codes), _SPREAD_LINES)
+    codes, days = codes[lines], np.floor(date.numbers[lines] / DAY)
+    day_of_code = np.zeros(bound + 1)
     day_of_code[codes] = days
     return float(np.mean((np.abs(day_of_code[codes] - days) > 0) & (codes >= 0)))
 
 
 def _order(table: Table, key: Column, date: Column) -> Column | None:
     start = np.arange(min(table.n_rows, _GLANCE_LINES))
-    named = (column for column in table.columns if _could_identify(column) and _named(column, _ORDER))
+    named = (column for column in table.columns if _named(column, _ORDER) and _could_identify(column))
     for column in named:
         # Tills start their numbers again now and then, so a few may recur.
         if column is not key and _share_of_other_days(column.take(start), date.take(start)) < 0.2:

@@ -50,19 +50,19 @@ class Buckets:
 
     def distinct(self, column: Column) -> Ints:
         """How many different values each row has. Every gap counts as a value of its own."""
-        codes, values = keys_of(column)
-        owner = np.full(len(values) + 1, self.size, self.rows.dtype)
+        codes, bound = keys_of(column)
+        owner = np.full(bound + 1, self.size, self.rows.dtype)
         owner[codes] = self.rows
         # An order nearly always has one customer, so only the exceptions need sorting.
         others = (owner[codes] != self.rows) & ~column.gaps
-        pairs = np.unique(self.rows[others].astype(np.int64) * len(values) + codes[others])
-        rows = np.concatenate([owner[:-1], pairs // max(len(values), 1), self.rows[column.gaps]])
+        pairs = np.unique(self.rows[others].astype(np.int64) * bound + codes[others])
+        rows = np.concatenate([owner[:-1], pairs // max(bound, 1), self.rows[column.gaps]])
         return np.bincount(rows, minlength=self.size + 1)[:-1]
 
     def commonest_lines(self, column: Column) -> Ints:
         """For each row, a line that holds its commonest value; of equally common ones, the first met."""
-        codes, values = keys_of(column)
-        pairs = self.rows.astype(np.int64) * (len(values) + 1) + codes + 1
+        codes, bound = keys_of(column)
+        pairs = self.rows.astype(np.int64) * (bound + 1) + codes + 1
         _, lines, counts = np.unique(pairs, return_index=True, return_counts=True)
         counts[column.gaps[lines]] = 0
         lines = lines[np.lexsort((lines, -counts, self.rows[lines]))]

@@ -84,6 +84,22 @@ def test_returns_gaps_and_missing_keys_have_their_stated_fate():
     assert "3 lines have a negative amount" in notes
 
 
+@pytest.mark.parametrize(
+    ("keys", "frequencies"),
+    [
+        (["C1", "C10", "C1", "NA"], [2, 1]),
+        (["C01", "C1", "C01"], [2, 1]),
+        (["C01", "c01", "D01"], [2, 1]),
+        (["1.5", "1", "1.5"], [2, 1]),
+        (["90071992547409931", "90071992547409932", "90071992547409931"], [2, 1]),
+        (["Юля", "юля", "Ян"], [2, 1]),
+    ],
+)
+def test_which_keys_are_one_customer(keys, frequencies):
+    table = table_of(pd.DataFrame({"Customer": keys, "Sum": 1}))
+    assert prepare(table, [Group(("Customer",))]).table.column("Frequency").numbers.tolist() == frequencies
+
+
 def test_only_the_key_is_required_and_it_may_be_several_columns():
     step = Group(("Customer", "Category"), summaries=(Summary("City", "commonest"), Summary("Day", "max")))
     rows = frame_of(prepare(AWKWARD, [step]).table)
@@ -182,7 +198,7 @@ def test_months_and_weekdays_are_named():
         ("Invoice", "Day", "Customer", "Sum"),
         ("№ чека", "Дата", "Код клиента", "Сумма, руб."),
         ("Číslo objednávky", "Datum", "Zákazník", "Částka"),
-        ("order_id", "ts", "person_id", "revenue"),
+        ("order_id", "ts", "household_id", "revenue"),
     ],
 )
 def test_grouping_is_offered_for_order_lines(names):
@@ -202,4 +218,5 @@ def test_nothing_is_offered_for_a_table_of_customers():
     people = order_lines().drop_duplicates("Customer").drop(columns="Invoice")
     people["Agent ID"] = np.arange(len(people)) % 15 + 100
     assert offer_grouping(table_of(people)) is None
-    assert offer_grouping(table_of(customers())) is None
+    assert offer_grouping(table_of(people.rename(columns={"Customer": "ID"}))) is None
+    assert offer_grouping(table_of(order_lines().assign(Customer=0, Customers=lambda f: f.index % 40))) is None
