@@ -5,23 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from engine.clusters.partition import Partition
-from engine.core.errors import require
+from engine.core.errors import UserError
 from engine.core.translation import tr
 from engine.describe.names import cluster_names
 from engine.pipeline.trained_network import FLAG_WORDS, Flag, Placement
-from engine.prepare.run import Prepared
+from engine.prepare.run import Lines, Prepared
 from engine.tables.table import Table, category_column, number_column, unique_name
 
 
-def require_lines(prepared: Prepared) -> None:
-    require(prepared.lines, tr("There are no lines to write, since no step makes one row per customer."))
+def lines_of(prepared: Prepared) -> Lines:
+    """The lines that the steps grouped."""
+    if prepared.lines is None:
+        raise UserError(tr("There are no lines to write, since no step makes one row per customer."))
+    return prepared.lines
 
 
 def clustered_lines(prepared: Prepared, partition: Partition, placement: Placement) -> Table:
     """Every line in its place. It has its customer's flag, unless a filter left the line itself out."""
-    require_lines(prepared)
-    assert prepared.lines is not None
-    lines, rows = prepared.lines.table, prepared.lines.rows
+    lines, rows = lines_of(prepared).table, lines_of(prepared).rows
     clusters = np.append(partition.of_rows(placement.cells), -1)[np.where(lines.is_placeable, rows, -1)]
     flags = np.append(placement.flags, np.int8(Flag.UNASSIGNED))[rows]
     flags[~lines.is_data] = Flag.EXCLUDED

@@ -17,6 +17,7 @@ from engine.tables.table import Column, category_key
 
 # Text of this form has its lower case as its category key.
 _PLAIN = r"^[0-9A-Za-z]([!-~]| [!-~])*$"
+_TOO_LONG = 16  # digits, for a float to hold
 _MOST_SPARSE = 4  # unused codes cost memory
 
 
@@ -103,7 +104,7 @@ def _serials_of_text(column: Column) -> Floats | None:
         """The least and the most digits, and whether any number has a leading zero."""
         rows, text = part
         text = pc.if_else(column.gaps[rows], None, text) if column.missing else text
-        digits = pc.binary_slice(text.view(pa.binary()), len(prefix)).view(pa.string())
+        digits = pc.binary_slice(text.view(pa.binary()), len(prefix), len(prefix) + _TOO_LONG).view(pa.string())
         tests = (pc.starts_with(text, prefix), pc.ascii_is_decimal(digits))
         if not all(pc.all(test, min_count=0).as_py() for test in tests):
             return None
@@ -117,8 +118,9 @@ def _serials_of_text(column: Column) -> Floats | None:
             return None
         forms.append(form)
     # C01 and C1 are two customers.
-    one_width = len({width for *widths, _ in forms for width in widths if width}) == 1
-    return serials if one_width or not any(padded for *_, padded in forms) else None
+    widths = {width for least, most, _ in forms for width in (least, most) if width}
+    alike = len(widths) == 1 or not any(padded for *_, padded in forms)
+    return serials if alike and _TOO_LONG not in widths else None
 
 
 def _hashed_keys(column: Column) -> Keys:
