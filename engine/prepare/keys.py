@@ -104,7 +104,9 @@ def _serials_of_text(column: Column) -> Floats | None:
         """The least and the most digits, and whether any number has a leading zero."""
         rows, text = part
         text = pc.if_else(column.gaps[rows], None, text) if column.missing else text
-        digits = pc.binary_slice(text.view(pa.binary()), len(prefix), len(prefix) + _TOO_LONG).view(pa.string())
+        digits = pc.binary_slice(text.view(pa.binary()), len(prefix), len(prefix) + _TOO_LONG).view(
+            pa.string()
+        )
         tests = (pc.starts_with(text, prefix), pc.ascii_is_decimal(digits))
         if not all(pc.all(test, min_count=0).as_py() for test in tests):
             return None

@@ -219,4 +219,6 @@ def test_nothing_is_offered_for_a_table_of_customers():
     people["Agent ID"] = np.arange(len(people)) % 15 + 100
     assert offer_grouping(table_of(people)) is None
     assert offer_grouping(table_of(people.rename(columns={"Customer": "ID"}))) is None
-    assert offer_grouping(table_of(order_lines().assign(Customer=0, Customers=lambda f: f.index % 40))) is None
+    assert (
+        offer_grouping(table_of(order_lines().assign(Customer=0, Customers=lambda f: f.index % 40))) is None
+    )
