@@ -80,6 +80,12 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--info", action="append", default=[], metavar="COL", help=tr("only carried along; repeats")
         )
+    score.add_argument(
+        "--id", metavar="COL", help=tr("match rows with the project's by this column, and say who moved")
+    )
+    score.add_argument(
+        "--movers", type=Path, metavar="FILE", help=tr("with --id, also write the rows that changed cluster")
+    )
     cluster.add_argument("--clusters", type=_cluster_count, metavar="N|auto")
     cluster.add_argument("--map", type=_map_size, metavar="WxH", help=tr("cells along X and Y"))
     cluster.add_argument("--shape", choices=["hex", "rect"])

@@ -6,11 +6,16 @@ from engine.cli.arguments import reading_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import check_fits, check_paths, dialect_from
 from engine.cli.filling import Filling
+from engine.cli.moving import Moving, open_analysis
+from engine.compare.drift import drifted_inputs
+from engine.compare.movement import who_moved
+from engine.core.errors import require
 from engine.core.formatting import share_text
 from engine.core.progress import part
 from engine.core.translation import tr, tr_n
 from engine.describe.names import cluster_names
 from engine.output.export import scored_rows, scoring_notes
+from engine.output.movers import with_previous
 from engine.output.project_file import open_model
 from engine.pipeline.filling import filled_columns
 from engine.pipeline.filling_trial import trial_on_new_rows
@@ -24,9 +29,14 @@ from engine.tables.write import check_writable, write_table
 def run(options: argparse.Namespace) -> None:
     """Do the command, and print its result."""
 
-    check_paths([options.table, options.project, options.recipe], [options.output])
-    check_writable(options.output, 0, 0)
+    check_paths([options.table, options.project, options.recipe], [options.output, options.movers])
+    for path in filter(None, [options.output, options.movers]):
+        check_writable(path, 0, 0)
+    require(
+        options.id is not None or not options.movers, tr("--movers needs --id, which names the identifier.")
+    )
     saved, steps = open_model(options.project), Steps()
+    analysis = None if options.id is None else open_analysis(options.project)
     given = reading_from(options, load_recipe(options.recipe).reading if options.recipe else Reading())
     with steps.step("read", tr("Reading")) as progress:
         table = read_table(
@@ -35,6 +45,11 @@ def run(options: argparse.Namespace) -> None:
     check_fits(options.output, table)
     with steps.step("score", tr("Scoring")) as progress:
         scoring = score(saved.model, saved.recipe, table, progress)
+    moving = None
+    if analysis is not None:
+        with steps.step("match", tr("Matching")) as progress:
+            movement = who_moved(analysis, scoring, options.id)
+            moving = Moving(analysis, movement, drifted_inputs(analysis, scoring, progress))
     filling = Filling()
     if options.fill_gaps:
         with steps.step("fill", tr("Filling")) as progress:
@@ -44,12 +59,17 @@ def run(options: argparse.Namespace) -> None:
             )
     with steps.step("write", tr("Writing")) as progress:
         labelled = scored_rows(saved.model, scoring, part(progress, 0, 0.3)).extended(filling.columns)
+        if moving is not None:
+            labelled = with_previous(labelled, moving.analysis, moving.movement)
         notes = [
             *scoring_notes(scoring, labelled),
             *write_table(
                 labelled.table, options.output, part(progress, 0.3, 1), dialect=dialect_from(options)
             ),
         ]
+        if moving is not None and options.movers:
+            movers = labelled.table.take(moving.movement.movers)
+            write_table(movers, options.movers, dialect=dialect_from(options))
     shares = list(
         zip(cluster_names(saved.model.partition), scoring.old_shares, scoring.new_shares, strict=True)
     )
@@ -60,6 +80,7 @@ def run(options: argparse.Namespace) -> None:
         "unseen_categories": scoring.unseen,
         "flags": scoring.placement.flag_counts(),
         **filling.result,
+        **(moving.result if moving else {}),
         "notes": notes,
         "seconds": steps.seconds,
     }
@@ -74,4 +95,8 @@ def run(options: argparse.Namespace) -> None:
         path=options.output,
     )
     heading = (tr("cluster"), tr("before"), tr("now"), tr("name"))
-    show_result(options.json, result, [written, "", *aligned([heading, *rows]), *notes, *filling.lines])
+    show_result(
+        options.json,
+        result,
+        [written, "", *aligned([heading, *rows]), *notes, *filling.lines, *(moving.lines if moving else ())],
+    )

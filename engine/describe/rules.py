@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import reduce
 
 import numpy as np
 from babel.lists import format_list
@@ -81,7 +82,11 @@ def rule_headings() -> tuple[str, str, str, str]:
 def rule_text(rule: Rule) -> str:
     """The conditions, all of which must hold."""
     texts = [_condition_text(condition) for condition in rule.conditions]
-    return listed(texts) if texts else tr("Every row")
+    # A comma between conditions could be taken for one in a list of values.
+    joined = later("{conditions} and {condition}")
+    return reduce(
+        lambda left, right: joined.filled(conditions=left, condition=right), texts or [tr("Every row")]
+    )
 
 
 def rule_notes(rules: Rules) -> list[str]:

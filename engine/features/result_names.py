@@ -17,8 +17,11 @@ RESULT_NAMES = (
 PREDICTED = "predicted_"
 PROBABILITY = "probability_"
 FILLED = "filled_"
+PREVIOUS = "previous_"
 
-_RESULT = re.compile(rf"({'|'.join(RESULT_NAMES)})(\W?_?\(?\d+\)?)?|({PREDICTED}|{PROBABILITY}|{FILLED}).+")
+_RESULT = re.compile(
+    rf"({PREVIOUS})?({'|'.join(RESULT_NAMES)})(\W?_?\(?\d+\)?)?|({PREDICTED}|{PROBABILITY}|{FILLED}).+"
+)
 
 
 def earlier_results(names: Sequence[str]) -> set[str]:

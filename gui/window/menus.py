@@ -8,6 +8,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from engine.core.translation import later, tr
+from gui.views.acting.analysis_bar import AnalysisBar
+from gui.views.acting.rules_dialog import show_rules
 from gui.views.result_view import ResultView
 from gui.views.start_view import EXAMPLES
 from gui.widgets.dialogs import inform
@@ -51,6 +53,7 @@ class Menus:
         self._opening, self._saving, self._results = opening, saving, results
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self._tools: dict[str, QAction] = {}
+        self.analyses = AnalysisBar(document)
         self._file_menu(window.menuBar().addMenu(tr("&File")))
         self._edit_menu(window.menuBar().addMenu(tr("&Edit")))
         self._analysis_menu(window.menuBar().addMenu(tr("&Analysis")))
@@ -63,6 +66,7 @@ class Menus:
         busy = self._tasks.busy or self._document.editing
         for action, condition in self._conditions.items():
             action.setEnabled(not busy and bool(condition()))
+        self._analyses_tool.setVisible(self.analyses.is_needed)
 
     def _add(
         self,
@@ -96,6 +100,8 @@ class Menus:
                 action.setIcon(icon(tool))
                 action.setIconText(str(caption))
                 toolbar.addAction(action)
+        self._analyses_tool = toolbar.addWidget(self.analyses)
+        self._conditions[self._analyses_tool] = lambda: True
 
     def _file_menu(self, menu: QMenu) -> None:
         document, opening, saving = self._document, self._opening, self._saving
@@ -144,7 +150,15 @@ class Menus:
         document, opening, saving = self._document, self._opening, self._saving
         add = partial(self._add, menu)
         add(tr("Clustering &wizard…"), opening.cluster, "Ctrl+R", when=lambda: document.loaded, tool="wizard")
+        add(tr("R&ules…"), partial(show_rules, self._window, document), when=lambda: document.labelled)
         add(tr("&Score a new table…"), saving.score, "Ctrl+L", when=lambda: document.model, tool="score")
+        menu.addSeparator()
+        bar = self.analyses
+        bar.offer(
+            add(tr("&Compare analyses…"), bar.compare, when=lambda: bar.is_needed),
+            add(tr("Re&name this analysis…"), bar.rename, when=lambda: bar.is_needed),
+            add(tr("&Delete this analysis…"), bar.delete, when=lambda: bar.is_needed),
+        )
         menu.addSeparator()
         add(tr("Save the &recipe…"), saving.save_recipe, when=lambda: document.title)
         add(tr("&Apply a recipe…"), opening.choose_recipe, when=lambda: document.loaded)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from engine.core.arrays import Ints
 from engine.core.progress import Progress, part
 from engine.core.translation import later, tr
 from engine.describe.quality import pooling_notes
 from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
+from engine.output.movers import lost_members
 from engine.output.overwriting import Content, Revision, project_revision
 from engine.output.project_file import SUFFIX, save_project, save_without_rows
 from engine.output.report import write_report
@@ -177,29 +178,20 @@ class Saving:
     def score_file(self, path: Path) -> None:
         if (model := self._document.model) is None:
             return
-        recipe = self._recipe
+        recipe, analysis = self._recipe, self._document.analysis
 
         def scored(table: Table, progress: Progress) -> tuple[Scoring, Labelled]:
             scoring = score(model, recipe, table, part(progress, 0, 0.6))
             return scoring, scored_rows(model, scoring, part(progress, 0.6, 1))
 
-        def export(table: Table, parent: QWidget) -> None:
-            offer = Offer(
-                tr("Every row with its cluster"),
-                table.n_rows,
-                tr("{name} scored", name=path.stem),
-                lambda: table,
-                write_table,
-            )
-            present(self._wizards.exporting(parent, [offer], path, self._say))
+        def export(dialog: ScoreDialog) -> None:
+            present(self._wizards.exporting(dialog, _scored_offers(dialog, path.stem), path, self._say))
 
         def imported(loaded: Loaded, _: object) -> None:
             self._tasks.run(
                 tr("Scoring"),
                 partial(scored, loaded.table),
-                lambda result: present(
-                    ScoreDialog(self._window, model, *result, partial(export, result[1].table))
-                ),
+                lambda result: present(ScoreDialog(self._window, model, analysis, *result, export)),
             )
 
         self._tasks.run(
@@ -218,3 +210,25 @@ class Saving:
 
     def _say(self, message: str) -> None:
         self._window.statusBar().showMessage(message, _MESSAGE_MS)
+
+
+def _scored_offers(dialog: ScoreDialog, stem: str) -> list[Offer]:
+    """The scored rows and, once they are matched by an identifier, those who moved, came or left."""
+    table, analysis, movement = dialog.labelled.table, dialog.analysis, dialog.moves.movement
+    name = tr("{name} scored", name=stem)
+    offers = [Offer(tr("Every row with its cluster"), table.n_rows, name, lambda: table, write_table)]
+    if analysis is None or movement is None:
+        return offers
+    for title, name, rows, make in (
+        (tr("Members who moved"), tr("{name} movers", name=stem), movement.movers, table.take),
+        (tr("New members"), tr("{name} new", name=stem), movement.new, table.take),
+        (
+            tr("Lost members"),
+            tr("{name} lost", name=stem),
+            movement.lost,
+            partial(lost_members, analysis, movement.identifier.name),
+        ),
+    ):
+        if len(rows):
+            offers.append(Offer(title, len(rows), name, partial(make, rows), write_table))
+    return offers

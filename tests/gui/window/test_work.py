@@ -51,6 +51,8 @@ def test_the_whole_story_from_training_to_next_months_rows(trained, tmp_path):
     app.export(tmp_path / "again.csv")
     assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "first.csv").read_bytes()
     rows, _ = score_to(app, source, tmp_path / "same.csv")
+    assert rows.pop("previous_cluster").equals(rows["cluster"])
+    assert rows.pop("previous_cluster_name").equals(rows["cluster_name"])
     assert rows.equals(pd.read_csv(tmp_path / "first.csv").drop(columns="sample"))
     fresh = customers(200, seed=1).dropna()[["spending", "plan", "income"]]
     rows, summary = score_to(app, saved(fresh, tmp_path / "next.csv"), tmp_path / "scored.csv")

@@ -1,0 +1,1 @@
+"""Acting on a result: its rules, the kept analyses and their comparison, and who moved."""
