@@ -39,10 +39,10 @@ def movement_table(members: Members) -> Table:
     labels, titles = analysis.membership.labels, cluster_titles(analysis.model.partition)
     columns = [
         members.names.take(first),
-        number_column(tr("Changes of cluster"), members.changes),
-        replace(members.times.take(first), name=tr("From")),
         category_column(tr("First cluster"), labels[first], titles),
-        replace(members.times.take(last), name=tr("To")),
         category_column(tr("Last cluster"), labels[last], titles),
+        number_column(tr("Changes"), members.changes),
+        replace(members.times.take(first), name=tr("From")),
+        replace(members.times.take(last), name=tr("To")),
     ]
     return new_table(tr("Members"), columns, analysis.table.source)

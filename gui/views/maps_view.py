@@ -187,7 +187,7 @@ class MapsView(QWidget):
             size = _tile_size(room, across, 1, aspect)
         else:
             wanted = _IN_VIEW if self.marks.kind.value() == Kind.NOTHING else _MARKED_IN_VIEW
-            across, size = _best_fit(room, max(1, min(wanted, len(self.tiles))), aspect)
+            across, size = _best_fit(room, wanted, len(self.tiles), aspect)
             with QSignalBlocker(self.size_slider):
                 self.size_slider.setValue(size.width())
         width, height = size.width(), size.height()
@@ -229,11 +229,15 @@ def _tile_size(room: QSize, across: int, lines: int, aspect: float) -> QSize:
     return QSize(width, min(height, (room.height() + SPACING) // lines - SPACING)).expandedTo(SMALLEST)
 
 
-def _best_fit(room: QSize, count: int, aspect: float) -> tuple[int, QSize]:
-    """The tiles in a line, and their size, that bring `count` maps into view at their largest."""
-    most = max(1, (room.width() + SPACING) // (SMALLEST.width() + SPACING + 1))
-    # Of two that show the maps as large, the first wins, which shows more of them.
-    fits = [
-        (across, _tile_size(room, across, math.ceil(count / across), aspect)) for across in range(most, 0, -1)
-    ]
-    return max(fits, key=lambda fit: fit[1].height())
+def _best_fit(room: QSize, wanted: int, count: int, aspect: float) -> tuple[int, QSize]:
+    """The tiles in a line, and their size, that bring the `wanted` number of `count` maps into view.
+
+    The maps are as large as can be, then as many, and then their tiles are as wide.
+    """
+    fits = []
+    for across in range(1, max(1, (room.width() + SPACING) // (SMALLEST.width() + SPACING + 1)) + 1):
+        lines = math.ceil(max(1, min(wanted, count)) / across)
+        size = _tile_size(room, across, lines, aspect)
+        in_view = min(across * ((room.height() + SPACING) // (size.height() + SPACING)), count)
+        fits.append(((min(in_view, wanted), size.height(), in_view), across, size))
+    return max(fits, key=lambda fit: fit[0])[1:]

@@ -184,7 +184,7 @@ class MarksBar(QWidget):
             return tr("Choose the column that names the rows.")
         if kind == Kind.PATHS and times is None:
             return tr("Paths need several rows for each name, and a column of their times.")
-        return tr("Double-click a map to see it large.")
+        return tr("A larger map shows more names.") if kind == Kind.NAMES else ""
 
     def _named(self, result: tuple[Marks, dict[int, str]]) -> None:
         marks, periods = result

@@ -13,6 +13,7 @@ from engine.pipeline.recipe import Recipe
 from engine.tables.dialect import Dialect
 from engine.tables.reading import Reading
 from engine.tables.table import Table
+from gui.window.gap_filling import GapFilling
 from gui.work.document import Loaded
 
 
@@ -26,13 +27,14 @@ class Writer(Protocol):
 
 @dataclass(frozen=True)
 class Offer:
-    """Something to export. `table` and `write` run in a job."""
+    """Something to export. `table` and `write` run in a job. `filling` is there if it has gaps to fill."""
 
     title: str
     rows: int
     file_stem: str
     table: Callable[[], Table]
     write: Writer
+    filling: GapFilling | None = None
 
 
 class Wizards(Protocol):

@@ -1,7 +1,7 @@
 """The export wizard's one page: which table, in which format, and where."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
@@ -10,19 +10,25 @@ from engine.core.errors import require
 from engine.core.formatting import rows_text
 from engine.core.limits import EXCEL_ROWS
 from engine.core.paths import RESOURCES
+from engine.core.progress import Progress
 from engine.core.translation import later, tr
+from engine.describe.filling import filling_notes, filling_table
+from engine.pipeline.filling_trial import FillQuality
+from engine.tables.table import Table
 from engine.tables.write import EXTENSIONS, check_writable
-from gui.widgets.fields import Choice, Form
+from gui.widgets.fields import Choice, Form, Tick
 from gui.widgets.files import choose_name
 from gui.widgets.layouts import button, panel, row
 from gui.widgets.task_bar import TaskBar
+from gui.widgets.text import Sheet, html_paragraph, html_table
 from gui.window.wizard_port import Offer
+from gui.work.jobs import Lane
 from gui.work.preferences import last_folder, recall
 from wizards.page import Page
 
 CLIPBOARD = "clipboard"
 _FILES = {"xlsx": later("Excel workbook"), "csv": later("CSV text"), "parquet": later("Parquet")}
-_FIELD_WIDTH = 520
+_FIELD_WIDTH, _TRIAL_HEIGHT = 520, 170
 
 
 class ExportPage(Page):
@@ -49,7 +55,13 @@ class ExportPage(Page):
         form.add(tr("&Table"), self.what)
         form.add(tr("F&ormat"), self.format)
         form.add(tr("F&ile"), self._place)
-        self.arrange(form, None, self.tasks)
+        self.fill_gaps = Tick(tr("Fill them from the map, in new columns"))
+        self.trial, self._trying = Sheet(tr("How well gaps are filled")), Lane(self)
+        form.add(tr("&Gaps"), self.fill_gaps)
+        self.trial.setMinimumHeight(_TRIAL_HEIGHT)
+        self.arrange(form, (self.trial, 100), None, self.tasks)
+        self._show_filling()
+        self.watch(self._show_filling, self.what, self.fill_gaps)
         self._folder = _first_folder(source)
         wanted = recall("export format") or "xlsx"
         self.format.set_value(wanted if wanted != "xlsx" or offers[0].rows < EXCEL_ROWS else "csv")
@@ -72,6 +84,29 @@ class ExportPage(Page):
         text = self.file.text().strip().strip('"')
         require(text, tr("Give the file a name."))
         return self._folder / os.path.expanduser(text if _suffix(text) else f"{text}.{self.format.value()}")  # noqa: PTH111
+
+    @property
+    def table(self) -> Callable[[Progress], Table]:
+        """Makes the table to write, in a job."""
+        offer = self.offer
+        return offer.filling.table if offer.filling and self.fill_gaps.value() else lambda _: offer.table()
+
+    def _show_filling(self) -> None:
+        filling = self.offer.filling
+        self._form.show_line(self.fill_gaps, filling is not None)
+        self.trial.setVisible(filling is not None and self.fill_gaps.value())
+        self._trying.cancel()
+        if filling is not None and self.fill_gaps.value():
+            self._say_of_trial(tr("Trying it on values that are known…"))
+            self._trying.start(filling.trial, self._show_trial, self._say_of_trial)
+
+    def _say_of_trial(self, text: str) -> None:
+        self.trial.show_parts([html_paragraph(text, faint=True)])
+
+    def _show_trial(self, qualities: list[FillQuality]) -> None:
+        heading, *lines = filling_table(qualities)
+        table = html_table(heading, lines, numbers_from=1) if lines else ""
+        self.trial.show_parts([html_paragraph(" ".join(filling_notes(qualities))), table])
 
     def isComplete(self) -> bool:
         return super().isComplete() and not self.tasks.busy

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.core.progress import part
 from engine.core.translation import tr, tr_n
 from engine.output.overwriting import Content
 from engine.tables.write import clipboard_text
@@ -35,11 +36,13 @@ class ExportWizard(Wizard):
 
     def accept(self) -> None:
         """Stays open until the table is written, so that after a failure another place can be tried."""
-        offer, path = self._page.offer, self._page.path
+        offer, path, table = self._page.offer, self._page.path, self._page.table
         if path is None:
             self._page.tasks.run(
                 tr("Copying"),
-                lambda progress: clipboard_text(offer.table(), progress, self._dialect),
+                lambda progress: clipboard_text(
+                    table(part(progress, 0, 0.1)), part(progress, 0.1, 1), self._dialect
+                ),
                 partial(self._copied, offer),
             )
         else:
@@ -56,9 +59,12 @@ class ExportWizard(Wizard):
             if notes:
                 inform(self._owner, " ".join(notes))
 
+        table = self._page.table
         self._page.tasks.run(
             tr("Writing"),
-            lambda progress: offer.write(offer.table(), path, progress, dialect=self._dialect),
+            lambda progress: offer.write(
+                table(part(progress, 0, 0.1)), path, part(progress, 0.1, 1), dialect=self._dialect
+            ),
             written,
         )
 

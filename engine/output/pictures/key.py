@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from engine.core.translation import tr
-from engine.output.pictures.canvas import MARGIN, box, fitted, pixel_size, text_width
+from engine.output.pictures.canvas import MARGIN, TITLE_HEIGHT, box, fitted, pixel_size, text_width
 from engine.output.pictures.colours import middle_value, paled, ramp_colours, varies
 from engine.output.pictures.ink import Ink
 from engine.output.pictures.layers import Layer
@@ -16,8 +16,8 @@ from engine.tables.notation import Notation
 # In logical pixels.
 SCALE_HEIGHT, _LONGEST_SCALE, _LINE, _SWATCH = 34, 420, 14, 14
 _NARROWEST_ENTRY = 85
-# What is left of the height beyond this may go to a legend, up to a share of it.
-_SMALL_PICTURE, _LEGEND_SHARE = 150, 0.33
+# Of the height beyond that of a title and a scale.
+_LEGEND_SHARE = 0.33
 
 
 def draw_layer_key(layer: Layer, paleness: float, figure: Figure, ink: Ink) -> float:
@@ -34,7 +34,7 @@ def draw_legend(
     """Draw names with their colours, from `bottom` pixels above the lower edge. Returns the height taken."""
     width, height = pixel_size(figure)
     room = width - 2 * MARGIN
-    most_lines = max(2, int((height - _SMALL_PICTURE - bottom) * _LEGEND_SHARE / _LINE) + 1)
+    most_lines = max(2, int((height - TITLE_HEIGHT - SCALE_HEIGHT - bottom) * _LEGEND_SHARE / _LINE))
     longest = max(text_width(name[:200], 8) for name, _ in entries[:100]) + _SWATCH + 12
     needed = min(math.ceil(len(entries) / most_lines), int(room / _NARROWEST_ENTRY))
     columns = min(max(int(room / longest), needed, 1), len(entries))
