@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from engine.tables.categories import tidy
-from engine.tables.detect.first_rows import FirstRows, Row
+from engine.tables.detect.first_rows import FirstRows, Row, count_filled
 from engine.tables.detect.header import are_units
 from engine.tables.detect.number_labels import numbers_columns
 from engine.tables.detect.surveys import ANSWER_HEADINGS, bookkeeping_names, is_import_row
@@ -17,9 +17,9 @@ def column_names(head: FirstRows, at: int, header: list[Row]) -> list[str]:
         if index == at or not (numbers_columns(head, row) or is_import_row(row))
     }
     rows = list(levels.values())
-    if len(rows) > 1 and _are_remarks(head, rows[0], rows[1]):
-        return rows[0]
     label_names = _pivot_labels(head, rows)
+    if len(rows) > 1 and count_filled(label_names) != 1 and _are_remarks(head, rows[0], rows[1]):
+        return rows[0]
     merged = [span for span in head.spans if span.top in levels and span.right > span.left]
     for span in merged:
         row = levels[span.top]
@@ -44,8 +44,9 @@ def _pivot_labels(head: FirstRows, rows: list[Row]) -> list[str]:
     """The names that a pivot table gives its first columns, in a last row that holds nothing else."""
     end = max((index + 1 for index, text in enumerate(rows[-1]) if text), default=0)
     labels = [index for index in head.used if index < end]
-    figures = [index for index in head.typed if index >= end]
-    is_pivot = len(rows) > 1 and figures and len(labels) + len(figures) == len(head.used)
+    # One column of labels may hold years. Several typed ones are figures, with names of their own.
+    typed_labels = sum(index in head.typed for index in labels)
+    is_pivot = len(rows) > 1 and typed_labels <= 1 and typed_labels < len(head.typed)
     return rows[-1][:end] if is_pivot and all(rows[-1][index] for index in labels) else []
 
 

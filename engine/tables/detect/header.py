@@ -1,6 +1,7 @@
 """Find which of a grid's first rows are its header."""
 
 import re
+from itertools import pairwise
 
 from engine.tables.detect.first_rows import FirstRows, Row, count_filled, is_all_names, sort_of
 from engine.tables.detect.number_labels import counts_questions, is_scale, numbers_columns
@@ -77,7 +78,8 @@ def _top_of_header(head: FirstRows, at: int) -> int:
 
 def _needs_groups(head: FirstRows, at: int) -> bool:
     """Whether the row's names repeat, and the row just above has groups to tell them apart."""
-    if not at or not head.touches_next(at - 1) or not _repeats_names(head, head.rows[at]):
+    names = [head.rows[at][index] for index in head.typed if head.rows[at][index]]
+    if not at or not head.touches_next(at - 1) or len(set(names)) == len(names):
         return False
     return sum(bool(head.rows[at - 1][index]) for index in head.typed) > 1
 
@@ -164,8 +166,10 @@ def _continues_header(head: FirstRows, at: int, below: int) -> bool:
     if merged_down or (below == at + 1 and bookkeeping_names(upper[0])):
         return True
     labels = [row[index] for index in head.used if index not in head.typed]
-    if not words or are_units(head, row):
-        return bool(words)
+    if not words:  # dashes say that the columns have no unit
+        return bool(labels) and not any(labels) and set(row) <= {"", "-", "–", "—"}
+    if are_units(head, row):
+        return True
     if (set(unnamed) & set(head.typed)) or (labels and not any(labels) and 2 * words >= len(head.typed)):
         return True
     # Under complete names, a row of words is units only if it cannot be a row with slips in it.
@@ -191,15 +195,22 @@ def _names_parts(head: FirstRows, at: int, below: int) -> bool:
     if ANSWER_HEADINGS.intersection(row):
         return True
     unnamed = [index for index in filled if not any(above[index] for above in upper)]
-    if words or not unnamed or not all(any(above[i] for above in upper) for i in head.typed):
+    leads = filled == head.used[: len(filled)] and max(filled, default=0) < max(head.typed, default=0)
+    if (words and not leads) or not all(row[i] or any(above[i] for above in upper) for i in head.typed):
         return False
     if not head.typed:  # a row of data would fill the first column
-        return len(filled) > 1 and not row[head.used[0]] and bool(upper[0][head.used[0]])
-    # A lone word could as well head a section, but then others would follow.
-    return len(filled) > 1 or (
-        filled == head.used[:1]
-        and all(head.values_and_words(later)[0] for later in head.rows[below + 1 : -1])
-    )
+        return bool(unnamed) and len(filled) > 1 and not row[head.used[0]] and bool(upper[0][head.used[0]])
+    if len(filled) > 1:
+        return bool(unnamed)
+    # Over years, the corner names them and not the first column. A lone word could also head a section.
+    over_years = head.values_and_words(upper[-1])[0] > 1
+    return leads and bool(filled) and (bool(unnamed) or over_years) and not _has_sections(head, below + 1)
+
+
+def _has_sections(head: FirstRows, start: int) -> bool:
+    """Whether some row without values stands just above one with values."""
+    valued = [head.values_and_words(row)[0] > 0 for row in head.rows[start:]]
+    return any(below and not above for above, below in pairwise(valued))
 
 
 def _is_answer(head: FirstRows, index: int, at: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,15 @@ from engine.tables.detect.column_names import column_names
 from engine.tables.detect.first_rows import FirstRows, Row
 from engine.tables.detect.header import find_header, header_depth
 from engine.tables.detect.merged_ranges import filled_columns, spans_among
-from engine.tables.detect.repeated_headers import follow_headers, headers_of_joined_files, repeats_of
+from engine.tables.detect.repeated_headers import (
+    first_with_other_columns,
+    follow_headers,
+    headers_of_joined_files,
+    repeats_of,
+)
 from engine.tables.detect.row_notes import RowNote, row_notes
 from engine.tables.detect.row_widths import fit_names
-from engine.tables.detect.table_end import notes_below, start_of_other_table
+from engine.tables.detect.table_end import notes_below, notes_between, start_of_other_table
 from engine.tables.entries import Entries, as_text, is_blank, keep, pieces
 from engine.tables.formats.separators import is_ruler
 from engine.tables.grid import Grid
@@ -42,32 +48,29 @@ class Region:
     notes: list[Text]
 
 
+class _Header(NamedTuple):
+    head: FirstRows
+    start: int  # among the first rows
+    rows: Ints  # of the grid
+    names: list[str]
+
+
 def find_region(name: str, grid: Grid, reading: Reading, tick: Callable[[], None]) -> Region:
     """The table in this grid. Its columns are handed over one by one, so that no entry is held twice."""
-    judged = grid.narrowed(_JUDGED_COLUMNS)
     filled = _rows_to_read(name, grid, reading, tick)
     first = _first_to_look_at(name, grid, filled, reading)
-    top = filled[first : first + min(200, 20_000 // len(judged.columns))]
-    top_numbers = grid.row_numbers[top].tolist()
-    head = FirstRows(judged.texts(top), top_numbers, spans_among(judged, top_numbers))
+    head = _first_rows(grid.narrowed(_JUDGED_COLUMNS), filled[first:])
     start, depth = _header_place(head, reading)
     above, header, body = np.split(filled, [first + start, first + start + depth])
-    no_rows = tr("{file} has a header but no rows below it.", file=name)
-    _require_rows(len(body), no_rows)
     header_texts = grid.texts(header)
     names = column_names(head, start, header_texts) if depth else [""] * len(grid.columns)
-
-    repeats = [repeats_of(judged, row, body, tick) for row in header]
-    joined = headers_of_joined_files(grid, head, header_texts[0], body) if depth == 1 else {}
-    body = body[~np.isin(body, np.concatenate([body[:0], *repeats, np.array(list(joined), dtype=int)]))]
-    _require_rows(len(body), no_rows)
-    body, other = np.split(body, [start_of_other_table(judged, head, names, body) if depth else len(body)])
-    joined = {at: row for at, row in joined.items() if at < body[-1]}
-    reordered = follow_headers(name, grid, header_texts[0], joined) if joined else []
-    judged = grid.narrowed(_JUDGED_COLUMNS)
-    below = body[:0] if grid.cut_short and not len(other) else notes_below(judged, head, body)
-    del judged
-    body = body[: len(body) - len(below)]
+    left_out: dict[RowNote, Ints] = {}
+    if depth and len(body):
+        body, left_out = _join_parts(name, grid, _Header(head, start, header, names), body, tick)
+    _require_rows(len(body), tr("{file} has a header but no rows below it.", file=name))
+    if not grid.cut_short or len(left_out.get(RowNote.OTHER_TABLE, ())):
+        below = notes_below(grid.narrowed(_JUDGED_COLUMNS), head, body)
+        body, left_out = body[: len(body) - len(below)], {RowNote.NOTES_BELOW: below, **left_out}
     hidden = (
         body[np.isin(grid.row_numbers[body], grid.marks.hidden_rows)] if grid.marks.hidden_rows else body[:0]
     )
@@ -77,18 +80,13 @@ def find_region(name: str, grid: Grid, reading: Reading, tick: Callable[[], None
         kept[hidden] = False
         require(kept.any(), tr("Every row of {file} is hidden. Keep the hidden rows.", file=name))
 
-    notes = row_notes(
-        grid.row_numbers,
-        {
-            RowNote.TITLES: above,
-            RowNote.NOTES_BELOW: below,
-            RowNote.REPEATS: np.setdiff1d(np.concatenate([body[:0], *repeats, list(joined)]), reordered),
-            RowNote.REORDERED: reordered,
-            RowNote.OTHER_TABLE: other,
-            RowNote.DEEP_HEADER: header if depth > 1 else [],
-            RowNote.HIDDEN_LEFT_OUT if reading.skip_hidden else RowNote.HIDDEN_KEPT: hidden,
-        },
-    )
+    places = {
+        RowNote.TITLES: above,
+        **left_out,
+        RowNote.DEEP_HEADER: header if depth > 1 else header[:0],
+        RowNote.HIDDEN_LEFT_OUT if reading.skip_hidden else RowNote.HIDDEN_KEPT: hidden,
+    }
+    notes = row_notes(grid.row_numbers, places)
     if not depth and reading.header_row is None:
         notes.append(later("The first row is read as data, not names. If that is wrong, set the header row."))
     if grid.widths is not None:
@@ -150,6 +148,41 @@ def _first_to_look_at(name: str, grid: Grid, filled: Ints, reading: Reading) -> 
     )
     _require_rows(len(found), message)
     return int(found[0])
+
+
+def _first_rows(grid: Grid, rows: Ints) -> FirstRows:
+    top = rows[: min(200, 20_000 // len(grid.columns))]
+    numbers = grid.row_numbers[top].tolist()
+    return FirstRows(grid.texts(top), numbers, spans_among(grid, numbers))
+
+
+def _join_parts(
+    name: str, grid: Grid, header: _Header, body: Ints, tick: Callable[[], None]
+) -> tuple[Ints, dict[RowNote, Ints]]:
+    """The body without repeats of the header, the notes between its parts or a later table; and those rows.
+
+    The parts that have their columns in another order are rearranged in the grid.
+    """
+    head, judged = header.head, grid.narrowed(_JUDGED_COLUMNS)
+    [top_row] = grid.texts(header.rows[:1])
+    joined = headers_of_joined_files(grid, head, top_row, body) if len(header.rows) == 1 else {}
+    same = [repeats_of(judged, row, body, tick) for row in header.rows]
+    repeats = np.unique(np.concatenate([*same, np.array(list(joined), dtype=int)]))
+    rows = body[~np.isin(body, repeats)]
+    between, end = notes_between(judged, head, head.rows[: header.start], rows, repeats)
+    end = start_of_other_table(judged, head, header.names, rows[:end])
+    last = rows[end - 1] if end else -1
+    joined = {at: row for at, row in joined.items() if at < last}
+    if (other := first_with_other_columns(name, grid, head, top_row, joined)) is not None:
+        last, joined = other - 1, {at: row for at, row in joined.items() if at < other}
+    reordered = np.array(follow_headers(grid, top_row, joined) if joined else [], dtype=int)
+    is_whole = not len(rows) or last == rows[-1]
+    return rows[(rows <= last) & ~np.isin(rows, between)], {
+        RowNote.NOTES_BETWEEN: between[between <= last],
+        RowNote.REPEATS: np.setdiff1d(repeats if is_whole else repeats[repeats <= last], reordered),
+        RowNote.REORDERED: reordered,
+        RowNote.OTHER_TABLE: body[:0] if is_whole else body[body > last],
+    }
 
 
 def _header_place(head: FirstRows, reading: Reading) -> tuple[int, int]:

@@ -73,7 +73,37 @@ def _is_among(wanted: Array, text: Array) -> Bools:
     return to_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim(text, _PADDING)), wanted))
 
 
-def follow_headers(file: str, grid: Grid, names: Row, headers: dict[int, Row]) -> list[int]:
+def first_with_other_columns(
+    file: str, grid: Grid, head: FirstRows, names: Row, headers: dict[int, Row]
+) -> int | None:
+    """The first of these headers that has a new column, and so starts another table.
+
+    One that directly follows a row of data is refused, since it may be meant to go on with the same table.
+    """
+    keys = [category_key(name) for name in names]
+    for at, row in headers.items():
+        new = [index for index, text in enumerate(row) if text and category_key(text) not in keys]
+        # A section may put its own name over the labels.
+        if not new or (
+            new == head.used[:1] and new[0] not in head.typed and keys[new[0]] not in map(category_key, row)
+        ):
+            continue
+        [above] = grid.texts(np.array([at - 1]))
+        if count_filled(above) <= 1 or grid.row_numbers[at] > grid.row_numbers[at - 1] + 1:
+            return at
+        raise UserError(
+            tr(
+                "Row {row} of {file} starts a table with other columns, such as “{column}”. Give both "
+                "parts the same columns, or leave out the rows of one.",
+                row=grid.row_numbers[at],
+                file=file,
+                column=row[new[0]],
+            )
+        )
+    return None
+
+
+def follow_headers(grid: Grid, names: Row, headers: dict[int, Row]) -> list[int]:
     """Move the entries below each header under their names. Returns the headers that differed."""
     keys, positions = [category_key(name) for name in names], list(grid.columns)
     orders: dict[int, list[int | None]] = {0: list(positions)}  # from a row on, where each column is found
@@ -83,16 +113,6 @@ def follow_headers(file: str, grid: Grid, names: Row, headers: dict[int, Row]) -
         if all(place.get(key, position) == position for key, position in pairs):
             orders[at] = list(positions)
             continue
-        if unknown := [text for text in row if text and category_key(text) not in keys]:
-            raise UserError(
-                tr(
-                    "Row {row} of {file} starts a table with other columns, such as “{column}”. Give both "
-                    "parts the same columns, or leave out the rows of one.",
-                    row=grid.row_numbers[at],
-                    file=file,
-                    column=unknown[0],
-                )
-            )
         free = set(positions) - set(place.values())
         orders[at] = [place.get(key) if key or position not in free else position for key, position in pairs]
     differing = [at for at, order in orders.items() if order != positions]

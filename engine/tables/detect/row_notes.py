@@ -24,6 +24,11 @@ class RowNote(Enum):
         "Left out as notes below the table: {n} rows ({rows}).",
         0,
     )
+    NOTES_BETWEEN = later_n(
+        "Left out as a note between the table's parts: row {rows}.",
+        "Left out as notes between the table's parts: {n} rows ({rows}).",
+        0,
+    )
     REPEATS = later_n(
         "Left out as a repeat of the header: row {rows}.",
         "Left out as repeats of the header: {n} rows ({rows}).",

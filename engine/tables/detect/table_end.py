@@ -4,6 +4,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _NOTE = re.compile(
 _BREAK_ENTRIES = 4_000  # bounds the search for another table in a file full of empty rows
 _TITLE_ROWS = 3
 _LAST_ROWS = 40
+_MOST_PAGES = 500
 _COMPARED_ROWS = 20
 
 
@@ -122,9 +124,9 @@ def notes_below(grid: Grid, head: FirstRows, body: Ints) -> Ints:
     rows = grid.texts(tail)
     usual = [row for row in (*head.rows[len(head.rows) // 3 : -1], *rows[:-1]) if head.is_wide(row)]
     longest = [max(map(len, entries)) for entries in zip(*usual, rows[0], strict=True)]
-    end = len(tail)
+    end = _start_of_signatures(grid, head, tail, rows)
     scattered = False  # a row further down has words where the table has numbers, and lacks the first column
-    for index in range(len(tail) - 1, 0, -1):
+    for index in range(end - 1, 0, -1):
         row = rows[index]
         if not any(row):  # its entries are in the columns that are not looked at
             break
@@ -148,3 +150,45 @@ def notes_below(grid: Grid, head: FirstRows, body: Ints) -> Ints:
         if starts_notes or scattered or not any(row[i] for i in head.used):
             end = index
     return tail[end:]
+
+
+def _start_of_signatures(grid: Grid, head: FirstRows, tail: Ints, rows: list[Row]) -> int:
+    """Where the last rows start that stand apart and have words but no values, or else their end."""
+    counts = [head.values_and_words(row) for row in rows]
+    start = max((index + 1 for index, (values, _) in enumerate(counts) if values), default=len(rows))
+    if start == len(rows) or not any(words for _, words in counts[start:]):
+        return len(rows)
+    return start if grid.row_numbers[tail[start]] > grid.row_numbers[tail[start - 1]] + 1 else len(rows)
+
+
+def notes_between(
+    grid: Grid, head: FirstRows, titles: list[Row], body: Ints, repeats: Ints
+) -> tuple[Ints, int]:
+    """The notes and titles that come before repeats of the header, and where in `body` the table ends.
+
+    It ends early where the same rows come again under another detail, such as "Unit: percent".
+    """
+    details = dict(map(_detail, titles))
+    between = [body[:0]]
+    for start in np.unique(np.searchsorted(body, repeats))[:_MOST_PAGES].tolist():
+        if not 1 < start < len(body):
+            continue
+        before = body[max(1, start - len(titles)) : start]
+        # A title such as "Page, 2" could pass for data, were it not above the first header too.
+        labels = (label for label, _ in map(_detail, reversed(grid.texts(before))))
+        data_end = start - len(list(takewhile(details.__contains__, labels)))
+        notes = np.append(notes_below(grid, head, body[:data_end]), body[data_end:start])
+        if not len(notes):
+            continue
+        changed = any(details.get(label, value) != value for label, value in map(_detail, grid.texts(notes)))
+        first_labels, next_labels = (grid.narrowed(1).texts(body[at : at + 3]) for at in (0, start))
+        if changed and first_labels == next_labels:
+            return np.concatenate(between), start
+        between.append(notes)
+    return np.concatenate(between), len(body)
+
+
+def _detail(row: Row) -> tuple[str, str]:
+    """A title's label and the rest of it, which is blank if it is a number, as a page's is."""
+    label, _, value = ":".join(text.rstrip(":") for text in row if text).partition(":")
+    return label, value.strip() if sort_of(value.strip()) == "word" else ""

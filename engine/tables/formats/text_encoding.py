@@ -9,7 +9,8 @@ from engine.core.paths import shown_name
 from engine.core.translation import tr
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_WINDOWS = ("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258")
+# Thai (cp874) is not among them, since chardet takes Russian capitals for it.
+_WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258")
 _EAST_ASIAN = ("cp932", "gb18030", "cp949", "big5hkscs")
 _ENCODINGS = (*UNICODE, *_WINDOWS, *_EAST_ASIAN, "cp866")
 _BLOCK = 1 << 17

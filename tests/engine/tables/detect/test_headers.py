@@ -47,6 +47,17 @@ LAYOUTS = {
         "",
         "Край|Труд|2020|2021|2022",
     ),
+    "pivot with a corner over years": (
+        [["TIME", 2019, 2020, 2021], ["GEO"], *branches(3)],
+        "",
+        "GEO|2019|2020|2021",
+    ),
+    "a group beside a lone name": (
+        [[_, "Sales", _, "Staff"], ["Shop", "Q1", "Q2"], *branches(3)],
+        "B1:C1",
+        "Shop|Sales Q1|Sales Q2|Staff",
+    ),
+    "dashes for units": ([["Shop", "Low", "High"], [_, "-", "-"], *branches(2)], "", "Shop|Low|High"),
     "pivot with one label": ([[_, "Low", "High"], ["Area"], *branches(2)], "", "Area|Low|High"),
     "pivot of two figures": (
         [[_, _, "Sum", _, "Mean"], [_, "Rating", "Low", "High", "Low", "High"], ["Area", "Job"], *jobs(4)],

@@ -38,6 +38,7 @@ def test_one_odd_line_never_ends_the_table(gap, odd, below):
         "Rok;Rozpočet;Stav\n2015;51700;ano\n2016;151700;ne\n2017;25170;ano\n",
         "\nDodavatelé\nfirma;stáří;obrat\n" + people(90, 1),
         "\nTable 2\nin crowns\nfirm;years;sales\n" + people(9, 1),
+        "\nname;age;debt\n" + people(60, 1),
         "\nname;2020;2021\n" + people(60, 1),
         "\nitem;price;stock\nTea;2,5;12000\nOil;3,1;45000\nSalt;0,4;9000\n",
         "\ncode;town;zip;owner;since\n1;Brno;60200;Ann;2001\n2;Cheb;35002;Bob;2007\n",
@@ -75,6 +76,32 @@ def test_a_joined_file_with_a_new_column_is_refused():
         read_pasted(
             "id,size,price\n" + "a,1,10\nb,2,20\n" * 4 + "id,colour,size,price\nc,red,3,30\nd,tan,4,9\n"
         )
+
+
+def test_a_renamed_column_of_numbers_is_never_joined_silently():
+    with pytest.raises(UserError, match=r"Row 62 .* “debt”"):
+        read_pasted(HEADER + people(60) + "name;age;debt\n" + people(60, 1))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rows"),
+    [("Unit;Number", "Unit;Percent", 20), ("Page;1", "Page;2", 40), ("Ceník", "Ceník", 40)],
+)
+def test_the_same_header_goes_on_with_a_table_unless_a_detail_changes(first, second, rows):
+    part = (
+        "\nland;a;b;c;d\n"
+        + "".join(f"Land {n};{n};{n * n};{n % 7};5\n" for n in range(20))
+        + "\nSource: us\n"
+    )
+    table = read_pasted(f"{first}\n{part}\n{second}\n{part}")
+    assert table.n_rows == rows and not any(column.missing for column in table.columns)
+
+
+def test_signatures_below_the_table_are_notes():
+    assert (
+        read_pasted(HEADER + people(20) + "\nРуководитель;______;Иванов\nБухгалтер;______;Орлова\n").n_rows
+        == 20
+    )
 
 
 def test_answers_that_are_the_columns_names_are_data():

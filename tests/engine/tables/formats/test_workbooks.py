@@ -1,8 +1,10 @@
 import datetime
+import zipfile
 
 import numpy as np
 import openpyxl
 import pytest
+import xlwt
 
 from engine.core.errors import UserError
 from engine.core.progress import Cancelled
@@ -90,3 +92,28 @@ def test_cancel_ends_the_reading(workbook):
 
     with pytest.raises(Cancelled):
         read_table(workbook(Data=ROWS), progress=cancel)
+
+
+@pytest.mark.parametrize("size", ["A0:B4", "", "A:B", "1:4"])
+def test_a_sheet_that_misstates_its_size_is_not_damaged(workbook, size):
+    path = workbook(Data=ROWS)
+    with zipfile.ZipFile(path) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    with zipfile.ZipFile(path, "w") as book:
+        for name, data in members.items():
+            book.writestr(name, data.replace(b'ref="A1:B4"', f'ref="{size}"'.encode()))
+    assert read_table(path).column("size").numbers.tolist() == [1.5, 2.25, 7]
+
+
+def test_the_types_and_hidden_sheets_of_xls(tmp_path):
+    book = xlwt.Workbook()
+    old, sheet = book.add_sheet("Old"), book.add_sheet("Data")
+    old.visibility = 1
+    for y, row in enumerate([["day", "paid", "size"], *([45322 + n, n > 0, 1.5 * n] for n in range(3))]):
+        for x, value in enumerate(row):
+            sheet.write(y, x, value, xlwt.easyxf(num_format_str="dd.mm.yyyy" if x == 0 else "General"))
+            old.write(y, x, value)
+    book.save(str(tmp_path / "book.xls"))
+    table = read_table(tmp_path / "book.xls")
+    assert table.source.reading.sheet == "Data"
+    assert [column.texts([1]) for column in table.columns] == [["2024-02-01"], ["TRUE"], ["1.5"]]
