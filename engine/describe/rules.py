@@ -160,6 +160,9 @@ def _among_text(condition: Among) -> str:
     if condition.column.notation.measure == "tick":
         ticked = (condition.levels == ["1"]) != condition.negated
         return tr("{column} is ticked", column=name) if ticked else tr("{column} is not ticked", column=name)
+    if condition.column.order and len(condition.codes) > 2:
+        low, *_, high = condition.levels
+        return tr("{column} is from “{low}” to “{high}”", column=name, low=low, high=high)
     values = format_list([quoted(level) for level in condition.levels], "or", current_locale())
     if condition.negated:
         return tr("{column} is not {values}", column=name, values=values)

@@ -60,7 +60,7 @@ def condition_of(banded: BandedColumn, bands: frozenset[int]) -> Condition:
     gaps, values = GAP in bands, sorted(bands - {GAP})
     if banded.thresholds is None:
         others = sorted(banded.bands - bands - {GAP})
-        negated = len(others) < len(values)
+        negated = not others if banded.column.order else len(others) < len(values)
         return Among(banded.column, tuple(others if negated else values), negated, gaps)
     if not values:
         return Range(banded.column, math.inf, -math.inf, gaps)

@@ -1,6 +1,7 @@
 """The yes-or-no questions that a rule may ask about a column: round thresholds, and sets of categories."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -46,16 +47,15 @@ class BandedColumn:
         questions = [Question(frozenset(gap), 1)] if gap else []
         if not has_amounts(column):
             codes, levels = column.categories
-            questions += _level_questions(codes[rows], len(levels), labels)
+            if column.order:
+                questions += _rising_questions([1] * (len(levels) - 1), gap)
+            else:
+                questions += _level_questions(codes[rows], len(levels), labels)
             return cls(column, None, codes[rows], frozenset({*range(len(levels)), *gap}), tuple(questions))
         numbers = column.numbers[rows]
         known = ~np.isnan(numbers)
         digits = _round_thresholds(numbers[known], labels[known]) if known.any() else {}
-        for band, length in enumerate(digits.values(), 1):
-            above = frozenset(range(band, len(digits) + 1))
-            questions.append(Question(above, length))
-            if gap:
-                questions.append(Question(above | gap, length))
+        questions += _rising_questions(list(digits.values()), gap)
         thresholds = np.array(list(digits))
         of_row = np.where(known, np.searchsorted(thresholds, numbers, side="right"), GAP)
         return cls(column, thresholds, of_row, frozenset({*range(len(digits) + 1), *gap}), tuple(questions))
@@ -71,6 +71,15 @@ class BandedColumn:
 def has_amounts(column: Column) -> bool:
     """Whether rules compare the column with thresholds. A tick is a number only to this program."""
     return column.kind == "number" and column.notation.measure != "tick"
+
+
+def _rising_questions(lengths: Sequence[float], gap: set[int]) -> Iterator[Question]:
+    """Whether a row is above each border between bands, with the gaps on either side."""
+    for band, length in enumerate(lengths, 1):
+        above = frozenset(range(band, len(lengths) + 1))
+        yield Question(above, length)
+        if gap:
+            yield Question(above | gap, length)
 
 
 def _round_thresholds(numbers: Floats, labels: Ints) -> dict[float, float]:

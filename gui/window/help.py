@@ -15,6 +15,7 @@ PAGES = {
     "tutorial": later("Tutorial"),
     "wizard": later("The wizards"),
     "views": later("The views"),
+    "acting": later("Acting on the result"),
     "files": later("Files"),
     "limits": later("Limits"),
     "command-line": later("Command line"),

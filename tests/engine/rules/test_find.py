@@ -1,7 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+from engine.clusters.profiles import Membership
 from engine.describe.rules import agreement_text, main_rule_text, rule_lines, rule_notes, rule_text
+from engine.rules.find import find_rules
+from engine.rules.sql import as_sql
+from tests.samples import table_of
 
 
 def texts(rules):
@@ -48,6 +53,17 @@ def test_a_set_of_categories_is_one_condition(rules_for):
     towns = np.tile(list("abcdefg"), 20)
     _, rules = rules_for({"Town": towns, "Same": 1}, np.isin(towns, ["b", "e", "f"]).astype(int))
     assert texts(rules) == [["Town is not “b”, “e” or “f”"], ["Town is “b”, “e” or “f”"]]
+
+
+def test_ordered_answers_are_cut_along_their_scale():
+    scale = ["Never", "Rarely", "Sometimes", "Often", "Always"]
+    column = table_of(pd.DataFrame({"Visits": [*scale, "Don't know"] * 9, "Same": 1})).columns[0]
+    rules = find_rules([column.ordered(scale)], Membership(np.tile([0, 0, 1, 1, 1, 0], 9), 2))
+    assert texts(rules) == [
+        ["Visits is “Never” or “Rarely” (or missing)"],
+        ["Visits is from “Sometimes” to “Always”"],
+    ]
+    assert """"Visits" IN ('Don''t know', 'Never', 'Rarely')""" in as_sql(rules, "ab")
 
 
 def test_a_tiny_cluster_in_a_long_table_gets_its_rule(rules_for):
