@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.core.progress import Progress
+from engine.core.translation import current_locale, use_language
 
 T = TypeVar("T")
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from engine.core.child_process import serve; serve()"
@@ -35,6 +36,7 @@ def in_child_process(
 ) -> Generator[T, None, None]:
     """Yield what `function(*arguments)` yields, calling `tick` while waiting. Close it to end the child."""
     messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+    language = current_locale().language  # for the child's own messages
     child = _python("-P", "-c", _START, str(Path(__file__).parents[2]))
     guard = _python("-I", "-S", "-c", _GUARD, str(child.pid))
 
@@ -42,7 +44,7 @@ def in_child_process(
         assert child.stdin and child.stdout
         with suppress(Exception), child.stdout:
             with child.stdin:
-                pickle.dump((function, arguments), child.stdin, pickle.HIGHEST_PROTOCOL)
+                pickle.dump((language, function, arguments), child.stdin, pickle.HIGHEST_PROTOCOL)
             while True:
                 messages.put(pickle.load(child.stdout))
         messages.put(("raise", ChildDied()))
@@ -94,7 +96,8 @@ def serve() -> None:
 
     gc.disable()  # the process is short-lived, and makes millions of small objects
     try:
-        function, arguments = pickle.load(sys.stdin.buffer)
+        language, function, arguments = pickle.load(sys.stdin.buffer)
+        use_language(language)
         for value in function(*arguments):
             send("yield", value)
         send("return", None)
