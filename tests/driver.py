@@ -51,6 +51,17 @@ def press(parent, text):
     click(next(each for each in buttons if each.isVisible() and each.text().replace("&", "") == text))
 
 
+def type_in(field, text, paste=False):
+    """Replace what a field holds, key by key or from the clipboard."""
+    field.setFocus()
+    field.selectAll()
+    if paste:
+        QApplication.clipboard().setText(text)
+        QTest.keyClick(field, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    else:
+        QTest.keyClicks(field, text)
+
+
 class Driver:
     def __init__(self):
         self.window = make_window(QtWizards())
@@ -128,6 +139,7 @@ class Driver:
     def go_to(self, name):
         while self.page.name != name:
             turn()
+            assert not self.dialogs(QMessageBox), self.dialog(QMessageBox).text()
             click(self.wizard.button(Button.NextButton))
             if self.page.name != "Run":
                 settle()

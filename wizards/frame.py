@@ -1,13 +1,15 @@
 """What the wizards share: the step list at the side, Help, and a clean end to their jobs."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QWidget, QWizard
+from PySide6.QtWidgets import QPushButton, QWidget, QWizard
 
-from gui.widgets.layouts import column, panel
-from gui.widgets.text import label, set_look
+from gui.widgets.layouts import button, column, panel
+from gui.widgets.number_box import NumberBox
+from gui.widgets.text import set_look
 from gui.window.help import show_help
 from gui.work.jobs import Lane
 from wizards.page import Page
@@ -19,7 +21,7 @@ _USUAL_SIZE = QSize(1120, 660)
 
 
 class Wizard(QWizard):
-    """A wizard of these pages, in this order, with their steps listed at the side."""
+    """A wizard of these pages, in this order, with their steps listed at the side to click on."""
 
     def __init__(self, parent: QWidget, title: str, pages: Sequence[Page], size: QSize = _USUAL_SIZE) -> None:
         super().__init__(parent)
@@ -29,7 +31,7 @@ class Wizard(QWizard):
         self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)
         self.setOptions(Option.IndependentPages | Option.HaveHelpButton)
         self.setOption(Option.NoBackButtonOnStartPage, len(pages) == 1)
-        self._steps = [label(f"{number}   {page.name}", "step") for number, page in enumerate(pages, 1)]
+        self._steps = [self._step(index) for index in range(len(pages))]
         if len(pages) > 1:
             steps = column(*self._steps, None)
             steps.setSpacing(2)
@@ -47,6 +49,31 @@ class Wizard(QWizard):
 
     def help(self) -> None:
         show_help(self, "wizard", self.pages[self.currentId()].topic)
+
+    def go_to(self, goal: int) -> None:
+        """Turn to that page as Back or Next would, halting where a page does not let the user on."""
+        while self.currentId() > goal:
+            self.back()
+        while self.currentId() < goal and self.nextId() >= 0 and self.currentPage().isComplete():
+            before = self.currentId()
+            self.next()
+            if self.currentId() == before:
+                return
+
+    def validateCurrentPage(self) -> bool:
+        """A key or a shortcut can turn the page while something is still being typed."""
+        page = self.currentPage()
+        if not all(box.confirm() for box in page.findChildren(NumberBox)):
+            return False
+        page.setFocus()  # a table's editor hands its value over when it loses the focus
+        return page.isComplete() and super().validateCurrentPage()
+
+    def _step(self, index: int) -> QPushButton:
+        step = button(f"{index + 1}   {self.pages[index].name}", partial(self.go_to, index), look="step")
+        # The keyboard has Back and Next, and would otherwise pass every step on its way to the fields.
+        step.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        step.setCursor(Qt.CursorShape.PointingHandCursor)
+        return step
 
     def nextId(self) -> int:
         later = range(self.currentId() + 1, len(self.pages))

@@ -15,6 +15,7 @@ class FieldDelegate(QStyledItemDelegate):
     def __init__(self, parent: QObject, field_for: Callable[[Index], Choice | Whole | Real | None]) -> None:
         super().__init__(parent)
         self._field_for = field_for
+        self.closeEditor.connect(self._forget_typing)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if (field := self._field_for(index)) is None:
@@ -28,6 +29,10 @@ class FieldDelegate(QStyledItemDelegate):
         self.commitData.emit(editor)
         self.closeEditor.emit(editor)
 
+    def _forget_typing(self, editor: QWidget) -> None:
+        if isinstance(editor, Whole | Real):
+            editor.forget_typing()
+
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, Choice | Whole | Real):
             editor.set_value(index.data(EDIT))
@@ -35,8 +40,8 @@ class FieldDelegate(QStyledItemDelegate):
             super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, Whole | Real):
-            editor.interpretText()
+        if isinstance(editor, Whole | Real) and not editor.confirm():
+            return
         if isinstance(editor, Choice | Whole | Real):
             model.setData(index, editor.value(), EDIT)
         else:

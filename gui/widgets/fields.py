@@ -8,12 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDoubleSpinBox,
     QGridLayout,
     QLabel,
     QLineEdit,
     QSizePolicy,
-    QSpinBox,
     QWidget,
 )
 
@@ -21,6 +19,7 @@ from engine.core.arrays import Ints
 from engine.core.translation import tr
 from engine.tables.row_lists import parse_row_list, row_list_text
 from gui.widgets.layouts import row
+from gui.widgets.number_box import NumberBox
 from gui.widgets.text import hint, label
 from gui.widgets.theme import SPACING
 
@@ -57,21 +56,14 @@ class Choice(QComboBox):
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
 
-class Whole(QSpinBox):
-    """A whole number.
-
-    Signals:
-        changed: the value is another.
-    """
-
-    changed = Signal()
+class Whole(NumberBox):
+    """A whole number."""
 
     def __init__(self, low: int, high: int, name: str = "", suffix: str = "") -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setRange(low, high)
-        self.setSuffix(suffix)
-        self.valueChanged.connect(self.changed)
+        super().__init__(low, high, 0, name, suffix)
+
+    def value(self) -> int:
+        return round(super().value())
 
     def set_value(self, value: float) -> None:
         self.setValue(int(value))
@@ -92,7 +84,8 @@ class RowNumber(Whole):
         self.set_value(numbers[0])
 
     def stepBy(self, steps: int) -> None:
-        self.interpretText()
+        if not self.confirm():
+            return
         if steps > 0:
             position = np.searchsorted(self._numbers, self.value(), "right") - 1 + steps
         else:
@@ -100,29 +93,14 @@ class RowNumber(Whole):
         self.set_value(int(self._numbers.take(position, mode="clip")))
 
 
-class Real(QDoubleSpinBox):
-    """A number with decimals, shown without trailing zeros.
-
-    Signals:
-        changed: the value is another.
-    """
-
-    changed = Signal()
+class Real(NumberBox):
+    """A number with decimals, shown without trailing zeros."""
 
     def __init__(
         self, low: float, high: float, step: float, decimals: int = 3, name: str = "", suffix: str = ""
     ) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setDecimals(decimals)
-        self.setRange(low, high)
+        super().__init__(low, high, decimals, name, suffix)
         self.setSingleStep(step)
-        self.setSuffix(suffix)
-        self.valueChanged.connect(self.changed)
-
-    def textFromValue(self, value: float) -> str:
-        text = super().textFromValue(value)
-        return text.rstrip("0").removesuffix(self.locale().decimalPoint()) if self.decimals() else text
 
     def set_value(self, value: float) -> None:
         self.setValue(value)

@@ -88,8 +88,11 @@ def _style_sheet(colours: Ink) -> str:
         QLabel[look="heading"] {{ font-weight: 600; }}
         QLabel[look="page title"] {{ font-size: 14pt; font-weight: 600; }}
         QLabel[look="title"] {{ font-size: 22pt; font-weight: 600; }}
-        QLabel[look="step"], QLabel[look="current step"] {{ padding: 7px 10px; border-radius: 5px; }}
-        QLabel[look="current step"] {{ background: {selection}; color: white; }}
+        QPushButton[look="step"], QPushButton[look="current step"] {{
+            padding: 7px 10px; border: none; border-radius: 5px; text-align: left;
+        }}
+        QPushButton[look="step"]:hover {{ background: {line}; }}
+        QPushButton[look="current step"] {{ background: {selection}; color: white; }}
         QFrame[look="card"] {{ background: {colours.paper}; border: 1px solid {line}; border-radius: 8px; }}
         QPushButton[look="primary"] {{
             background: {selection}; color: white; padding: 6px 18px;

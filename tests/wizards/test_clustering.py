@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWizard
+from PySide6.QtWidgets import QApplication, QMessageBox, QWizard
 
 from engine.pipeline.recipe import load_recipe
 from gui.work.jobs import jobs_running
@@ -119,8 +119,9 @@ def test_an_old_result_is_never_shown_for_new_settings(app, source):
     assert app.go_to("Run").run.analysis is analysis
     page = app.back_to("Map")
     page.cells_x.set_value(3)
-    assert run.analysis is None
     page.cells_y.set_value(5)
+    press(app.wizard, "Run with defaults")
+    app.answer("Discard")
     assert len(app.run().model.hits) == 15
 
 
@@ -157,6 +158,7 @@ def test_a_run_shows_its_errors_curves_and_u_matrix_as_it_goes(app, source):
     assert [curve.name for curve in page.figures.charts["mean"].curves] == ["training", "test"]
     assert not app.wizard.button(Button.FinishButton).isEnabled()
     click(page.restart_button)
+    press(app.dialog(QMessageBox), "Discard")
     assert page.run.record.last is None
 
 
@@ -170,7 +172,7 @@ def test_leaving_in_the_middle_of_a_run_ends_it(app, source, way, paused):
         QTest.keyClick(app.wizard, Qt.Key.Key_Escape)
     else:
         app.window.close()
-    settle()
+    app.answer("Discard")
     assert not jobs_running() and not app.dialogs() and app.analysis is None
 
 

@@ -79,8 +79,9 @@ class Draft(QObject):
     def update(self, recipe: Recipe) -> None:
         if recipe == self.recipe:
             return
-        # Where an earlier run was ended by hand says nothing about a run with other settings.
-        former, self.recipe = self.recipe, recipe.ending_at(None)
+        # Where an earlier run was ended by hand says nothing about another training.
+        former = self.recipe
+        self.recipe = recipe if recipe.trains_like(former) else recipe.ending_at(None)
         if _layout_settings(former) != _layout_settings(recipe):
             self._lay_out()
         self.changed.emit()

@@ -64,6 +64,11 @@ class MapPage(SettingsPage):
         self.watch(self.apply, self.kind, self.suggested, self.shape, self.neurons, self.patterns)
         self.rows.selectionModel().selectionChanged.connect(self._pick_patterns)
 
+    def enter(self) -> None:
+        super().enter()
+        if self.draft.kind.has_patterns and self.draft.recipe.network.reference_rows and self.isComplete():
+            self.apply()  # the recipe takes the numbers that the page shows
+
     def fill(self, recipe: Recipe) -> None:
         all_yes_no = all(map(is_yes_no, self.draft.inputs))
         self.kind.offer(

@@ -1,6 +1,7 @@
 """One training in a job, from the recipe to the analysis, with pause, stop and further training."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -18,7 +19,7 @@ from engine.som.stopping import StopReason
 from gui.work.jobs import Job, Lane
 from wizards.clustering.draft import Draft
 
-State = Literal["idle", "preparing", "training", "paused", "concluding", "finished"]
+State = Literal["idle", "preparing", "training", "paused", "set aside", "concluding", "finished"]
 # The live U-matrix is worked out this often, or more rarely if it would take over this share of the time.
 _PICTURE_SECONDS = 0.15
 _PICTURE_SHARE = 0.03
@@ -59,6 +60,7 @@ class Run(QObject):
         self.trainer: Trainer | None = None
         self.analysis: Analysis | None = None
         self._job: Job | None = None
+        self._take: Callable[[Analysis], object] | None = None
         self._began = self._paused_at = 0.0
         self._lane.progressed.connect(self._progressed)
 
@@ -67,6 +69,43 @@ class Run(QObject):
         if self.state != "training" or self.share < 0.01:
             return None
         return (time.monotonic() - self._began) * (1 - self.share) / self.share
+
+    @property
+    def has_map(self) -> bool:
+        """Whether an epoch has ended, so that discarding the run would lose something."""
+        return self.record.last is not None
+
+    def serves(self, recipe: Recipe) -> bool:
+        """Whether the map so far is the one that this recipe would train."""
+        return self.has_map and self.trainer is not None and self.trainer.plan.recipe.trains_like(recipe)
+
+    def set_aside(self) -> None:
+        """Stop training, but keep the last whole epoch to go on from."""
+        if not self.has_map:
+            self.discard()
+        elif self.state in ("training", "paused"):
+            self._lane.cancel()
+            self.record = self.record.frozen()
+            self._enter("set aside")
+
+    def go_on(self, recipe: Recipe) -> None:
+        """Carry on under a recipe that the map `serves`. No epoch is trained twice."""
+        assert self.trainer is not None and self.record.last is not None
+        former, self.trainer = self.trainer, self.trainer.concluding_by(recipe)
+        self._take = None
+        if self.record.last.stop_reason is None:
+            self._train(self.trainer)
+        elif self.analysis is None or self.trainer.plan.recipe != former.plan.recipe:
+            self._conclude(self.record)
+
+    def hand_over(self, take: Callable[[Analysis], object]) -> None:
+        """Give `take` the analysis of the map so far, once its clusters are found."""
+        if self.analysis is not None:
+            take(self.analysis)
+            return
+        if self.state != "concluding":
+            self.stop_and_keep()
+        self._take = take
 
     def start(self, recipe: Recipe) -> None:
         self.discard()
@@ -82,7 +121,7 @@ class Run(QObject):
 
     def discard(self) -> None:
         self._lane.cancel()
-        self.record, self.trainer, self.analysis = Record(), None, None
+        self.record, self.trainer, self.analysis, self._take = Record(), None, None, None
         self._enter("idle")
 
     def toggle_pause(self) -> None:
@@ -129,15 +168,19 @@ class Run(QObject):
     def _conclude(self, record: Record) -> None:
         trainer, last = self.trainer, record.last
         assert trainer is not None and last is not None
-        self.record = record
+        self.record, self.analysis = record, None
         self._lane.start(lambda progress: conclude(trainer, last, progress), self._finish, self._fail)
         self._enter("concluding")
 
     def _finish(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self._enter("finished")
+        take, self._take = self._take, None
+        if take is not None:
+            take(analysis)
 
     def _fail(self, message: str) -> None:
+        self._take = None
         self._enter("idle")
         self.failed.emit(message)
 

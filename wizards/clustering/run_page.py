@@ -1,6 +1,6 @@
 """Step 7: training, watched as it happens."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 
 from engine.core.formatting import count_text, duration_text
 from engine.core.limits import MAX_EPOCHS
@@ -28,9 +28,14 @@ _DOING = {
 
 
 class RunPage(Page):
-    """Starts the run when it is entered, and shows its state, its figures and its controls."""
+    """Starts or carries on the run when it is entered, and shows its state, its figures and its controls.
+
+    Signals:
+        restart_requested: the user wants to train again from the start.
+    """
 
     topic = "run"
+    restart_requested = Signal()
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(
@@ -41,7 +46,7 @@ class RunPage(Page):
         self.status, self._bar, self.figures = label(look="heading", wrap=True), Bar(), RunFigures()
         self.pause_button = button(tr("&Pause"), self.run.toggle_pause, "pause")
         self.stop_button = button(tr("&Stop and keep"), self.run.stop_and_keep, "stop")
-        self.restart_button = button(tr("R&estart"), self._start, "restart")
+        self.restart_button = button(tr("R&estart"), self.restart_requested.emit, "restart")
         self.further_epochs = Whole(1, MAX_EPOCHS, tr("Epochs to train further"))
         self.further_button = button(
             tr("&Train further"), lambda: self.run.train_further(self.further_epochs.value()), "further"
@@ -60,18 +65,19 @@ class RunPage(Page):
         self._refresh.timeout.connect(self._show_progress)
         self.run.changed.connect(self._show_state)
         self.run.failed.connect(self.show_problem)
-        # A result outlives Back, but must not pass for that of other settings.
-        draft.changed.connect(self.run.discard)
 
     def enter(self) -> None:
-        if self.run.analysis is None:
-            self._start()
+        if self.run.serves(self._draft.recipe):
+            self.show_problem("")
+            self.run.go_on(self._draft.recipe)
+        else:
+            self.start()
 
     def leave(self) -> None:
-        if self.run.analysis is None:
-            self.run.discard()
+        self.run.set_aside()
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        """Train from the first epoch, in place of any map so far."""
         self.show_problem("")
         self.figures.u_matrix.setVisible(self._draft.kind.has_lattice)
         self.run.start(self._draft.recipe)
@@ -90,7 +96,7 @@ class RunPage(Page):
             control.setEnabled(state == "finished" and not self._draft.kind.has_patterns)
         if state == "finished" or not self.further_epochs.hasFocus():
             self.further_epochs.set_value(self.run.epochs_not_done or _FURTHER_EPOCHS)
-        if state in ("idle", "finished"):
+        if state in ("idle", "set aside", "finished"):
             self._refresh.stop()
         else:
             self._refresh.start()

@@ -7,10 +7,10 @@ from engine.core.limits import MAX_EPOCHS
 from engine.core.translation import tr
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.training_plan import check_test_goals
-from engine.som.settings import ErrorGoals, Stop
+from engine.som.settings import ErrorGoals
 from gui.widgets.fields import Form, Optional, Real, Share, Tick, Whole
 from gui.widgets.layouts import panel, row
-from gui.widgets.text import label
+from gui.widgets.text import hint, label
 from wizards.clustering.draft import Draft
 from wizards.clustering.settings_page import SettingsPage
 
@@ -87,11 +87,19 @@ class StopPage(SettingsPage):
             GoalFields(form, tr("Stop early on the training rows")),
             GoalFields(form, tr("Stop early on the test rows")),
         )
+        self.after_ordering = Tick(tr("&Wait until the map is in order"))
+        self._why_wait = hint(tr("A map that stops while its radius is wide is unfinished."))
         self.repeating = label(look="heading", wrap=True)
-        self.arrange(form, self.repeating, None)
+        self.arrange(form, row(self.after_ordering, (self._why_wait, 1)), self.repeating, None)
         self.watch(self._limit_by_hand, self.epochs)
         self.watch(
-            self.apply, self.automatic, self.threshold, self.movement, *self.train.fields, *self.test.fields
+            self.apply,
+            self.automatic,
+            self.threshold,
+            self.movement,
+            self.after_ordering,
+            *self.train.fields,
+            *self.test.fields,
         )
 
     def applies(self) -> bool:
@@ -104,17 +112,24 @@ class StopPage(SettingsPage):
         self.movement.set_value(recipe.stop.movement)
         self.train.set_value(recipe.stop.train)
         self.test.set_value(recipe.stop.test)
+        # A recipe that comes with conditions keeps its meaning. New ones wait.
+        self.after_ordering.set_value(recipe.stop.after_ordering or not recipe.stop.has_conditions)
 
     def edited(self, recipe: Recipe) -> Recipe:
-        epochs = None if self.automatic.value() else self.epochs.value()
-        return replace(
-            recipe,
-            stop=Stop(
-                epochs, self.threshold.value(), self.train.value(), self.test.value(), self.movement.value()
-            ),
+        stop = replace(
+            recipe.stop,
+            epochs=None if self.automatic.value() else self.epochs.value(),
+            threshold=self.threshold.value(),
+            train=self.train.value(),
+            test=self.test.value(),
+            movement=self.movement.value(),
         )
+        waits = stop.has_conditions and self.after_ordering.value()
+        return replace(recipe, stop=replace(stop, after_ordering=waits))
 
     def show_effects(self) -> None:
+        for widget in (self.after_ordering, self._why_wait):
+            widget.setVisible(self.draft.kind.has_lattice and self.draft.recipe.stop.has_conditions)
         end = self.draft.recipe.stop.at_epoch
         note = tr(
             "This recipe repeats a run that was ended by hand at epoch {epoch}. "

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.core.translation import tr
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe, save_recipe
-from gui.widgets.dialogs import warn
+from gui.widgets.dialogs import ask, warn
 from gui.widgets.files import choose_to_save
 from gui.work.document import Loaded
 from gui.work.jobs import Lane
@@ -37,7 +37,10 @@ _BUTTONS = [
 
 
 class ClusteringWizard(Wizard):
-    """From the roles to a trained map. `done` gets the last settings, and the analysis if any."""
+    """From the roles to a trained map, which is never dropped without a question.
+
+    `done` gets the last settings when the wizard closes, and each analysis that the user keeps.
+    """
 
     def __init__(
         self,
@@ -55,7 +58,7 @@ class ClusteringWizard(Wizard):
             (roles, split, size, stop, training, clusters, run),
         )
         draft.setParent(self)
-        self._loaded = loaded
+        self._loaded, self._run_page = loaded, run
         self.draft, self._run, self._done, self._saver = draft, run.run, done, Lane(self)
         self.setOptions(self.options() | Option.HaveCustomButton1 | Option.HaveCustomButton2)
         self.setButtonText(_SKIP, tr("&Run with defaults"))
@@ -66,16 +69,67 @@ class ClusteringWizard(Wizard):
         self.button(_SAVE).clicked.connect(self.choose_recipe_file)
         self.currentIdChanged.connect(lambda: self.button(_SKIP).setEnabled(self.nextId() >= 0))
         draft.changed.connect(self.show_steps)
+        run.restart_requested.connect(self._restart)
 
     @property
     def recipe(self) -> Recipe:
-        """After a run, the recipe that repeats it."""
-        return self._run.analysis.recipe if self._run.analysis else self.draft.recipe
+        """The draft's. If a run with these settings was ended by hand, it says where."""
+        recipe, trainer = self.draft.recipe, self._run.trainer
+        if trainer is None or not self._run.serves(recipe):
+            return recipe
+        return trainer.concluding_by(recipe).plan.recipe
+
+    @property
+    def holds_work(self) -> bool:
+        return self._run.has_map
 
     def skip_to_run(self) -> None:
         """Halts on a page that has a wrong setting."""
-        while self.nextId() >= 0 and self.currentPage().isComplete():
-            self.next()
+        self.go_to(self.pages.index(self._run_page))
+
+    def validateCurrentPage(self) -> bool:
+        if not super().validateCurrentPage():
+            return False
+        run_is_next = self.nextId() == self.pages.index(self._run_page)
+        if run_is_next and self._run.has_map and not self._run.serves(self.draft.recipe):
+            question = tr("These settings need a new training. Keep the map that you have trained as well?")
+            self._ask_about_map(question, self.next)
+            return False
+        return True
+
+    def reject(self) -> None:
+        """Esc, Cancel and the title bar's button."""
+        if self.holds_work:
+            self.ask_to_close(lambda: None)
+        else:
+            super().reject()
+
+    def ask_to_close(self, then: Callable[[], object]) -> None:
+        def close() -> None:
+            self.reject()
+            then()
+
+        self._ask_about_map(tr("The wizard is about to close. Keep the map that you have trained?"), close)
+
+    def _restart(self) -> None:
+        if self._run.has_map:
+            question = tr("Training will start again. Keep the map that you have trained as well?")
+            self._ask_about_map(question, self._run_page.start)
+        else:
+            self._run_page.start()
+
+    def _ask_about_map(self, question: str, then: Callable[[], object]) -> None:
+        """A map that is kept joins the project's analyses, as it stands after its last whole epoch."""
+
+        def let_go() -> None:
+            self._run.discard()
+            then()
+
+        def keep(analysis: Analysis) -> None:
+            self._done(self.draft.recipe, analysis)
+            let_go()
+
+        ask(self, question, {tr("Keep"): partial(self._run.hand_over, keep), tr("Discard"): let_go})
 
     def save_recipe(self, path: Path) -> None:
         recipe, loaded = self.recipe, self._loaded

@@ -63,7 +63,7 @@ def rest(app, seconds=0.0):
 def check_nothing_is_stale(app):
     rest(app, 0.25)
     for wizard in app.dialogs(QWizard):
-        if (run := wizard.findChild(Run)) and run.analysis:
+        if (run := wizard.findChild(Run)) and run.analysis and wizard.currentPage().topic == "run":
             assert run.analysis.recipe.ending_at(None) == wizard.draft.recipe
     if (analysis := app.analysis) is not None:
         shown = app.results.rows.view.rows_model.table
