@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from engine.clusters.settings import Clustering
 from engine.core.paths import RESOURCES
 from engine.describe.names import cluster_names
 from engine.features.settings import ColumnChoice
@@ -40,6 +41,26 @@ def customers(rows=300, seed=0):
     )
     frame.loc[7::41, "income"] = np.nan
     return frame
+
+
+def towns():
+    """Sixty made-up towns of two kinds in three years, shuffled. Abton changes kind, and Acton twice."""
+    rng = np.random.default_rng(0)
+    names = [f"{first}{second}ton" for first in "ABCDEF" for second in "bcdefghijk"]
+    kinds = np.repeat(np.arange(60) % 2, 3).reshape(60, 3)
+    kinds[0], kinds[1] = (0, 0, 1), (1, 0, 1)
+    values = 12.0 * kinds.reshape(-1, 1) + rng.normal(size=(180, 2))
+    frame = pd.DataFrame(values.round(3), columns=["x0", "x1"])
+    frame = frame.assign(
+        code=[f"R{row:04}" for row in range(180)], town=np.repeat(names, 3), year=[2000, 2005, 2010] * 60
+    )
+    return frame.sample(frac=1, random_state=0, ignore_index=True)
+
+
+def towns_analysis(frame=None, **settings):
+    columns = {name: ColumnChoice("info") for name in ("town", "year")}
+    recipe = Recipe(columns=columns, clustering=Clustering(count=2), **settings)
+    return analyse(table_of(towns() if frame is None else frame), recipe)
 
 
 def saved(frame, path):

@@ -12,7 +12,7 @@ from engine.core.arrays import Ints
 from engine.core.formatting import count_text
 from engine.core.translation import tr, tr_n
 from engine.describe.row_names import movement_table
-from engine.output.pictures.paths import PATH_COLOURS
+from engine.output.pictures.paths import MOST_PATHS, PATH_COLOURS
 from engine.pipeline.members import Members
 from engine.tables.table import Table
 from engine.tables.write import clipboard_text
@@ -48,7 +48,7 @@ class MembersDialog(QDialog):
         advice = tr_n(
             "Click a member to draw or drop its path. At most {n} path is drawn.",
             "Click a member to draw or drop its path. At most {n} paths are drawn.",
-            len(PATH_COLOURS),
+            MOST_PATHS,
         )
         actions = row(
             button(tr("&Drop all paths"), lambda: self._follow([])),
@@ -97,13 +97,15 @@ class MembersDialog(QDialog):
     def _decorate(self, member: int, index: int, role: int) -> Any:
         if role != DECORATION or index:
             return None
-        return swatch(PATH_COLOURS[self._followed.index(member)] if member in self._followed else ink().blank)
+        return swatch(
+            PATH_COLOURS[ink()][self._followed.index(member)] if member in self._followed else ink().blank
+        )
 
     def _toggle(self, index: QModelIndex) -> None:
         if index.isValid():
             member = int(self.view.rows_model.rows[index.row()])
             others = [followed for followed in self._followed if followed != member]
-            self._follow(others if member in self._followed else [*others, member][-len(PATH_COLOURS) :])
+            self._follow(others if member in self._followed else [*others, member][-MOST_PATHS:])
 
     def _follow(self, followed: list[int]) -> None:
         self._followed = followed

@@ -39,7 +39,7 @@ class ScoreDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.analysis, self.labelled = analysis, labelled
-        self._model, self._scoring, self._scored = model, scoring, labelled
+        self.model, self.scoring, self._scored = model, scoring, labelled
         table = labelled.table
         self.setWindowTitle(
             tr_n("{file}: {n} row scored", "{file}: {n} rows scored", table.n_rows, file=table.name)
@@ -67,12 +67,12 @@ class ScoreDialog(QDialog):
         self.labelled = self._scored
         if self.analysis is not None and self.moves.movement is not None:
             self.labelled = with_previous(self._scored, self.analysis, self.moves.movement)
-        self.rows.show_rows(self.labelled, self._model, self._scoring.placement.cells)
+        self.rows.show_rows(self.labelled, self.model, self.scoring.placement.cells)
 
     def _show_summary(self, drifts: list[Drift] | None = None) -> None:
-        scoring = self._scoring
+        scoring = self.scoring
         shares = zip(
-            cluster_titles(self._model.partition), scoring.old_shares, scoring.new_shares, strict=True
+            cluster_titles(self.model.partition), scoring.old_shares, scoring.new_shares, strict=True
         )
         lines = [
             (

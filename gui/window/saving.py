@@ -24,6 +24,7 @@ from gui.views.score_dialog import ScoreDialog
 from gui.widgets.dialogs import ask, inform, present
 from gui.widgets.files import TABLE_PATTERNS, choose_to_open, choose_to_save, guard_writing
 from gui.widgets.task_bar import TaskBar
+from gui.window.gap_filling import filling_of_analysis, filling_of_scoring
 from gui.window.wizard_port import Offer, Wizards
 from gui.work.document import Document, Loaded
 from gui.work.preferences import add_recent
@@ -143,6 +144,7 @@ class Saving:
                 tr("{name} clustered", name=stem),
                 lambda: table,
                 write,
+                filling_of_analysis(analysis, labelled),
             ),
             Offer(
                 tr("A row a cluster, with its profile"),
@@ -166,6 +168,7 @@ class Saving:
                 tr("{name} selection", name=stem),
                 partial(table.take, shown),
                 write_table,
+                filling_of_analysis(analysis, labelled, shown),
             )
             offers.insert(0 if shown_first else 1, offer)
         present(self._wizards.exporting(self._window, offers, analysis.table.source.path, self._say))
@@ -216,7 +219,10 @@ def _scored_offers(dialog: ScoreDialog, stem: str) -> list[Offer]:
     """The scored rows and, once they are matched by an identifier, those who moved, came or left."""
     table, analysis, movement = dialog.labelled.table, dialog.analysis, dialog.moves.movement
     name = tr("{name} scored", name=stem)
-    offers = [Offer(tr("Every row with its cluster"), table.n_rows, name, lambda: table, write_table)]
+    filling = filling_of_scoring(dialog.model, dialog.scoring, dialog.labelled)
+    offers = [
+        Offer(tr("Every row with its cluster"), table.n_rows, name, lambda: table, write_table, filling)
+    ]
     if analysis is None or movement is None:
         return offers
     for title, name, rows, make in (

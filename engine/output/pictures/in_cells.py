@@ -1,5 +1,6 @@
 """Small drawings inside each cell: its number of rows, a pie of their categories, or bars of its weights."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,19 +12,28 @@ from engine.core.arrays import Floats, Ints
 from engine.core.formatting import count_text
 from engine.core.threads import spans
 from engine.core.translation import tr, tr_n
+from engine.output.pictures.ink import Ink
 from engine.output.pictures.marks import POINTS_PER_PIXEL, Marks, Surface
 from engine.pipeline.analysis import Analysis
 from engine.tables.table import Column
 
 # Paul Tol's muted set, which stands out on a pale map.
-_COLOURS = ("#332288", "#cc6677", "#44aa99", "#ddcc77", "#882255", "#88ccee", "#117733", "#999933", "#aa4499")
+_COLOURS = ("#4a3aa8", "#cc6677", "#44aa99", "#ddcc77", "#882255", "#88ccee", "#117733", "#999933", "#aa4499")
 _OTHERS_COLOUR = "#8d939c"
 # Letter heights in logical pixels.
 _SMALLEST_DIGITS, _LARGEST_DIGITS = 7.5, 13.0
 _PIE_CORNERS = 24
 
 
-class HitCounts(Marks):
+class _InCells(Marks):
+    within_cells = True
+    key: tuple[tuple[str, str], ...] = ()
+
+    def legend(self, ink: Ink) -> Sequence[tuple[str, str]]:
+        return self.key
+
+
+class HitCounts(_InCells):
     """Each cell's number of rows or, where digits would be too small to read, a dot of that area."""
 
     paleness = 0.55
@@ -35,6 +45,7 @@ class HitCounts(Marks):
         if surface.lattice is None:
             return ""
         cells = np.flatnonzero(self._hits)
+        surface.take_cells(cells)
         hits, places, colour = self._hits[cells], surface.places[cells], surface.ink.text
         widest = np.ptp(np.asarray(_outline(count_text(hits.max())).vertices)[:, 0])
         size = min(0.85 * surface.unit / widest, 0.62 * surface.unit, _LARGEST_DIGITS)
@@ -61,13 +72,13 @@ def _outline(text: str) -> Path:
     return Path(np.asarray(path.vertices) - [(low[0] + high[0]) / 2, 0.365], path.codes)
 
 
-class Pies(Marks):
+class Pies(_InCells):
     """The shares of a column's categories among each cell's rows. A pie's area follows their number.
 
     `counts` are cells x slices; the rarest of too many categories share the last slice.
     """
 
-    paleness = 0.85
+    paleness = 0.8
 
     def __init__(self, analysis: Analysis, column: Column) -> None:
         cells, (codes, levels) = analysis.placement.cells, column.categories
@@ -89,6 +100,7 @@ class Pies(Marks):
             return ""
         cells, slices = np.nonzero(self.counts)
         totals = self.counts.sum(axis=1)
+        surface.take_cells(np.flatnonzero(totals))
         ends = (self.counts.cumsum(axis=1)[cells, slices] / totals[cells])[:, None]
         shares = (self.counts[cells, slices] / totals[cells])[:, None]
         angles = 2 * np.pi * (ends - shares * np.linspace(0, 1, _PIE_CORNERS))
@@ -101,13 +113,13 @@ class Pies(Marks):
         return self._column
 
 
-class WeightBars(Marks):
+class WeightBars(_InCells):
     """A bar for each of the first number inputs, from its lowest weight on the map to its highest.
 
     `heights` are cells x bars, from 0 to 1, on the scale that was trained on.
     """
 
-    paleness = 0.85
+    paleness = 0.8
 
     def __init__(self, analysis: Analysis) -> None:
         network, features, start = analysis.model.network, {}, 0
@@ -126,6 +138,7 @@ class WeightBars(Marks):
             return ""
         if not self.key:
             return tr("no input is a number")
+        surface.take_cells(np.arange(len(self.heights)))
         width, height = 0.76 * surface.unit, 0.62 * surface.unit
         sides = np.linspace(-width / 2, width / 2, len(self.key) + 1)
         x = np.column_stack([sides[:-1], sides[:-1], sides[1:], sides[1:]]) + surface.places[:, None, :1]

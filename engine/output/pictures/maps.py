@@ -66,8 +66,8 @@ class MapPicture:
         axes = figure.add_axes((0, 0, 1, 1))
         axes.set_axis_off()
         key_height = draw_layer_key(layer, marks.paleness, figure, ink)
-        if marks.key:
-            key_height += draw_legend(marks.key, key_height - 2, figure) - 2
+        if legend := marks.legend(ink):
+            key_height += draw_legend(legend, key_height - 2, figure) - 2
         points = self.lattice.positions if self.projection is None else self.projection
         surface = self._surface(points, axes, max(key_height, SCALE_HEIGHT), figure, ink)
         colours = paled(cell_colours(layer, ink), marks.paleness, ink)
@@ -111,8 +111,10 @@ class MapPicture:
         cells = PolyCollection(list(corners), facecolors=colours, edgecolors=grid, linewidths=0.4, snap=False)
         axes.add_collection(cells, autolim=False)
         thickness = min(1.3, 0.1 * surface.unit + 0.1)
-        # A dark line would strike names through.
-        strokes = ((surface.ink.paper, 1.7),) if pale else ((DARK_LINE, 1.9), ("#ffffff", 0.9))
+        strokes = [(DARK_LINE, 1.9), ("#ffffff", 0.9)]
+        if pale:
+            # A dark line would strike names through.
+            strokes = [(surface.ink.text, 0.8) if self.look.marks.within_cells else (surface.ink.paper, 1.7)]
         borders = list(lattice.borders(self.clusters))
         for colour, factor in strokes:
             lines = LineCollection(borders, colors=colour, linewidths=thickness * factor, capstyle="round")

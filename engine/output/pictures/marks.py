@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.output.pictures.canvas import DPI, text_width
 from engine.output.pictures.ink import Ink
 from engine.output.pictures.space import BESIDE, Box, Space
@@ -31,6 +31,12 @@ class Surface:
     lattice: Lattice | None
     space: Space
 
+    def take_cells(self, cells: Ints) -> None:
+        """Keep labels off these cells."""
+        half = 0.4 * self.unit
+        for x, y in self.places[cells].tolist():
+            self.space.take(Box(x - half, y - half, x + half, y + half))
+
     def draw_dots(self, places: Floats, area: float | Floats, colour: str, rim: str = "none") -> None:
         """Dots (dots x 2) of an `area` in square points."""
         width = 0 if rim == "none" else 1.3
@@ -40,13 +46,17 @@ class Surface:
 class Marks:
     """Something drawn over every map. This one draws nothing.
 
-    `paleness` is how far the map's colours fade to let the marks be read, and `key` is their legend.
-    `margin` is the share of a large picture's width that is kept free for them at each side.
+    `paleness` is how far the map's colours fade to let the marks be read. `margin` is the share of a large
+    picture's width that is kept free for them at each side. Marks `within_cells` never cross a border.
     """
 
     paleness: float = 0.0
     margin: float = 0.0
-    key: tuple[tuple[str, str], ...] = ()
+    within_cells = False
+
+    def legend(self, ink: Ink) -> Sequence[tuple[str, str]]:
+        """Names with their colours."""
+        return ()
 
     def draw(self, surface: Surface) -> str:
         """Draw, and return a caption that says what is shown."""

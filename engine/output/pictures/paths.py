@@ -6,18 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.colors import to_hex, to_rgb
 
 from engine.core.arrays import Floats, Ints
 from engine.core.formatting import shortened
 from engine.core.translation import tr
-from engine.output.pictures.ink import LIGHT, Ink
+from engine.output.pictures.ink import DARK, LIGHT, Ink
 from engine.output.pictures.marks import Label, Marks, Surface, draw_labels
 from engine.output.pictures.space import Box
 from engine.pipeline.members import Members
 
-# Dark enough to be read as text on a pale map, and apart for the commonest colour blindness.
-PATH_COLOURS = ("#b2182b", "#1b3f8f", "#1c1c1c", "#7b3294", "#00695c", "#a85400", "#c2187c", "#5d6b00")
+# Each must be read as text on a pale map.
+PATH_COLOURS = {
+    LIGHT: ("#b2182b", "#1b3f8f", "#1c1c1c", "#7b3294", "#00695c", "#a85400", "#c2187c", "#5d6b00"),
+    DARK: ("#ff9c94", "#9cc7ff", "#ffffff", "#dcb0ff", "#7fe8d4", "#ffc266", "#ff9ed6", "#dcec70"),
+}
+MOST_PATHS = len(PATH_COLOURS[LIGHT])
 _MOST_STOPS = 200
 _ARROW_LENGTH = 8.0
 _LONGEST_NAME = 40
@@ -57,14 +60,16 @@ class Paths(Marks):
     paleness, margin = 0.7, 0.04
 
     def __init__(self, members: Members, followed: Sequence[int]) -> None:
-        self.tracks = [track_of(members, member) for member in followed[: len(PATH_COLOURS)]]
-        self.key = tuple(zip((track.name for track in self.tracks), PATH_COLOURS, strict=False))
+        self.tracks = [track_of(members, member) for member in followed[:MOST_PATHS]]
+
+    def legend(self, ink: Ink) -> Sequence[tuple[str, str]]:
+        return list(zip((track.name for track in self.tracks), PATH_COLOURS[ink], strict=False))
 
     def draw(self, surface: Surface) -> str:
         axes, ink, space = surface.axes, surface.ink, surface.space
         names, ends, between = [], [], []
         for number, track in enumerate(self.tracks):
-            colour = _on_paper(PATH_COLOURS[number], ink)
+            colour = PATH_COLOURS[ink][number]
             stops = surface.places[track.cells] + self._shift(number, surface.unit)
             lines = [line for start, end in pairwise(stops) for line in _legs(start, end, surface)]
             for start, end in lines:
@@ -93,12 +98,6 @@ class Paths(Marks):
         angle = 2 * np.pi * number / len(self.tracks) + 0.4
         length = min(unit / 5, 5) if len(self.tracks) > 1 else 0
         return np.array([length * np.cos(angle), length * np.sin(angle)])
-
-
-def _on_paper(colour: str, ink: Ink) -> str:
-    """Lighter on a dark ground."""
-    red, green, blue = (0.45 * part + 0.55 for part in to_rgb(colour))
-    return colour if ink == LIGHT else to_hex((red, green, blue))
 
 
 def _legs(start: Floats, end: Floats, surface: Surface) -> list[Floats]:
