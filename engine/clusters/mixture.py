@@ -1,55 +1,97 @@
-"""A mixture of Gaussians in which all rows of a site belong together, so its cost ignores the rows."""
+"""A mixture of Gaussians, fitted by EM (Dempster, Laird and Rubin, 1977).
+
+scikit-learn's cannot lend a small cluster the common shape or allow for the steps of categories, and without
+either it gives a cluster to every yes or no.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.clusters.survey import Survey
-from engine.core.arrays import Ints
-from engine.som.batch import sum_by_group
+from engine.clusters.kmeans import LEAST_EXPONENT
+from engine.clusters.rule import Prototypes
+from engine.clusters.sample import Sample
+from engine.core.arrays import Floats, Ints
 
-_MOST_AXES = 12
-_ROWS_PER_AXIS = 8
-_MOST_STEPS = 25
 _SETTLED = 3e-4
-_LEAST_VARIANCE = 1e-4
+_BLUR_SHARE = 0.6
+_LEAST_SHARE_OF_SPREAD, _LEAST_VARIANCE = 0.03, 3e-4
+
+
+class Fit(NamedTuple):
+    """`labels` and `likelihoods` (their logarithms) have an entry for each of the sample's points."""
+
+    prototypes: Prototypes
+    labels: Ints
+    likelihoods: Floats
 
 
 class Mixture:
-    def __init__(self, survey: Survey) -> None:
-        variances, axes = np.linalg.eigh(survey.rows.T @ survey.rows)
-        count = int(np.clip(len(survey.rows) / _ROWS_PER_AXIS, 2, _MOST_AXES))
-        axes = axes[:, -count:] / (np.sqrt(variances[-count:].mean() / len(survey.rows)) or 1)
-        rows, noise = survey.rows @ axes, (survey.blurred - survey.rows) @ axes
-        self._sizes, self._centres = survey.sizes, survey.centres @ axes
-        products = [sum_by_group(rows * column[:, None], survey.of_row, len(survey)) for column in rows.T]
-        floor = noise.T @ noise / len(noise) + _LEAST_VARIANCE * np.eye(rows.shape[1])
-        self._squares = np.hstack(products) / survey.sizes[:, None] + floor.ravel()
+    """Fits mixtures to one sample. It keeps the axes' products, so a step is two matrix products."""
 
-    def fit(self, labels: Ints) -> tuple[float, Ints]:
-        """The mean log-likelihood and the labels that EM reaches from `labels`. No cluster is emptied."""
-        count, n_axes = int(labels.max()) + 1, self._centres.shape[1]
-        memberships, likelihood = np.eye(count)[labels], -np.inf
-        for _ in range(_MOST_STEPS):
-            masses = memberships.T * self._sizes
-            totals = masses.sum(axis=1)
-            means = masses @ self._centres / totals[:, None]
-            scatters = (masses @ self._squares).reshape(count, n_axes, n_axes)
-            scatters -= totals[:, None, None] * means[:, :, None] * means[:, None]
-            # Each cluster borrows the common shape, as if from one more row for each axis.
-            common = scatters.sum(axis=0) / totals.sum()
-            covariances = (scatters + n_axes * common) / (totals + n_axes)[:, None, None]
-            precisions = np.linalg.inv(covariances)
-            pulls = np.einsum("kij,kj->ki", precisions, means)
-            scores = self._centres @ pulls.T - self._squares @ precisions.reshape(count, -1).T / 2
-            scores += np.log(totals) - (np.linalg.slogdet(covariances)[1] + (pulls * means).sum(axis=1)) / 2
-            best = scores.max(axis=1)
-            memberships = np.exp(np.maximum(scores - best[:, None], -50))
-            sums = memberships.sum(axis=1)
-            memberships /= sums[:, None]
-            before, likelihood = likelihood, float(np.average(best + np.log(sums), weights=self._sizes))
-            moved = scores.argmax(axis=1)
-            if not np.bincount(moved, minlength=count).all():
-                break
-            labels = moved
+    def __init__(self, sample: Sample) -> None:
+        points, self._blur = sample.points, sample.blur
+        self._n_axes = points.shape[1]
+        self._pairs = first, second = np.triu_indices(self._n_axes)
+        ones = np.ones(len(points), np.float32)
+        self._terms = np.ascontiguousarray(
+            np.column_stack([ones, points, points[:, first] * points[:, second]])
+        )
+
+    def fit(self, labels: Ints, spread: float, steps: int, kept: Ints | None = None) -> Fit:
+        """EM from `labels`, on the `kept` points or on all. `spread` is a cluster's usual variance."""
+        terms = self._terms if kept is None else self._terms[kept]
+        starts = labels if kept is None else labels[kept]
+        shares: Floats = (starts == np.arange(labels.max() + 1)[:, None]).astype(np.float32)
+        least = _LEAST_SHARE_OF_SPREAD * spread + _LEAST_VARIANCE
+        floor, likelihood = _BLUR_SHARE * self._blur + least * np.eye(self._n_axes), -np.inf
+        for _ in range(steps):
+            means, precisions, penalties = self._gaussians((shares @ terms).astype(np.float64), floor)
+            scorer = self._scorer(means, precisions, penalties)
+            shares, likelihoods = _shares(scorer @ terms.T)
+            before, likelihood = likelihood, float(likelihoods.mean())
             if abs(likelihood - before) < _SETTLED:
                 break
-        return likelihood, labels
+        if kept is not None:
+            shares, likelihoods = _shares(scorer @ self._terms.T)
+        whiteners = np.linalg.cholesky(precisions).transpose(0, 2, 1).astype(np.float32)
+        labels = shares.argmax(axis=0)
+        prototypes = Prototypes(
+            centres=means.astype(np.float32),
+            owners=np.arange(len(means)),
+            fewest_rows=int(np.bincount(labels, minlength=len(means)).min()),
+            whiteners=whiteners,
+            penalties=penalties.astype(np.float32),
+        )
+        return Fit(prototypes, labels, likelihoods)
+
+    def _gaussians(self, sums: Floats, floor: Floats) -> tuple[Floats, Floats, Floats]:
+        """The means, precisions and penalties that go with each cluster's sums of the terms."""
+        n_axes, (first, second) = self._n_axes, self._pairs
+        sizes = sums[:, 0] + 1e-6
+        means = sums[:, 1 : 1 + n_axes] / sizes[:, None]
+        scatters = np.empty((len(sums), n_axes, n_axes))
+        scatters[:, first, second] = scatters[:, second, first] = sums[:, 1 + n_axes :]
+        scatters -= sizes[:, None, None] * means[:, :, None] * means[:, None]
+        # Each cluster borrows the common shape, as if from two more rows for each axis.
+        borrowed, common = 2 * n_axes, scatters.sum(axis=0) / sizes.sum()
+        covariances = (scatters + borrowed * common) / (sizes + borrowed)[:, None, None] + floor
+        precisions = np.linalg.inv(covariances)
+        penalties = np.linalg.slogdet(covariances)[1] + (precisions * floor).sum(axis=(1, 2))
+        return means, precisions, penalties - 2 * np.log(sizes / sizes.sum())
+
+    def _scorer(self, means: Floats, precisions: Floats, penalties: Floats) -> Floats:
+        """Clusters x terms. Its product with a point's terms is the log-density of each Gaussian there."""
+        first, second = self._pairs
+        pulls = np.einsum("kij,kj->ki", precisions, means)
+        constants = -(penalties + (pulls * means).sum(axis=1)) / 2
+        squares = precisions[:, first, second] * np.where(first == second, -0.5, -1)
+        return np.column_stack([constants, pulls, squares]).astype(np.float32)
+
+
+def _shares(scores: Floats) -> tuple[Floats, Floats]:
+    """From log-densities (clusters x points): the clusters' shares of each point, and its likelihood."""
+    best = scores.max(axis=0)
+    shares = np.exp(np.maximum(scores - best, LEAST_EXPONENT))
+    totals = shares.sum(axis=0)
+    return shares / totals, best + np.log(totals)

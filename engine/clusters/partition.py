@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.clusters.traits import Trait
+from engine.clusters.verdict import FIRM
 from engine.core.arrays import Ints
 from engine.core.limits import MAX_CLUSTERS, check_limit
 from engine.core.translation import later
@@ -40,8 +41,8 @@ class Cluster(msgspec.Struct, frozen=True, omit_defaults=True):
     """One cluster. Its `id` stays with it through every edit, while its number follows its size.
 
     `name` is the user's, or empty for the one suggested by `name_traits`; `traits` make its description.
-    `note` is the user's too. An `outlying` cluster is a few remote rows.
-    A Hamming pattern was taken from `pattern_row`.
+    `note` is the user's too. An `outlying` cluster is a few remote rows. A Hamming pattern was taken from
+    `pattern_row`. `stability`, from 0 to 1, is known while the cluster is as the Automatic method made it.
     """
 
     id: int = 0
@@ -52,8 +53,13 @@ class Cluster(msgspec.Struct, frozen=True, omit_defaults=True):
     traits: tuple[Trait, ...] = ()
     name_traits: tuple[Trait, ...] = ()
     outlying: bool = False
+    stability: float | None = None
     pattern_row: int | None = None
     stored_wording: Wording | None = None
+
+    @property
+    def shaky(self) -> bool:
+        return self.stability is not None and self.stability < FIRM
 
 
 @dataclass(frozen=True)
@@ -121,12 +127,25 @@ class Partition:
     def moved(self, cells: Ints, position: int | None) -> "Partition":
         """Move the cells to a cluster, or to a new one for None."""
         of_cell = self.of_cell.copy()
+        touched = {*of_cell[cells].tolist(), position}
+        clusters = tuple(
+            replace(cluster, stability=None) if index in touched else cluster
+            for index, cluster in enumerate(self.clusters)
+        )
         if position is not None:
             of_cell[cells] = position
-            return Partition(of_cell, self.clusters, self.next_id)
+            return Partition(of_cell, clusters, self.next_id)
         check_limit(len(self) + 1, MAX_CLUSTERS, later("The number of clusters is at its limit of {limit}."))
         of_cell[cells] = len(self)
-        return Partition(of_cell, (*self.clusters, Cluster(id=self.next_id)), self.next_id + 1)
+        return Partition(of_cell, (*clusters, Cluster(id=self.next_id)), self.next_id + 1)
+
+    def divided(self, position: int, part_of_cell: Ints, parts: Sequence[Cluster]) -> "Partition":
+        """New clusters, the `parts`, take the place of one. `part_of_cell` is -1 for other cells."""
+        count = len(self) + len(parts)
+        check_limit(count - 1, MAX_CLUSTERS, later("The number of clusters is at its limit of {limit}."))
+        numbered = (replace(cluster, id=number) for number, cluster in enumerate(parts, self.next_id))
+        of_cell = np.where(self.of_cell == position, len(self) + part_of_cell, self.of_cell)
+        return Partition(of_cell, (*self.clusters, *numbered), self.next_id + len(parts))
 
     def _changed(self, position: int, **changes: str) -> "Partition":
         clusters = list(self.clusters)

@@ -1,7 +1,6 @@
 """Clustering by threshold: a back-propagation network founds clusters, then close centres merge."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from engine.clusters.evidence import Evidence
 from engine.clusters.settings import Clustering
@@ -15,16 +14,12 @@ from engine.core.threads import spans
 
 _MOST_NETWORK_INPUTS = 20
 
-# The optimiser has just loaded SciPy's own BLAS.
-threadpool_limits(1, user_api="blas")
-
 
 def cluster_by_threshold(
     evidence: Evidence, clustering: Clustering, progress: Progress = unwatched
 ) -> tuple[Ints, Verdict]:
+    """Each cell's cluster, and the verdict. At least two cells must hold rows."""
     occupied, rng = np.flatnonzero(evidence.hits), generator(evidence.seed, "threshold")
-    if len(occupied) == 1:
-        return np.zeros(len(evidence.hits), np.intp), Verdict("one_cell", natural=False)
     vectors = _network_inputs(evidence.weights, occupied)
     founded = _found_clusters(vectors[occupied], clustering.output_threshold, rng, progress)
     steps = _merging_steps(evidence, occupied, founded, clustering.metric)
@@ -36,7 +31,7 @@ def cluster_by_threshold(
         widest = int(np.argmax(np.diff(reached)[1:])) + 1 if len(reached) > 2 else 0
         limit = float(reached[widest : widest + 2].mean())
     merged = np.unique(steps[int(np.argmax(gaps >= limit))][1], return_inverse=True)[1]
-    labels = train_perceptron(vectors[occupied], merged, rng).outputs(vectors).argmax(axis=1)
+    labels = train_perceptron(vectors[occupied], merged, rng)(vectors).argmax(axis=1)
     labels[occupied] = merged
     return labels, Verdict(
         "threshold", groups=int(founded.max()) + 1, count=int(merged.max()) + 1, merge_distance=limit
@@ -63,7 +58,7 @@ def _found_clusters(vectors: Floats, threshold: float, rng: np.random.Generator,
     founders, order = _most_distant_pair(vectors), rng.permutation(len(vectors))
     while True:
         progress(len(founders) / MAX_CLUSTERS)
-        outputs = train_perceptron(vectors[founders], np.arange(len(founders)), rng).outputs(vectors)
+        outputs = train_perceptron(vectors[founders], np.arange(len(founders)), rng)(vectors)
         known = outputs[founders]
         squares = (outputs**2).sum(axis=1, keepdims=True) - 2 * outputs @ known.T + (known**2).sum(axis=1)
         strangers = order[squares.min(axis=1)[order] / len(founders) > threshold**2]

@@ -1,67 +1,78 @@
-"""Whether the rows thin out between two regions, seen along the line that parts them best."""
-
-from typing import NamedTuple
+"""Whether the points thin out between neighbouring clusters, seen along the line that parts them best."""
 
 import numpy as np
 
-from engine.clusters.region import Region
-from engine.core.arrays import Floats
+from engine.clusters.neighbours import Neighbours
+from engine.clusters.rule import FEWEST_ROWS
+from engine.core.arrays import Floats, Ints, every_nth
+from engine.core.distances import squared_distances
 
-_MOST_ROWS = 2000
-_FEWEST_THINNED_ROWS = 100
+# The strength of a border that no link crosses, in standard deviations. None counts for more.
+GAP = 10.0
 _ROWS_PER_AXIS = 20
-# Windows along the line from one region's median, 0, to the other's, 1.
+# Given enough rows any dent is significant, but one that keeps this share of the peak parts nothing.
+_SHALLOW = 0.85
+# Windows along the line from one cluster's median, 0, to the other's, 1.
 _PEAK_REACH = 0.2
 _WIDTHS, _STARTS = np.array(
     [
         (width, start)
-        for width in (0.6, 0.4, 0.25, 0.15, 0.08)
+        for width in (0.6, 0.3, 0.15, 0.075)
         for start in np.linspace(_PEAK_REACH, 1 - _PEAK_REACH - width, 1 + round(3 * (0.6 - width) / width))
     ]
 ).T
-# Narrow windows are many, so one of them is often empty by luck.
-_HANDICAPS = np.maximum(0.6 * np.log(0.4 / _WIDTHS), 0)
-# Taking the lower of two peaks understates a valley. This offset was set on tables without groups.
-_LOWER_PEAK_BIAS = 0.8
+# Narrow windows are many, so one of them is often empty by luck. Taking the lower peak understates them all.
+_ALLOWANCES = 0.5 * np.log(_WIDTHS[0] / _WIDTHS) - 0.3
+_HOLLOW = 1.5
 
 
-class Valley(NamedTuple):
-    """The rows in each window between two peaks, and the rows about the lower peak."""
-
-    counts: Floats
-    peak: float
-
-    def depth(self, shallow: float) -> float:
-        """In standard deviations. The floor must also lie under `shallow` times the peak, by half as many."""
-        low, high = self.counts + 1e-9, self.peak + 1e-9
-        odds = np.array([[1.0], [shallow]]) * _WIDTHS / (2 * _PEAK_REACH)
-        expected = (low + high) * odds / (1 + odds)
-        # The signed root of the likelihood ratio holds for small counts too.
-        ratios = low * np.log(low / expected) + high * np.log(high * odds / expected)
-        real, deep = np.sqrt(np.maximum(2 * ratios, 0)) * np.sign(expected - low)
-        return float((np.minimum(real + _LOWER_PEAK_BIAS, 2 * deep) - _HANDICAPS).max())
+def weakest_valley(neighbours: Neighbours, labels: Ints, floor: float = 0.0) -> float:
+    """The strength of the weakest border, in standard deviations. The search ends at one below `floor`."""
+    if np.bincount(labels).min() < FEWEST_ROWS:
+        return -GAP
+    links, weakest = np.triu(neighbours.links_between(labels), 1), GAP
+    members = [neighbours.points[labels == label] for label in range(len(links))]
+    # The most linked border is the likeliest to end the search. A small sample lacks links by chance.
+    is_tested = np.triu((links > 0) | (len(labels) < 40 * len(links)), 1)
+    for first, second in np.argwhere(is_tested)[np.argsort(-links[is_tested], kind="stable")]:
+        weakest = min(weakest, valley_between(members[first], members[second]))
+        if weakest < floor:
+            return weakest
+    return 0.0 if any(map(_is_hollow, members)) else weakest
 
 
-def valley_between(first: Region, second: Region) -> Valley:
-    sizes = len(first.members), len(second.members)
-    # Both are thinned alike, so that their densities can still be compared.
-    share = max(_MOST_ROWS / sum(sizes), _FEWEST_THINNED_ROWS / min(sizes))
-    own = first.rows(round(share * sizes[0]))
-    rows = np.vstack([own, second.rows(round(share * sizes[1]))])
-    rows -= np.ones(len(rows)) @ rows / len(rows)
-    places = rows @ _discriminant(rows, len(own))
-    start, end = (np.sort(side)[len(side) // 2] for side in (places[: len(own)], places[len(own) :]))
+def valley_between(first: Floats, second: Floats) -> float:
+    """The points in the emptiest window between two clusters, against those about the lower peak."""
+    points = np.vstack([first, second], dtype=np.float64)
+    points -= points.mean(axis=0)
+    places = points @ _discriminant(points, len(first))
+    start, end = (np.sort(side)[len(side) // 2] for side in (places[: len(first)], places[len(first) :]))
     if end <= start:
-        return Valley(np.zeros(len(_WIDTHS)), 0)
+        return -GAP
     below = (np.sort(places - start) / (end - start)).searchsorted
-    peaks = below(np.arange(2) + _PEAK_REACH) - below(np.arange(2) - _PEAK_REACH)
-    return Valley((below(_STARTS + _WIDTHS) - below(_STARTS)).astype(float), float(peaks.min()))
+    peak = (below(np.arange(2) + _PEAK_REACH) - below(np.arange(2) - _PEAK_REACH)).min() + 1e-9
+    valley = below(_STARTS + _WIDTHS) - below(_STARTS) + 1e-9
+    # The signed root of the likelihood ratio of two Poisson counts, which holds for small counts too.
+    odds = _SHALLOW * _WIDTHS / (2 * _PEAK_REACH)
+    expected = (valley + peak) * odds / (1 + odds)
+    ratios = valley * np.log(valley / expected) + peak * np.log(peak * odds / expected)
+    return float((np.sqrt(np.maximum(2 * ratios, 0)) * np.sign(expected - valley) - _ALLOWANCES).max())
 
 
-def _discriminant(rows: Floats, n_first: int) -> Floats:
-    """Fisher's direction. With too many axes for the rows, any two halves would seem to be apart."""
-    variances, axes = np.linalg.eigh(rows.T @ rows)
-    leading = slice(-max(2, len(rows) // _ROWS_PER_AXIS), None)
+def _discriminant(points: Floats, n_first: int) -> Floats:
+    """Fisher's direction. With too many axes for the points, any two halves would seem to be apart."""
+    variances, axes = np.linalg.eigh(points.T @ points)
+    leading = slice(-max(2, len(points) // _ROWS_PER_AXIS), None)
     variances, axes = np.maximum(variances[leading], 1e-4 * variances[-1] + 1e-300), axes[:, leading]
-    direction: Floats = axes @ (np.ones(len(rows) - n_first) @ rows[n_first:] @ axes / variances)
+    direction: Floats = axes @ (points[n_first:].sum(axis=0) @ axes / variances)
     return direction
+
+
+def _is_hollow(points: Floats) -> bool:
+    """Whether the mean lies in a void, as in a ring or a bend. Seen along a line, those have dents."""
+    offsets = points[every_nth(len(points), 1000)]
+    offsets = offsets - offsets.mean(axis=0)
+    rank = min(len(offsets) // 50 + 5, len(offsets) - 1)
+    probes = np.vstack([np.zeros_like(offsets[0]), offsets[every_nth(len(offsets), 24)]])
+    squares = np.partition(squared_distances(probes, offsets), rank, axis=1)[:, rank]
+    return bool(squares[0] > _HOLLOW**2 * np.median(squares[1:]))

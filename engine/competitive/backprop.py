@@ -1,48 +1,36 @@
 """A small network with one hidden layer, trained by back-propagation to tell clusters apart."""
 
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPRegressor
 
 from engine.core.arrays import Floats, Ints
+from engine.core.threads import one_thread
 
 _HIDDEN = 24
 _ITERATIONS = 80
 # Decay keeps the outputs smooth, so that they drift as a vector moves away from those learnt.
 _DECAY = 1e-4
 
-
-@dataclass(frozen=True)
-class Perceptron:
-    hidden: Floats
-    output: Floats
-
-    def outputs(self, vectors: Floats) -> Floats:
-        return _with_bias(np.tanh(_with_bias(vectors) @ self.hidden)) @ self.output
+# scikit-learn has just loaded SciPy's own BLAS.
+one_thread()
 
 
-def train_perceptron(vectors: Floats, labels: Ints, rng: np.random.Generator) -> Perceptron:
-    """One output a label, which should be 1 for that label's vectors and 0 for the others."""
-    inputs, wanted = _with_bias(vectors), np.eye(labels.max() + 1)[labels]
-    cut = inputs.shape[1] * _HIDDEN
-
-    def unpack(flat: Floats) -> Perceptron:
-        return Perceptron(flat[:cut].reshape(-1, _HIDDEN), flat[cut:].reshape(_HIDDEN + 1, -1))
-
-    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        network = unpack(flat)
-        active = _with_bias(np.tanh(inputs @ network.hidden))
-        misses = active @ network.output - wanted
-        passed_back = (misses @ network.output.T * (1 - active**2))[:, :-1]
-        gradient = np.concatenate([(inputs.T @ passed_back).ravel(), (active.T @ misses).ravel()])
-        return float((misses**2).sum() + _DECAY * flat @ flat) / 2, gradient + _DECAY * flat
-
-    start = rng.normal(0, 0.5, cut + (_HIDDEN + 1) * wanted.shape[1])
-    return unpack(
-        minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}).x
+def train_perceptron(vectors: Floats, labels: Ints, rng: np.random.Generator) -> Callable[[Floats], Floats]:
+    """A network that takes vectors x inputs to vectors x labels: 1 for a vector's label, else 0."""
+    wanted = np.eye(max(2, labels.max() + 1))[labels]
+    network = MLPRegressor(
+        hidden_layer_sizes=(_HIDDEN,),
+        activation="tanh",
+        solver="lbfgs",
+        alpha=_DECAY,
+        max_iter=_ITERATIONS,
+        tol=0,
+        random_state=int(rng.integers(1 << 31)),
     )
-
-
-def _with_bias(vectors: Floats) -> Floats:
-    return np.column_stack([vectors, np.ones(len(vectors))])
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        outputs: Callable[[Floats], Floats] = network.fit(vectors, wanted).predict
+    return outputs

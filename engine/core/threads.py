@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import numpy  # noqa: F401  (loads the BLAS that is limited below)
@@ -22,6 +23,13 @@ THREADS = min(os.cpu_count() or 1, 8)
 threadpool_limits(1, user_api="blas")
 _THREAD_NAME = "somwizard-block"
 _pool = ThreadPoolExecutor(THREADS, _THREAD_NAME)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Holds libraries that were loaded later to one thread too: SciPy's BLAS and scikit-learn's OpenMP."""
+    threadpool_limits(1, user_api="blas")
+    limits: AbstractContextManager[object] = threadpool_limits(1, user_api="openmp")
+    return limits
 
 
 def spans(length: int, size: int) -> list[slice]:

@@ -9,6 +9,7 @@ ROLES = {
     "unused": later("Unused"),
 }
 SCALINGS = {
+    "auto": later("Automatic"),
     "zscore": later("Z-score"),
     "range": later("0 to 1"),
     "log": later("Log"),

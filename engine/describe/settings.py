@@ -53,7 +53,7 @@ def setting_facts(analysis: Analysis, roles: Iterable[str] = labels.ROLES) -> Fa
 
 def _column_text(plan: ColumnPlan, column: Column) -> str:
     details = []
-    if plan.role == "input" and column.kind == "number" and plan.scaling != "zscore":
+    if plan.role == "input" and column.kind == "number" and plan.scaling != "auto":
         details.append(tr("scaling: {scaling}", scaling=str(labels.SCALINGS[plan.scaling]).lower()))
     if plan.role == "input" and plan.weight != 1:
         details.append(tr("weight {weight}", weight=exact_text(plan.weight)))

@@ -1,8 +1,8 @@
 """The verdict on an analysis's clusters, in words."""
 
 from engine.clusters.settings import Clustering
-from engine.clusters.verdict import Verdict
-from engine.core.formatting import number_text
+from engine.clusters.verdict import CountFacts, Verdict
+from engine.core.formatting import number_text, share_text
 from engine.core.translation import tr, tr_n
 from engine.pipeline.analysis import Analysis
 
@@ -46,58 +46,61 @@ def verdict_text(analysis: Analysis) -> str:
 
 def _by_borders(verdict: Verdict, clustering: Clustering) -> list[str]:
     groups, count = verdict.groups, verdict.count
-    if groups == 1:
-        sentences = [tr("No natural groups were found: the rows form one continuous cloud.")]
-    else:
-        sentences = [
-            tr_n("The rows fall into {n} natural group.", "The rows fall into {n} natural groups.", groups)
-        ]
-    if count != groups:
-        sentences.append(_how_cut(groups, count, clustering))
-    if verdict.specks:
-        sentences.append(
-            tr_n(
-                "{n} more cluster holds outliers: a few rows far from all others.",
-                "{n} more clusters hold outliers: a few rows far from all others.",
-                verdict.specks,
-            )
+    if count == 1:
+        return [tr("All rows are in one cluster, as asked.")]
+    if verdict.natural:
+        found = tr_n(
+            "The rows fall into {n} natural group.", "The rows fall into {n} natural groups.", groups
         )
-    return sentences
-
-
-def _how_cut(groups: int, count: int, clustering: Clustering) -> str:
-    if groups == 1:
-        return tr_n(
-            "This {n} cluster is a compact segmentation of it, and other cuts would do as well.",
-            "These {n} clusters are a compact segmentation of it, and other cuts would do as well.",
-            count,
-        )
-    if clustering.count is not None and count < groups:
-        return tr_n(
+        merged = tr_n(
             "They are merged into {n} cluster, as asked.",
             "They are merged into {n} clusters, as asked.",
             count,
         )
-    if clustering.count is not None:
-        return tr_n(
-            "The rows are divided into {n} cluster, as asked.",
-            "The rows are divided into {n} clusters, as asked.",
+        return [found] if count == groups else [found, merged]
+    if groups == 1:
+        segments = tr_n(
+            "No natural groups were found, so this {n} cluster is a useful segment of like rows.",
+            "No natural groups were found, so these {n} clusters are useful segments of like rows.",
             count,
         )
-    if clustering.method == "kmeans":
-        return tr_n(
-            "k-means needs {n} round cluster to describe them.",
-            "k-means needs {n} round clusters to describe them.",
-            count,
-        )
-    if count < groups:
-        return tr_n(
-            "The least distinct are merged, which leaves {n} cluster.",
-            "The least distinct are merged, which leaves {n} clusters.",
-            count,
-        )
-    return tr_n(
-        "The largest is divided into {n} compact cluster of a usable size.",
-        "The largest is divided into {n} compact clusters of a usable size.",
-        count - groups + 1,
+        return [segments, *_firmness(verdict.facts)]
+    segments = tr_n(
+        "This {n} cluster is a useful segment of like rows, not a natural group.",
+        "These {n} clusters are useful segments of like rows, not natural groups.",
+        count,
     )
+    if clustering.method == "auto":
+        advice = tr_n(
+            "To follow only the gaps between the rows, ask for {n} cluster.",
+            "To follow only the gaps between the rows, ask for {n} clusters.",
+            groups,
+        )
+    else:
+        advice = tr_n(
+            "To follow only the gaps between the rows, ask the Automatic method for {n} cluster.",
+            "To follow only the gaps between the rows, ask the Automatic method for {n} clusters.",
+            groups,
+        )
+    return [segments, *_firmness(verdict.facts), advice]
+
+
+def _firmness(facts: CountFacts | None) -> list[str]:
+    if facts is None:
+        return []
+    lowest = share_text(round(min(facts.stabilities), 2))
+    if not facts.shaky:
+        return [
+            tr(
+                "They are firm: each is found again in resampled rows (stability {lowest} or more).",
+                lowest=lowest,
+            )
+        ]
+    return [
+        tr_n(
+            "{n} of them is shaky: resampled rows often cut it otherwise (stability {lowest}).",
+            "{n} of them are shaky: resampled rows often cut them otherwise (stability down to {lowest}).",
+            facts.shaky,
+            lowest=lowest,
+        )
+    ]

@@ -18,14 +18,12 @@ from engine.core.threads import in_threads
 from engine.core.translation import later
 from engine.features.coded_rows import Rows
 from engine.features.roles import ColumnPlan, matching_name
-from engine.features.scaling import Scale, fit_scale
+from engine.features.scaling import MISMATCH, Scale, fit_scale
 from engine.features.yes_no import ANSWERS, YesNoInput
 from engine.tables.notation import PLAIN, Notation
 from engine.tables.parse.numbers import plain_number
 from engine.tables.table import Column, Table, category_column, category_key, number_column
 
-# Unit variance would put a very rare category many spreads away from all other rows.
-_LEAST_CATEGORY_VARIANCE = 0.25
 _CENTRE_ROWS = 5000
 
 # Gives some rows' features as features x rows, with NaN for gaps.
@@ -66,7 +64,7 @@ class NumberInput(msgspec.Struct, frozen=True, tag="number"):
 
 
 class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
-    """One feature a level, `height` or 0, so that together they vary as much as one number column."""
+    """One feature a level, `height` or 0, so that any two levels are equally far apart."""
 
     name: str
     weight: float
@@ -118,6 +116,12 @@ class Coding(msgspec.Struct, frozen=True):
     def shares(self) -> Floats:
         shares = np.concatenate([np.full(each.width, each.weight / each.width) for each in self.inputs])
         return shares if self.row_length is None else shares / shares.sum()
+
+    @property
+    def is_level(self) -> Bools:
+        """For each feature, whether it stands for a level of a category."""
+        widths = [coded.width for coded in self.inputs]
+        return np.repeat([isinstance(coded, CategoryInput) for coded in self.inputs], widths)
 
     def decode_input(self, wanted: Input, weights: Floats) -> Column:
         """The cells' weights for one input, in its original units."""
@@ -242,9 +246,8 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
     counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
     if not counts.any():
         return None
-    variance = max(1 - float(((counts / counts.sum()) ** 2).sum()), _LEAST_CATEGORY_VARIANCE)
     seen = tuple(level for level, count in zip(levels, counts, strict=True) if count)
-    return CategoryInput(plan.name, plan.weight, seen, math.sqrt(plan.weight / variance), gap_share)
+    return CategoryInput(plan.name, plan.weight, seen, MISMATCH * math.sqrt(plan.weight / 2), gap_share)
 
 
 def _meaning(level: str) -> float | str:

@@ -113,7 +113,7 @@ def _size_ratio(coded: NumberInput, numbers: Floats) -> float:
 
 def _shrunk(coded: Input, column: Column) -> bool:
     """Says nothing of a long tail, whose usual values lie far below its largest."""
-    if not isinstance(coded, NumberInput) or coded.scale.kind != "zscore":
+    if not isinstance(coded, NumberInput) or not coded.scale.is_straight:
         return False
     return _size_ratio(coded, column.numbers) < 1 / _OTHER_UNIT
 

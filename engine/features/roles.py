@@ -14,7 +14,6 @@ from engine.core.threads import in_threads, spans
 from engine.core.translation import Text, later, later_n, tr
 from engine.features import identifiers
 from engine.features.result_names import earlier_results
-from engine.features.scaling import suggest_scaling
 from engine.features.settings import Role, Scaling
 from engine.features.survey_records import survey_records
 from engine.tables.parse import name_hints
@@ -30,7 +29,6 @@ _REASONS_BY_KIND = {
     "date": later("dates"),
     "text": later("free text or identifiers"),
 }
-_REASONS_BY_SCALING = {"log": later("long tail of large values"), "robust": later("a few extreme values")}
 _CONSTANT = later("the same value throughout")
 _CODES = (
     identifiers.NAMED_CODES,
@@ -46,7 +44,7 @@ class ColumnPlan:
 
     name: str
     role: Role
-    scaling: Scaling = "zscore"
+    scaling: Scaling = "auto"
     weight: float = 1.0
     reason: Text | None = None
 
@@ -106,21 +104,7 @@ def find_name(wanted: str, names: list[str], table_name: str) -> str:
 
 def _suggest(column: Column, data_rows: Ints, sample: Ints) -> ColumnPlan:
     reason = _REASONS_BY_KIND.get(column.kind) or _why_not_input(column, data_rows, sample)
-    if column.kind != "number":
-        return ColumnPlan(column.name, "info" if reason else "input", reason=reason)
-    numbers = column.numbers[sample]
-    # The extremes may be what calls for another scaling, and a sample would miss them.
-    if len(sample) < len(data_rows):
-        numbers = np.append(
-            numbers,
-            [
-                np.nanmin(column.numbers[data_rows], initial=np.inf),
-                np.nanmax(column.numbers[data_rows], initial=-np.inf),
-            ],
-        )
-    scaling, _ = suggest_scaling(numbers[np.isfinite(numbers)])
-    why = _REASONS_BY_SCALING.get(scaling)
-    return ColumnPlan(column.name, "info" if reason else "input", scaling, reason=reason or why)
+    return ColumnPlan(column.name, "info" if reason else "input", reason=reason)
 
 
 def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> Text | None:

@@ -11,7 +11,7 @@ from engine.core.settings import Settings, require_within
 from engine.core.translation import tr
 
 Role = Literal["input", "target", "info", "unused"]
-Scaling = Literal["zscore", "range", "log", "robust", "none"]
+Scaling = Literal["auto", "zscore", "range", "log", "robust", "none"]
 MAX_WEIGHT = 1000.0
 
 

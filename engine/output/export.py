@@ -86,7 +86,7 @@ def label_rows(
     if model.predictor is not None and placement.predicted is not None:
         target = model.predictor.target
         results.append(target.as_column(PREDICTED + target.name, placement.predicted))
-        if (chances := model.predictor.probabilities(cells, placement.predicted)) is not None:
+        if (chances := model.predictor.probabilities(placement.winners, placement.predicted)) is not None:
             of_class = "" if target.rarer is None else f"_{target.classes[target.rarer]}"
             results.append(
                 number_column(PROBABILITY + target.name + of_class, chances.round(_SHARE_DECIMALS))

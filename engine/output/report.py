@@ -95,7 +95,7 @@ def write_report(
             if with_rows
         ],
         maps=maps,
-        support=_embedded(support_picture(analysis), _CHART_SIZE) if analysis.verdict.support else None,
+        support=_embedded(support_picture(analysis), _CHART_SIZE) if analysis.verdict.counts else None,
     )
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

@@ -7,9 +7,11 @@ import msgspec
 import numpy as np
 
 from engine.clusters.partition import Cluster, Partition
+from engine.clusters.rule import Division, Prototypes, Space
 from engine.clusters.verdict import Verdict
 from engine.features.coding import Coding
 from engine.features.roles import ColumnPlan
+from engine.features.row_order import shuffled_rows
 from engine.features.settings import Role, Scaling
 from engine.pipeline.analysis import Analysis, Outcome, gather_evidence
 from engine.pipeline.briefing import Briefing
@@ -30,6 +32,9 @@ class ArrayFolder:
     archive: zipfile.ZipFile
     prefix: str
 
+    def within(self, prefix: str) -> "ArrayFolder":
+        return ArrayFolder(self.archive, self.prefix + prefix)
+
     def write(self, **arrays: np.ndarray | None) -> None:
         for name, array in arrays.items():
             if array is not None:
@@ -47,6 +52,14 @@ class ArrayFolder:
             return np.frombuffer(member.read(), dtype).reshape(shape, order="F" if by_column else "C").copy()
 
 
+class _StoredDivision(msgspec.Struct):
+    stand_ins: int
+    axes: int
+    prototypes: int
+    fewest_rows: int
+    is_mixture: bool
+
+
 class StoredModel(msgspec.Struct, kw_only=True):
     """All that scoring needs, less the arrays."""
 
@@ -59,6 +72,7 @@ class StoredModel(msgspec.Struct, kw_only=True):
     target: Target | None
     refined_cells: tuple[int, ...]
     has_chances: bool = False
+    divisions: tuple[_StoredDivision, ...] = ()
 
 
 class _StoredPlan(msgspec.Struct):
@@ -76,6 +90,7 @@ class StoredResults(msgspec.Struct, kw_only=True):
     verdict: Verdict
     edited: bool
     briefing: Briefing = Briefing()
+    has_nearest: bool = False
 
 
 def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredModel:
@@ -94,6 +109,10 @@ def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredMode
         target=predictor.target if predictor else None,
         refined_cells=predictor.refined_cells if predictor else (),
         has_chances=predictor is not None and predictor.chances is not None,
+        divisions=tuple(
+            _store_division(division, arrays.within(f"division{index}_"))
+            for index, division in enumerate(model.divisions)
+        ),
     )
 
 
@@ -113,7 +132,47 @@ def load_model(stored: StoredModel, arrays: ArrayFolder) -> Model:
         predictor = Predictor(stored.target, arrays.read("predictions", "f", cells), refined, kept, chances)
     weights = arrays.read("weights", "f", cells, features)
     network = TrainedNetwork(kind_of(stored.recipe), stored.coding, stored.lattice, weights)
-    return Model(network, arrays.read("hits", "i", cells), partition, stored.unusual, predictor)
+    divisions = tuple(
+        _load_division(division, arrays.within(f"division{index}_"), cells, features)
+        for index, division in enumerate(stored.divisions)
+    )
+    return Model(network, arrays.read("hits", "i", cells), partition, stored.unusual, predictor, divisions)
+
+
+def _store_division(division: Division, arrays: ArrayFolder) -> _StoredDivision:
+    space, prototypes = division.space, division.prototypes
+    arrays.write(stand_ins=space.stand_ins, origin=space.origin, axes=space.axes, parts=division.part_of_cell)
+    arrays.write(centres=prototypes.centres, owners=prototypes.owners)
+    arrays.write(whiteners=prototypes.whiteners, penalties=prototypes.penalties)
+    return _StoredDivision(
+        stand_ins=len(space.stand_ins),
+        axes=space.axes.shape[1],
+        prototypes=len(prototypes.centres),
+        fewest_rows=prototypes.fewest_rows,
+        is_mixture=prototypes.whiteners is not None,
+    )
+
+
+def _load_division(stored: _StoredDivision, arrays: ArrayFolder, cells: int, features: int) -> Division:
+    count, axes = stored.prototypes, stored.axes
+    space = Space(
+        stand_ins=arrays.read("stand_ins", "f", stored.stand_ins, features),
+        origin=arrays.read("origin", "f", features),
+        axes=arrays.read("axes", "f", features, axes),
+    )
+    prototypes = Prototypes(
+        centres=arrays.read("centres", "f", count, axes),
+        owners=arrays.read("owners", "i", count),
+        fewest_rows=stored.fewest_rows,
+        whiteners=arrays.read("whiteners", "f", count, axes, axes) if stored.is_mixture else None,
+        penalties=arrays.read("penalties", "f", count) if stored.is_mixture else None,
+    )
+    part_of_cell = arrays.read("parts", "i", cells)
+    if not (count and stored.stand_ins) or set(prototypes.owners.tolist()) != set(part_of_cell.tolist()) - {
+        -1
+    }:
+        raise ValueError("division")
+    return Division(space, prototypes, part_of_cell)
 
 
 def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
@@ -124,6 +183,7 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
         distances=placement.distances,
         flags=placement.flags,
         predicted=placement.predicted,
+        nearest=placement.nearest,
         is_train=analysis.is_train,
         is_test=analysis.is_test,
     )
@@ -133,6 +193,7 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
         verdict=analysis.verdict,
         edited=analysis.edited,
         briefing=analysis.briefing,
+        has_nearest=placement.nearest is not None,
     )
 
 
@@ -144,22 +205,26 @@ def load_analysis(table: Table, stored: StoredModel, results: StoredResults, arr
         arrays.read("distances", "f", rows),
         arrays.read("flags", "i", rows),
         arrays.read("predicted", "f", rows) if model.predictor else None,
+        arrays.read("nearest", "i", rows) if results.has_nearest else None,
     )
-    if placement.cells.max() >= len(model.hits) or placement.cells.min() < -1:
+    if any(
+        cells.max() >= len(model.hits) or cells.min() < -1 for cells in (placement.cells, placement.winners)
+    ):
         raise ValueError("cells")
     is_train, is_test = (arrays.read(name, "b", rows) for name in ("is_train", "is_test"))
-    train_rows, test_rows = np.flatnonzero(is_train), np.flatnonzero(is_test)
+    plans = tuple(ColumnPlan(plan.name, plan.role, plan.scaling, plan.weight) for plan in results.plans)
+    shuffled, seed = shuffled_rows(table, plans), stored.recipe.seed
     return Analysis(
         table=table,
         recipe=stored.recipe,
-        plans=tuple(ColumnPlan(plan.name, plan.role, plan.scaling, plan.weight) for plan in results.plans),
+        plans=plans,
         model=model,
         placement=placement,
         is_train=is_train,
         is_test=is_test,
         outcome=results.outcome,
         verdict=results.verdict,
-        evidence=gather_evidence(model.network, table, train_rows, test_rows, model.hits, stored.recipe.seed),
+        evidence=gather_evidence(model.network, table, shuffled, is_train, placement.winners, seed),
         edited=results.edited,
         briefing=results.briefing,
     )

@@ -9,18 +9,18 @@ import msgspec
 import numpy as np
 
 from engine.clusters.assess import assess
-from engine.clusters.evidence import EVIDENCE_ROWS, HELD_OUT_ROWS, Evidence
-from engine.clusters.find import find_clusters
-from engine.clusters.partition import Partition
+from engine.clusters.evidence import EVIDENCE_ROWS, Evidence
+from engine.clusters.find import Found, find_clusters
+from engine.clusters.partition import Cluster, Partition
 from engine.clusters.profiles import Membership, Profile, profile_of
+from engine.clusters.rule import Division
 from engine.clusters.settings import Clustering
 from engine.clusters.trait_search import find_traits
 from engine.clusters.verdict import Assessment, Verdict
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
-from engine.core.sampling import generator, sample_indices
-from engine.core.translation import tr
+from engine.core.translation import tr, tr_n
 from engine.features.coding import Coder
 from engine.features.roles import ColumnPlan
 from engine.pipeline.briefing import Briefing
@@ -94,7 +94,7 @@ class Analysis:
         predictor, column = self.model.predictor, self.target
         if predictor is None or column is None or predictor.chances is not None:
             return predictor
-        predictor, cells = replace(predictor, target=Target.of(column)), self.placement.cells
+        predictor, cells = replace(predictor, target=Target.of(column)), self.placement.winners
         truth = predictor.target.truth(column)
         return predictor.with_chances(self.model.network, cells[self.is_train], truth[self.is_train])
 
@@ -120,9 +120,10 @@ class Analysis:
         return [profile for column in columns if (profile := profile_of(column, self.membership))]
 
     def assessment(self, progress: Progress = unwatched) -> Assessment:
-        """How good the clusters are. Slow, since it clusters several resamples."""
+        """How good the clusters are. It can be slow, since it may cluster several resamples."""
         clustering = self.recipe.clustering if self.model.network.kind.has_lattice else None
-        return assess(self.evidence, clustering, self.model.partition.of_cell, progress)
+        labels = self.membership.labels[self.evidence.positions]
+        return assess(self.evidence, clustering, self.model.partition, labels, progress)
 
     def for_others(self) -> "Analysis":
         """Without a target that names the rows one by one, for a report or a model that is handed on."""
@@ -147,10 +148,44 @@ class Analysis:
 
     def reclustered(self, clustering: Clustering, progress: Progress = unwatched) -> "Analysis":
         """The same map with its clusters found anew."""
-        labels, verdict = find_clusters(self.evidence, clustering, progress)
+        found = find_clusters(self.evidence, clustering, part(progress, 0, 0.7))
         recipe = msgspec.structs.replace(self.recipe, clustering=clustering)
-        partition = Partition.of_labels(labels, first_id=self.model.partition.next_id)
-        return replace(self, recipe=recipe, verdict=verdict, edited=False)._with_partition(partition)
+        return replace(self, recipe=recipe, edited=False)._with_found(found, part(progress, 0.7, 1))
+
+    def split(self, position: int, count: int = 2, progress: Progress = unwatched) -> "Analysis":
+        """One cluster's rows fitted anew as `count` clusters. The other rows keep their cluster and cell."""
+        model, cells = self.model, np.flatnonzero(self.model.partition.of_cell == position)
+        evidence = self.evidence.within(cells, self.placement.cells[self.evidence.positions])
+        require(
+            count <= min(len(evidence.rows), len(cells)) and 2 <= count <= evidence.most_clusters,
+            tr_n(
+                "This cluster has too few cells or different rows to be split into {n} part.",
+                "This cluster has too few cells or different rows to be split into {n} parts.",
+                count,
+            ),
+        )
+        clustering = Clustering(count=count, significance=self.recipe.clustering.significance)
+        found = find_clusters(evidence, clustering, part(progress, 0, 0.7), cells)
+        assert found.division is not None
+        parts = [Cluster(stability=stability) for stability in found.stability]
+        partition = model.partition.divided(position, found.of_cell, parts)
+        edited = replace(self, edited=True)
+        return edited._with_divisions((*model.divisions, found.division), partition, part(progress, 0.7, 1))
+
+    def _with_found(self, found: Found, progress: Progress) -> "Analysis":
+        clusters = [Cluster(stability=stability) for stability in found.stability]
+        partition = Partition.of_labels(found.of_cell, clusters, self.model.partition.next_id)
+        divisions = (found.division,) if found.division else ()
+        return replace(self, verdict=found.verdict)._with_divisions(divisions, partition, progress)
+
+    def _with_divisions(
+        self, divisions: tuple[Division, ...], partition: Partition, progress: Progress
+    ) -> "Analysis":
+        """With every row in the cell that the divisions give it."""
+        model = replace(self.model, divisions=divisions)
+        placement = model.settled(self.table, self.placement, progress)
+        hits = count_by_cell(placement.cells[self.is_train], len(model.hits))
+        return replace(self, model=replace(model, hits=hits), placement=placement)._with_partition(partition)
 
     def _with_partition(self, partition: Partition) -> "Analysis":
         """With the clusters numbered by size, and their traits found anew."""
@@ -171,15 +206,21 @@ class Analysis:
 
 
 def gather_evidence(
-    network: TrainedNetwork, table: Table, train_rows: Ints, test_rows: Ints, hits: Ints, seed: int
+    network: TrainedNetwork, table: Table, shuffled: Ints, is_train: Bools, winners: Ints, seed: int
 ) -> Evidence:
-    """The samples of coded rows that clustering works on."""
-    coder, rng = Coder(network.coding, table), generator(seed, "evidence")
-    rows, held_out = (
-        coder.encode(each[sample_indices(len(each), size, rng)])
-        for each, size in ((train_rows, EVIDENCE_ROWS), (test_rows, HELD_OUT_ROWS))
+    """The sample of coded rows that clustering works on: the first training rows of the `shuffled` ones."""
+    is_placed = is_train & (winners >= 0)
+    positions = shuffled[is_placed[shuffled]][:EVIDENCE_ROWS]
+    return Evidence(
+        lattice=network.lattice,
+        weights=network.weights,
+        hits=count_by_cell(winners[is_train], network.lattice.n_cells),
+        rows=Coder(network.coding, table).encode(positions),
+        positions=positions,
+        cells=winners[positions],
+        is_level=network.coding.is_level,
+        seed=seed,
     )
-    return Evidence(network.lattice, network.weights, hits, rows, seed, held_out)
 
 
 def conclude(
@@ -194,21 +235,26 @@ def conclude(
     kind = trainer.kind
     lattice = plan.lattice if kind.has_lattice else line_of(len(last.weights))
     network = TrainedNetwork(kind, plan.coding, lattice, last.weights)
-    located = network.locate(table, part(progress, 0, 0.6))
+    located = network.locate(table, part(progress, 0, 0.3))
     hits = count_by_cell(located.cells[train_rows], lattice.n_cells)
     require(hits.any(), tr("No row has a winner. Try fewer neurons or another start."))
     distances = located.distances[train_rows]
-    predictor = _predictor(trainer, network, located, hits, part(progress, 0.6, 0.7))
+    predictor = _predictor(trainer, network, located, hits, part(progress, 0.3, 0.4))
     on_placed()
 
-    evidence = gather_evidence(network, table, train_rows, plan.test_rows, hits, recipe.seed)
+    is_train, is_test = np.zeros((2, table.n_rows), bool)
+    is_train[train_rows], is_test[plan.test_rows] = True, True
+    evidence = gather_evidence(network, table, plan.shuffled, is_train, located.cells, recipe.seed)
+    unusual = fit_unusual(distances, last.weights, hits)
     if kind.has_lattice:
-        labels, verdict = find_clusters(evidence, recipe.clustering, part(progress, 0.7, 0.9))
-        partition = Partition.of_labels(labels)
+        remote = {*unusual.cells, *evidence.remote_cells.tolist()}
+        unusual = msgspec.structs.replace(unusual, cells=tuple(sorted(remote)))
+        # The clusters are found last. Until then there is one, whose identity is not used.
+        partition = Partition.of_labels(np.zeros(lattice.n_cells, np.intp), first_id=0)
     else:
-        verdict = Verdict("patterns" if kind.has_patterns else "neurons", count=lattice.n_cells)
         partition = Partition.of_labels(np.arange(lattice.n_cells), trainer.beginning.clusters)
-    model = Model(network, hits, partition, fit_unusual(distances, last.weights, hits), predictor)
+    verdict = Verdict("patterns" if kind.has_patterns else "neurons", count=lattice.n_cells)
+    model = Model(network, hits, partition, unusual, predictor)
 
     train_errors, test_errors = (
         errors_of(located.distances[rows], trainer.rows.total_weight, recipe.stop.threshold)
@@ -225,9 +271,7 @@ def conclude(
         else None,
         unfinished=last.ordering,
     )
-    is_train, is_test = np.zeros((2, table.n_rows), bool)
-    is_train[train_rows], is_test[plan.test_rows] = True, True
-    placement = model.judged(table, located, part(progress, 0.9, 1))
+    placement = model.judged(table, located, part(progress, 0.4, 0.45))
     analysis = Analysis(
         table=table,
         recipe=recipe,
@@ -240,7 +284,11 @@ def conclude(
         verdict=verdict,
         evidence=evidence,
     )
-    return analysis._with_partition(partition)
+    if not kind.has_lattice:
+        progress(1.0)
+        return analysis._with_partition(partition)
+    found = find_clusters(evidence, recipe.clustering, part(progress, 0.45, 0.9))
+    return analysis._with_found(found, part(progress, 0.9, 1))
 
 
 def analyse(

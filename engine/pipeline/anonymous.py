@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from engine.clusters.partition import Cluster, Partition
+from engine.clusters.rule import FEWEST_ROWS
 from engine.clusters.traits import without_single_values
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import require
@@ -29,7 +30,6 @@ from engine.som.batch import sum_by_group
 from engine.som.cell_values import count_by_cell, fill_from_nearest, majority_by_cell, mean_by_cell
 from engine.tables.table import Column
 
-FEWEST_ROWS = 5
 _HIDDEN = "\u2060"  # an invisible sign
 # These scalings keep single values of the column: its ends, or a quantile.
 _SCALINGS_OF_SINGLE_VALUES = ("range", "log")
@@ -78,6 +78,7 @@ def anonymous_model(analysis: Analysis, progress: Progress = unwatched) -> Anony
         partition=_partition(full.partition, full.partition.of_cell[pools][kept]),
         unusual=fit_unusual(distances, weights, hits),
         predictor=_predictor(analysis, positions, pools, kept, network),
+        divisions=tuple(d for d in full.divisions if d.prototypes.fewest_rows >= FEWEST_ROWS),
     )
 
     after = model.place(table, part(progress, 0.6, 1))

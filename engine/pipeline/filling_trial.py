@@ -79,6 +79,7 @@ def _rounds(analysis: Analysis, progress: Progress) -> Iterator[_Round]:
             plans=analysis.plans,
             train_rows=np.setdiff1d(rows, unseen),
             test_rows=rows[:0],
+            shuffled=rows,
             coding=network.coding,
             lattice=network.lattice,
         )

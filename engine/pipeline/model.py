@@ -1,28 +1,39 @@
 """Everything needed to label rows, whether those it was trained on or next month's."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from engine.clusters.partition import Cluster, Partition
+from engine.clusters.rule import Division
 from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, part, unwatched
+from engine.core.threads import run_in_threads, spans
+from engine.features.coded_rows import Rows
 from engine.pipeline.prediction import Predictor
 from engine.pipeline.trained_network import Flag, Placement, TrainedNetwork
 from engine.pipeline.unusual import UnusualRule
 from engine.som.batch import sum_by_group
 from engine.tables.table import Table
 
+_BLOCK_ROWS = 1 << 14
+
 
 @dataclass(frozen=True)
 class Model:
-    """Everything that gives a row its results. `hits` counts each cell's training rows."""
+    """Everything that gives a row its results. `hits` counts each cell's training rows.
+
+    A row's cluster is always its cell's. The `divisions` choose its cluster first, and then the nearest cell
+    of that cluster. Without any, its cell is the nearest of all.
+    """
 
     network: TrainedNetwork
     hits: Ints
     partition: Partition
     unusual: UnusualRule
     predictor: Predictor | None
+    divisions: tuple[Division, ...] = ()
 
     @property
     def clusters(self) -> tuple[Cluster, ...]:
@@ -30,7 +41,32 @@ class Model:
 
     def place(self, table: Table, progress: Progress = unwatched) -> Placement:
         """Each row's cell, flag and prediction."""
-        return self.judged(table, self.network.locate(table, part(progress, 0, 0.7)), part(progress, 0.7, 1))
+        located = self.network.locate(table, part(progress, 0, 0.6))
+        return self.settled(
+            table, self.judged(table, located, part(progress, 0.6, 0.7)), part(progress, 0.7, 1)
+        )
+
+    def settled(self, table: Table, placement: Placement, progress: Progress = unwatched) -> Placement:
+        """With each row taken from its nearest cell to the one that the divisions give it."""
+        if not self.divisions and placement.nearest is None:
+            return placement
+        winners, weights = placement.winners, self.network.weights
+        cells, distances = winners.copy(), placement.distances.copy()
+
+        def settle(positions: Ints, rows: Rows, span: slice) -> None:
+            positions, rows = positions[span], rows.take(span)
+            found = winners[positions]
+            for division in self.divisions:
+                found = division.settled(rows, found, weights)
+            cells[positions] = found
+            moved = np.flatnonzero(found != placement.cells[positions])
+            distances[positions[moved]] = rows.take(moved).distances(weights[found[moved]])
+
+        for positions, rows, within in self.network.coded_passes(table, progress):
+            run_in_threads(partial(settle, positions, rows), spans(len(rows), _BLOCK_ROWS), within)
+        return replace(
+            placement, cells=cells, distances=distances, nearest=winners if self.divisions else None
+        )
 
     def judged(self, table: Table, located: Placement, progress: Progress = unwatched) -> Placement:
         """Adds the flags of unusual rows, and the predictions."""

@@ -36,16 +36,24 @@ class Placement:
     """Where a table's rows fall, one value a row.
 
     A row in no cell has cell -1 and a NaN distance. `predicted` is the target's amount or class code.
+    `nearest` are the nearest cells, where some rows went to another cell of their cluster instead.
     """
 
     cells: Ints
     distances: Floats
     flags: Ints
     predicted: Floats | None = None
+    nearest: Ints | None = None
+
+    @property
+    def winners(self) -> Ints:
+        """The nearest cells. Predictions and flags go by these, so they do not change with the clusters."""
+        return self.cells if self.nearest is None else self.nearest
 
     def take(self, rows: Ints) -> "Placement":
         predicted = None if self.predicted is None else self.predicted[rows]
-        return Placement(self.cells[rows], self.distances[rows], self.flags[rows], predicted)
+        nearest = None if self.nearest is None else self.nearest[rows]
+        return Placement(self.cells[rows], self.distances[rows], self.flags[rows], predicted, nearest)
 
     def flag_counts(self) -> dict[str, int]:
         return {word: int(np.count_nonzero(self.flags == code)) for code, word in enumerate(FLAG_WORDS)}

@@ -11,6 +11,7 @@ from engine.core.sampling import generator, sample_indices
 from engine.core.translation import tr, tr_n
 from engine.features.coding import Coder, Coding, fit_coding, usable_rows, yes_no_coding
 from engine.features.roles import ColumnPlan, suggest_columns
+from engine.features.row_order import shuffled_rows
 from engine.features.split import choose_test_rows
 from engine.pipeline.column_plans import plan_columns
 from engine.pipeline.networks import kind_of
@@ -27,13 +28,18 @@ _STRATA = 10
 
 @dataclass(frozen=True)
 class TrainingPlan:
-    """All that is settled before the first epoch. `train_rows` and `test_rows` are positions in the table."""
+    """All that is settled before the first epoch.
+
+    `train_rows` and `test_rows` are positions in the table. `shuffled` are those of all rows, in the order in
+    which samples take them.
+    """
 
     table: Table
     recipe: Recipe
     plans: tuple[ColumnPlan, ...]
     train_rows: Ints
     test_rows: Ints
+    shuffled: Ints
     coding: Coding
     lattice: Lattice
 
@@ -57,12 +63,14 @@ def plan_training(
     """Check the recipe against the table, and fill in what it leaves open. `suggested` saves some work."""
     kind = kind_of(recipe)
     plans = plan_columns(table, suggested or suggest_columns(table, part(progress, 0, 0.3)), recipe)
-    target, usable = target_column(table, plans), np.flatnonzero(usable_rows(table, plans))
+    target, is_usable = target_column(table, plans), usable_rows(table, plans)
+    shuffled = shuffled_rows(table, plans)
+    usable = np.flatnonzero(is_usable) if recipe.split.method == "ordered" else shuffled[is_usable[shuffled]]
     _check_refinement(recipe, target)
     kind.check(recipe, table, class_column(target))
     strata = _strata(target)[usable] if target is not None and recipe.split.method == "stratified" else None
     is_test = choose_test_rows(len(usable), recipe.split, strata, recipe.seed)
-    train_rows, test_rows = usable[~is_test], usable[is_test]
+    train_rows, test_rows = np.sort(usable[~is_test]), np.sort(usable[is_test])
     check_test_goals(recipe, len(test_rows))
     progress(0.5)
     if kind.needs_yes_no:
@@ -74,7 +82,7 @@ def plan_training(
         sample = Coder(coding, table).encode(some).values
         lattice = suggest_lattice(sample, len(train_rows), recipe.map.shape, recipe.map.wrap)
     check_count(recipe, lattice)
-    return TrainingPlan(table, recipe, plans, train_rows, test_rows, coding, lattice)
+    return TrainingPlan(table, recipe, plans, train_rows, test_rows, shuffled, coding, lattice)
 
 
 def check_count(recipe: Recipe, lattice: Lattice) -> None:

@@ -68,7 +68,7 @@ class ResultView(QSplitter):
         self.sheets = {
             tab: Sheet(str(TAB_TITLES[tab])) for tab in (Tab.DESCRIPTIONS, Tab.TARGET, Tab.QUALITY)
         }
-        self.support = PictureView(tr("Support for each number of clusters"))
+        self.support = PictureView(tr("Stability of each number of clusters"))
         self.support.setMaximumHeight(300)
         self._pages: dict[Tab, QWidget] = {
             **self.sheets,
@@ -136,7 +136,7 @@ class ResultView(QSplitter):
         if is_map:
             self.maps.show_analysis(analysis)
         self.what_if.show_analysis(analysis)
-        self.support.setVisible(bool(analysis.verdict.support))
+        self.support.setVisible(bool(analysis.verdict.counts))
         self.support.show_picture(partial(support_picture, analysis))
         if retrained:
             self.open_tab(Tab.MAPS if is_map else Tab.DESCRIPTIONS)

@@ -64,7 +64,7 @@ def evaluate(analysis: Analysis) -> Evaluation | None:
     if predictor is None or column is None or final is None:
         return None
     target, truth = predictor.target, predictor.target.truth(column)
-    predictions = {tr("The trained network"): predictor.by_cell(analysis.placement.cells)}
+    predictions = {tr("The trained network"): predictor.by_cell(analysis.placement.winners)}
     if analysis.recipe.lvq is not None:
         predictions[tr("After {rule}", rule=analysis.recipe.lvq.rule.upper())] = final
 
@@ -84,7 +84,7 @@ def evaluate(analysis: Analysis) -> Evaluation | None:
     classes, true_codes, predicted_codes = _in_classes(target, column, truth, final)
     tested = analysis.is_test & ~np.isnan(truth)
     judged = tested if tested.any() else analysis.is_train
-    chances = predictor.probabilities(analysis.placement.cells[tested], final[tested])
+    chances = predictor.probabilities(analysis.placement.winners[tested], final[tested])
     return Evaluation(
         target=target,
         column=column,

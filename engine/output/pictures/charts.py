@@ -1,4 +1,4 @@
-"""Charts that are not maps: the support for each cluster count, and a what-if sweep."""
+"""Charts that are not maps: the stability of each number of clusters, and a what-if sweep."""
 
 from functools import partial
 
@@ -19,7 +19,8 @@ from engine.tables.notation import PLAIN, Notation
 
 def support_picture(analysis: Analysis) -> Picture:
     """A bar for each count of clusters that was weighed."""
-    return partial(_draw_support, analysis.verdict.support, len(analysis.model.partition))
+    stabilities = tuple((facts.count, facts.stability) for facts in analysis.verdict.counts)
+    return partial(_draw_support, stabilities, len(analysis.model.partition))
 
 
 def sweep_picture(analysis: Analysis, values: Values, swept: Input) -> Picture:
@@ -38,7 +39,7 @@ def _chart(figure: Figure, title: str, left: float, bottom: float) -> Axes:
 
 
 def _draw_support(support: tuple[tuple[int, float], ...], chosen: int, figure: Figure, ink: Ink) -> None:
-    axes = _chart(figure, tr("Support for each number of clusters"), 40, 42)
+    axes = _chart(figure, tr("Stability of each number of clusters"), 40, 42)
     counts = [count for count, _ in support]
     colours = [ink.accent if count == chosen else ink.faint for count in counts]
     axes.bar(counts, [strength for _, strength in support], color=colours)

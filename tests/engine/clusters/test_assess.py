@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.clusters.assess import assess, explained_variance, silhouette
+from engine.clusters.figures import explained_variance, silhouette
 from engine.clusters.settings import Clustering
 from tests.benchmarks import shapes
 from tests.samples import analysis_of, blobs
@@ -10,7 +10,7 @@ ROWS = np.array([[0.0], [2.0], [10.0], [12.0]])
 
 
 def assessment_of(analysis):
-    return assess(analysis.evidence, analysis.recipe.clustering, analysis.model.partition.of_cell)
+    return analysis.assessment()
 
 
 def test_the_silhouette_by_hand():

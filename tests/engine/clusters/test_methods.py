@@ -4,9 +4,7 @@ from scipy.cluster.hierarchy import cut_tree, ward
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from engine.clusters.kmeans import kmeans
 from engine.clusters.settings import Clustering
-from engine.clusters.significance import count_at, support_of
 from engine.clusters.ward import labels_after, ward_merges
 from tests.benchmarks import shapes
 from tests.samples import adjusted_rand, analysis_of, same_partition
@@ -38,27 +36,9 @@ def test_each_of_wards_clusters_is_one_area_of_the_map():
     assert connected_components(graph, directed=False)[0] == 9
 
 
-@pytest.mark.parametrize(("masses", "expected"), [((1, 1, 1), (0, 0, 1)), ((100, 100, 1), (0, 1, 1))])
-def test_kmeans_heeds_the_masses(masses, expected):
-    labels = kmeans(np.array([[0.0], [1.0], [3.0]]), np.array(masses, float), 2, np.random.default_rng(0))
-    assert same_partition(labels, expected)
-
-
-def test_kmeans_fills_every_cluster_even_from_equal_points():
-    assert set(kmeans(np.zeros((6, 2)), np.ones(6), 4, np.random.default_rng(0))) == {0, 1, 2, 3}
-
-
 @pytest.mark.parametrize("method", ["ward", "kmeans"])
 def test_ward_and_kmeans_count_round_groups(method):
     frame = shapes.draw(lambda rng: shapes.blobs(rng, [150] * 6, 4, 9), 1)
     analysis = analysis_of(frame, "label", clustering=Clustering(method))
     assert len(analysis.model.partition) == 6
     assert adjusted_rand(frame.label, analysis.membership.labels) > 0.97
-
-
-def test_the_level_picks_the_count_and_the_chart_peaks_there():
-    strengths = {2: 9.0, 3: 1.0, 4: 3.5, 5: 0.0}
-    for level, count in ((0.01, 4), (1e-6, 2)):
-        support = dict(support_of(strengths, level))
-        assert count_at(strengths, level) == max(support, key=support.get) == count
-        assert support[3] == 0 and all(0 <= each <= 1 for each in support.values())

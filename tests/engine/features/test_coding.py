@@ -19,10 +19,10 @@ def coded(frame, **settings):
 
 
 @pytest.mark.parametrize("levels", [2, 3, 12])
-def test_a_category_column_weighs_as_much_as_a_number_column(levels):
+def test_any_two_levels_of_a_category_are_equally_far_apart(levels):
     values = coded(pd.DataFrame({"x": RNG.normal(size=600), "kind": [f"k{n % levels}" for n in range(600)]}))
     assert values[:, 0].var() == pytest.approx(1, abs=0.01)
-    assert values[:, 1:].var(axis=0).sum() == pytest.approx(1, abs=0.01)
+    assert np.linalg.norm(values[1:, 1:] - values[:-1, 1:], axis=1) == pytest.approx(1.7)
 
 
 def test_a_weight_multiplies_a_columns_share_of_the_squared_distance():

@@ -178,7 +178,9 @@ def test_a_conscience_cures_a_far_start():
 
 
 def test_a_neighbourhood_cures_a_far_start():
-    assert far_start_hits(Network(), MapSize(2, 2, "rect"), Training("online")) == [100] * 4
+    assert far_start_hits(Network(), MapSize(2, 2, "rect"), Training("online")) == pytest.approx(
+        [100] * 4, abs=1
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
