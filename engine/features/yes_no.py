@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import require
 from engine.core.translation import tr
+from engine.tables.parse.ticks import tick_column
 from engine.tables.table import Column, category_key, number_column
 
 ANSWERS = {
@@ -38,13 +39,14 @@ class YesNoInput(msgspec.Struct, frozen=True, tag="yes_no"):
     """An input that is coded as a plain 1 or 0, for the networks that take nothing else."""
 
     name: str
+    ticks: bool = False  # a blank means no
 
     @classmethod
     def of(cls, column: Column) -> "YesNoInput":
         """The input for this column, which is refused unless it is yes/no."""
         message = tr("This network needs yes/no inputs, and “{name}” is not one.", name=column.name)
         require(is_yes_no(column), message)
-        return cls(column.name)
+        return cls(column.name, column.notation.measure == "tick")
 
     @property
     def weight(self) -> float:
@@ -58,13 +60,19 @@ class YesNoInput(msgspec.Struct, frozen=True, tag="yes_no"):
 
     def gaps(self, column: Column) -> Bools:
         """Which rows have no answer."""
-        return np.isnan(_answers(column))
+        return np.isnan(self._read(column))
 
     def coder(self, column: Column) -> Callable[[Ints], Floats]:
         """A function from rows' positions to their features, shaped 1 x rows."""
-        answers = _answers(column)
+        answers = self._read(column)
         return lambda rows: answers.take(rows)[None]
 
     def decode(self, features: Floats) -> Column:
         """The features, shaped rows x 1, as a column."""
         return number_column(self.name, features[:, 0])
+
+    def _read(self, column: Column) -> Floats:
+        """In a few new rows, ticks may be all filled or all blank, and so not be read as ticks."""
+        if self.ticks and not (column.missing < len(column) and is_yes_no(column)):
+            column = tick_column(column.name, column.entries)
+        return _answers(column)

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from engine.features.comparison import comparable
+from engine.features.yes_no import YesNoInput
 from engine.pipeline.scoring import reading_for, score
 from engine.tables.read import read_table
 from engine.tables.reading import Reading
@@ -62,6 +63,13 @@ def test_a_few_rows_are_read_as_they_were_in_training(analysis, tmp_path, rows):
     table = scored(analysis, TRAINING.iloc[rows], tmp_path).table
     for column in analysis.table.columns:
         np.testing.assert_array_equal(table.column(column.name).numbers, column.numbers[rows])
+
+
+def test_a_yes_no_network_reads_one_rows_tick_or_blank(analysis):
+    coded = YesNoInput.of(analysis.table.column("Uses chat"))
+    for row, answer in ((0, 0), (1, 1)):
+        column = table_of(TRAINING.iloc[[row]]).column("Uses chat")
+        assert coded.coder(column)(np.arange(1)).tolist() == [[answer]]
 
 
 def test_a_number_that_was_real_in_training_is_no_code(analysis, tmp_path):
