@@ -9,6 +9,8 @@ from engine.core.translation import tr
 _SAME_SIGNS = str.maketrans("\u00a0\u202f\u2009'’−", "     -")
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[ ,.])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d*)?")
+# The parts of a time such as 1:05:30 are no numbers of their own.
+_NUMBER_IN_TEXT = re.compile(r"(?<![:\d.,])[.,]?\d([\d.,\s]*\d)?")
 
 
 def read_typed(text: str, decimal_mark: str, whole: bool = False) -> Decimal:
@@ -35,3 +37,8 @@ def read_typed(text: str, decimal_mark: str, whole: bool = False) -> Decimal:
     if whole and number != number.to_integral_value():
         raise UserError(tr("“{text}” is not a whole number.", text=text.strip()))
     return number
+
+
+def with_plain_numbers(text: str, decimal_mark: str) -> str:
+    """The text with each number in it read as typed, and written with a point and no thousands marks."""
+    return _NUMBER_IN_TEXT.sub(lambda found: f"{read_typed(found[0], decimal_mark):f}", text)

@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QLocale, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from engine.core.errors import UserError
 from engine.core.translation import tr
+from engine.core.typed_numbers import with_plain_numbers
 from engine.describe.names import cluster_names
 from engine.describe.networks import unit_title
 from engine.features.coding import Input, NumberInput
@@ -17,6 +18,7 @@ from engine.output.pictures.layers import CLUSTERS
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.what_if import Trial, choices, try_rows, typed_number, values_of_row
 from engine.tables.notation import PLAIN
+from gui.widgets.dialogs import warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, RowNumber
 from gui.widgets.layouts import column, panel, row
@@ -34,14 +36,15 @@ def _number_to_edit(coded: Input, value: float) -> str:
     """The value as it would be typed: 45% and 1:05:30 as such, and an amount without any grouping."""
     notation = coded.shown_as if isinstance(coded, NumberInput) else PLAIN
     if notation.measure in ("percent", "duration", "time", "height"):
-        return notation.value_text(value, digits=12)
-    return f"{value:.15g}"
+        return notation.value_text(value, digits=12).replace(".", QLocale().decimalPoint())
+    return f"{value:.15g}".replace(".", QLocale().decimalPoint())
 
 
 def _typed(coded: Input, text: str) -> float:
     """As in a spreadsheet, 50 typed over a percentage is 50%."""
     is_percent = isinstance(coded, NumberInput) and coded.shown_as.measure == "percent"
-    return typed_number(text) / 100 if is_percent and "%" not in text else typed_number(text)
+    number = typed_number(with_plain_numbers(text, QLocale().decimalPoint()))
+    return number / 100 if is_percent and "%" not in text else number
 
 
 class ValuesModel(QAbstractTableModel):
@@ -145,7 +148,7 @@ class WhatIfView(QWidget):
         self.row.changed.connect(self._load_row)
         self.swept.changed.connect(self._try)
         self.model.edited.connect(self._try)
-        self.model.refused.connect(self.answer.setText)
+        self.model.refused.connect(lambda message: warn(self, message))
 
     def show_analysis(self, analysis: Analysis) -> None:
         retrained = self._analysis is None or self._analysis.model.network is not analysis.model.network

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSpinBox, QMessageBox
+from PySide6.QtWidgets import QAbstractSpinBox, QMessageBox, QTableView
 
 from gui.widgets.number_box import NumberBox
 from tests.driver import settle, type_in
@@ -104,3 +104,18 @@ def test_a_value_still_in_a_tables_editor_is_trained_with(app):
     type_in(view.indexWidget(view.model().index(0, EPOCHS)), "17")
     app.wizard.skip_to_run()
     assert app.run().recipe.training.intervals[0].epochs == 17
+
+
+def test_what_if_reads_a_number_as_the_fields_do(mark, app):
+    app.load(IRISES)
+    app.run()
+    app.open_tab("What if")
+    model, other = app.results.what_if.model, "." if mark == "," else ","
+    view, name = app.results.what_if.findChild(QTableView), model.inputs[0].name
+    for text, value in (("2,5", 2.5), ("3.5", 3.5), ("1 234,5", 1234.5), (f"1{mark}234", 1.234)):
+        edit(view, 0, 1, text)
+        assert model.values[name] == value
+    assert model.index(0, 1).data() == f"1{mark}234"
+    edit(view, 0, 1, f"2{other}345", paste=True)
+    assert "a fraction or thousands" in app.answer("OK")
+    assert model.values[name] == 1.234 and not app.dialogs(QMessageBox)

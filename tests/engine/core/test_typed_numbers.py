@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from engine.core.errors import UserError
-from engine.core.typed_numbers import read_typed
+from engine.core.typed_numbers import read_typed, with_plain_numbers
 
 
 @pytest.mark.parametrize("mark", ".,")
@@ -39,3 +39,8 @@ def test_three_digits_after_a_mark_are_read_only_where_one_meaning_is_left():
 def test_anything_else_is_refused(text):
     with pytest.raises(UserError, match="not a number"):
         read_typed(text, ".")
+
+
+def test_numbers_among_other_signs_are_read_too():
+    texts = ("12,345%", "1 234,5 Kč", "1:05:30", "5'7")
+    assert [with_plain_numbers(text, ",") for text in texts] == ["12.345%", "1234.5 Kč", "1:05:30", "5'7"]
