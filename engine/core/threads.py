@@ -16,8 +16,8 @@ from engine.core.progress import Progress, unwatched
 Block = TypeVar("Block")
 Result = TypeVar("Result")
 
-# Past this, the threads only queue for the interpreter lock.
-THREADS = min(os.cpu_count() or 1, 8)
+# The cores that this process may use. Past eight, the threads only queue for the interpreter lock.
+THREADS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 
 # BLAS's own threads would fight ours, and would round differently on another machine.
 threadpool_limits(1, user_api="blas")

@@ -2,40 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
-from engine.core.distances import squared_distances
+from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, unwatched
 from engine.core.sampling import sample_indices
 from engine.core.threads import run_in_threads, spans
 
 _VALUES_PER_BLOCK = 1 << 18
 # A block is coded a column at a time, and short columns would be all overhead.
-_FEWEST_BLOCK_ROWS = 5000
-
-
-class Tiles(NamedTuple):
-    """Each row lies within its tile's radius of that tile's centre."""
-
-    of_row: Ints
-    centres: Floats
-    radii: Floats
-
-    def contenders(self, weights: Floats) -> Bools:
-        """Tiles x cells. A cell is out if the whole ball is nearer to its centre's winner."""
-        weights = weights.astype(np.float64)
-        scores = squared_distances(self.centres.astype(np.float64), weights)
-        apart = np.sqrt(squared_distances(weights[scores.argmin(axis=1)], weights))
-        contenders: Bools = scores - scores.min(axis=1, keepdims=True) <= 2 * apart * self.radii[:, None]
-        return contenders
+_FEWEST_BLOCK_ROWS = 10_000
 
 
 @dataclass(frozen=True)
 class Rows:
-    """`packed` holds, in float32: the values with gaps as 0, a presence mark for each of `gappy`, and a 1.
+    """Rows as the networks take them.
+
+    `packed` holds, in float32: the values with gaps as 0, a presence mark for each of `gappy`, and a 1.
 
     `shares` is each feature's part of the inputs' total weight.
     """
@@ -43,7 +27,6 @@ class Rows:
     packed: Floats
     gappy: Ints
     shares: Floats
-    tiles: Tiles | None = None
 
     @classmethod
     def pack(
@@ -104,8 +87,7 @@ class Rows:
         taken = (
             self.packed[positions] if isinstance(positions, slice) else self.packed.take(positions, axis=0)
         )
-        tiles = self.tiles and self.tiles._replace(of_row=self.tiles.of_row[positions])
-        return Rows(taken, self.gappy, self.shares, tiles)
+        return Rows(taken, self.gappy, self.shares)
 
     def sample(self, size: int, rng: np.random.Generator) -> "Rows":
         return self if size >= len(self) else self.take(sample_indices(len(self), size, rng))

@@ -15,7 +15,7 @@ from engine.core.formatting import (
 from engine.core.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
 from engine.core.progress import Progress, unwatched
 from engine.core.threads import in_threads
-from engine.core.translation import later
+from engine.core.translation import later, tr
 from engine.features.coded_rows import Rows
 from engine.features.roles import ColumnPlan, matching_name
 from engine.features.scaling import MISMATCH, Scale, fit_scale
@@ -131,7 +131,7 @@ class Coding(msgspec.Struct, frozen=True):
 
 
 class Coder:
-    """An encoding bound to a table, whose columns are found by name."""
+    """A coding bound to a table, whose columns are found by name."""
 
     def __init__(self, coding: Coding, table: Table) -> None:
         self._coding = coding
@@ -154,11 +154,19 @@ class Coder:
         centre = np.array(self._coding.centre)[:, None]
 
         def values_of(span: slice) -> Floats:
-            features = self.features(rows[span])
             if self._coding.row_length is not None:
+                features = self.features(rows[span])
                 features /= _lengths(features)
-            features -= centre
-            return features.T
+                features -= centre
+                return features.T
+            # Each column goes to float32 while it is still in the processor's cache.
+            centred, start = np.empty((len(centre), len(rows[span])), np.float32), 0
+            for coder in self._coders:
+                features = coder(rows[span])
+                place = slice(start, start + len(features))
+                np.subtract(features, centre[place], out=centred[place], casting="same_kind")
+                start = place.stop
+            return centred.T
 
         return Rows.pack(len(rows), values_of, self._gappy, self._coding.shares, progress)
 
@@ -209,7 +217,7 @@ def fit_coding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, unit
         [p for p in plans if p.role == "input"],
     )
     inputs = tuple(each for each in fitted if each is not None)
-    require(inputs, "The inputs have no values in the training rows. Choose fewer test rows.")
+    require(inputs, tr("The inputs have no values in the training rows. Choose fewer test rows."))
     features = Coder(Coding(inputs, (), None), table).features(
         train_rows[every_nth(len(train_rows), _CENTRE_ROWS)]
     )

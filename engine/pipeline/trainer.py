@@ -5,14 +5,12 @@ from copy import copy
 from dataclasses import replace
 
 from engine.core.progress import Progress, part, unwatched
-from engine.core.sampling import generator
 from engine.features.coding import Coder
 from engine.pipeline.networks import TrainingSet, kind_of
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.training_plan import TrainingPlan, class_column, target_column
 from engine.som.epochs import Course, Snapshot
 from engine.som.stopping import StopReason
-from engine.som.tiles import tiled
 
 
 class Trainer:
@@ -23,8 +21,6 @@ class Trainer:
         self.plan, self.kind = plan, kind_of(recipe)
         coder = Coder(plan.coding, plan.table)
         self.rows = coder.encode(plan.train_rows, part(progress, 0, 0.9))
-        if self.kind.has_lattice and recipe.training.mode == "batch":
-            self.rows = tiled(self.rows, plan.lattice.n_cells, generator(0, "tiles"))
         self.test_rows = coder.encode(plan.test_rows, part(progress, 0.9, 1))
         self.stages = self.kind.stages(recipe, plan.lattice, len(self.rows))
         classes = class_column(target_column(plan.table, plan.plans))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -52,8 +52,10 @@ def kohonen_rule(
     """
     kind = training.neighbourhood
     if training.mode == "batch":
-        return lambda weights, rows, stage, _, progress: batch_epoch(
-            weights, rows, lattice, stage.radius, stage.rate, kind, progress
+        # Intervals that the user typed follow the textbook to the letter, and so does every last epoch.
+        rough_epochs = epochs - 1 if training.intervals is None and kind == "gaussian" else 0
+        return lambda weights, rows, stage, epoch, progress: batch_epoch(
+            weights, rows, lattice, stage.radius, stage.rate, kind, progress, rough=epoch < rough_epochs
         )
     from engine.som.online import OnlineRule  # numba takes a second to load
 
@@ -122,5 +124,4 @@ def _probe(rows: Rows, goals: ErrorGoals, seed: int, size: int) -> Rows:
         return rows
     if size and len(rows) <= _PROBE_ROWS[1]:
         return rows
-    # Skipping cells does not pay on so few rows.
-    return replace(rows.sample(size, generator(seed, "probe")), tiles=None)
+    return rows.sample(size, generator(seed, "probe"))

@@ -4,18 +4,17 @@ import numpy as np
 
 from engine.core.arrays import Floats
 
-_STEPS = 4
 _WIDE, _AXES_OF_WIDE = 128, 16
 
 
-def leading_axes(rows: Floats, count: int) -> Floats:
+def leading_axes(rows: Floats, count: int, steps: int = 4) -> Floats:
     """A basis (features x count) of the leading principal components of `rows`.
 
     By subspace iteration: a full decomposition of a thousand columns would take seconds.
     """
     centred = rows - rows.mean(axis=0)
     axes: Floats = centred[np.linspace(0, len(rows) - 1, min(len(rows), count)).astype(int)].T
-    for _ in range(_STEPS):
+    for _ in range(steps):
         axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
     return axes
 

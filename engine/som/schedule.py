@@ -10,13 +10,16 @@ from engine.som.lattice import Lattice
 from engine.som.settings import Interval, Training
 
 _INTERVALS = 8
-_EPOCHS_PER_INTERVAL = 3
+_EPOCHS_PER_INTERVAL = 2
 _LAST_RADIUS = 0.85
+_NARROW_RADIUS = 1.4
 # A map that settles stiffly and then has one epoch to loosen is both better ordered and closer to the rows.
 _SETTLING_RADIUS = 1.1
-_LOOSENING_RADIUS = 0.7
+_LOOSENING_RADIUS = 0.6
 _ROWS_PER_NEIGHBOURHOOD = 30
 _FEWEST_SAMPLED_ROWS = 2000
+# More rows than these move a cell by no more than a tenth of its rows' spread.
+_LAST_ROWS_PER_CELL, _FEWEST_LAST_ROWS = 150, 50_000
 _ONLINE_STEPS_PER_CELL = 500
 _ONLINE_RATES = (0.5, 0.01)
 
@@ -32,7 +35,7 @@ class Stage(NamedTuple):
 
 def is_ordering(stage: Stage, stages: Sequence[Stage]) -> bool:
     """Whether the radius is still so wide that the map is being put in order, not fitted to the rows."""
-    return stage.radius > 2 * max(stages[-1].radius, _LOOSENING_RADIUS)
+    return stage.radius > max(2 * stages[-1].radius, _NARROW_RADIUS)
 
 
 def plan_stages(
@@ -66,10 +69,11 @@ def plan_stages(
         Stage(each.epochs, each.radius, each.rate, rows_for(each.radius))
         for each in _shrinking(training, lattice, epochs, _SETTLING_RADIUS if loosens else _LAST_RADIUS)
     ]
+    last_rows = min(n_rows, max(_FEWEST_LAST_ROWS, _LAST_ROWS_PER_CELL * n_cells))
     if loosens:
-        stages.append(Stage(1, _LOOSENING_RADIUS, 1.0, n_rows))
-    elif stages[-1].rows < n_rows:
-        stages.append(stages[-1]._replace(epochs=1, rows=n_rows))
+        stages.append(Stage(1, _LOOSENING_RADIUS, 1.0, last_rows))
+    elif stages[-1].rows < last_rows:
+        stages.append(stages[-1]._replace(epochs=1, rows=last_rows))
     return tuple(stages)
 
 

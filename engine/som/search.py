@@ -9,12 +9,12 @@ from engine.core.arrays import Bools, Floats, Ints, ceil_div
 from engine.core.progress import Progress, unwatched
 from engine.core.threads import run_in_threads, spans
 from engine.features.coded_rows import Rows
+from engine.som.principal import leading_axes
 
 # A chunk's scores stay in the processor's cache between the product and the argmin.
 SCORES_PER_CHUNK = 1 << 17
 _MIN_CHUNK_ROWS = 128
 _SCORES_PER_BLOCK = 1 << 22
-_WORTH_SKIPPING = 0.75
 
 
 class Match(NamedTuple):
@@ -35,54 +35,50 @@ Matcher = Callable[[Rows, Floats, Progress], Match]
 class Search:
     """Finds winners with one matrix product for each chunk of rows.
 
-    Scores rows by |w|^2 - 2 x.w over the features present: the squared distance less the row's |x|^2.
+    It scores rows by |w|^2 - 2 x.w over the features present: the squared distance less the row's |x|^2.
     """
 
-    def __init__(self, weights: Floats, rows: Rows) -> None:
-        """It then takes those `rows`, or any part of them."""
+    def __init__(self, weights: Floats, rows: Rows, rank: int | None = None) -> None:
+        """It then takes those `rows`, or any part of them.
+
+        With a `rank`, wide rows without gaps are compared only along that many directions: those in which
+        the cells differ most.
+        """
         gappy = rows.gappy
         squares = np.square(weights, dtype=np.float64)
         always_present = np.delete(squares, gappy, axis=1).sum(axis=1)
-        self._scorer = np.vstack([-2 * weights.T, squares.T[gappy], always_present]).astype(
-            np.float32, order="C"
-        )
+        scorer: Floats = np.vstack([-2 * weights.T, squares.T[gappy], always_present], dtype=np.float32)
+        self._axes: Floats | None = None
+        if rank is not None and not len(gappy) and min(scorer.shape) > 3 * rank:
+            # What all cells' scores share decides nothing.
+            scorer -= scorer.mean(axis=1, keepdims=True)
+            self._axes = leading_axes(scorer.T, rank, steps=1)
+            scorer = self._axes.T @ scorer
+        self._scorer = np.ascontiguousarray(scorer)
         self._chunk_rows = max(_MIN_CHUNK_ROWS, SCORES_PER_CHUNK // len(weights))
-        self._by_tile: list[tuple[Ints, Floats]] = []
-        self._scores_a_row = len(weights)
-        if rows.tiles and (contenders := rows.tiles.contenders(weights)).mean() < _WORTH_SKIPPING:
-            # Each tile is a call of its own, so blocks are made longer still.
-            self._scores_a_row = int(contenders.sum()) // (2 * len(contenders)) + 1
-            self._by_tile = [(np.flatnonzero(each), self._scorer[:, each]) for each in contenders]
 
     def blocks(self, n_rows: int) -> list[slice]:
         """Work for one thread at a time. The cuts depend on the sizes alone, so every machine sums alike."""
         chunks = ceil_div(n_rows, self._chunk_rows)
-        most = max(1, _SCORES_PER_BLOCK // (self._chunk_rows * self._scores_a_row))
-        count = max(ceil_div(chunks, most), 2 if chunks >= 4 else 1)
+        most = max(1, _SCORES_PER_BLOCK // (self._chunk_rows * self._scorer.shape[1]))
+        # An even number of blocks keeps two cores busy to the end.
+        count = 2 * ceil_div(chunks, 2 * most) if chunks >= 4 else 1
         return spans(n_rows, max(1, ceil_div(n_rows, count)))
 
     def winners(self, rows: Rows) -> Ints:
-        if not (self._by_tile and rows.tiles):
-            return self.best(rows, 1)[0, :]
-        winners = np.empty(len(rows), np.intp)
-        for tile, (cells, scorer) in enumerate(self._by_tile):
-            if len(members := np.flatnonzero(rows.tiles.of_row == tile)):
-                winners[members] = cells[self._least(rows.packed.take(members, axis=0), scorer, 1)[0]]
-        return winners
+        return self.best(rows, 1)[0, :]
 
     def best(self, rows: Rows, count: int) -> Ints:
         """The `count` nearest cells of each row, nearest first, as count x rows."""
-        return self._least(rows.packed, self._scorer, count)
-
-    def _least(self, packed: Floats, scorer: Floats, count: int) -> Ints:
+        packed = rows.packed if self._axes is None else rows.packed @ self._axes
         cells = np.empty((count, len(packed)), np.intp)
-        buffer = np.empty((min(self._chunk_rows, len(packed)), scorer.shape[1]), np.float32)
+        buffer = np.empty((min(self._chunk_rows, len(packed)), self._scorer.shape[1]), np.float32)
         for chunk in spans(len(packed), self._chunk_rows):
-            scores = np.matmul(packed[chunk], scorer, out=buffer[: chunk.stop - chunk.start])
+            scores = np.matmul(packed[chunk], self._scorer, out=buffer[: chunk.stop - chunk.start])
             scores.argmin(axis=1, out=cells[0, chunk])
-            for rank in range(1, count):
-                scores[np.arange(len(scores)), cells[rank - 1, chunk]] = np.inf
-                scores.argmin(axis=1, out=cells[rank, chunk])
+            for place in range(1, count):
+                scores[np.arange(len(scores)), cells[place - 1, chunk]] = np.inf
+                scores.argmin(axis=1, out=cells[place, chunk])
         return cells
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from engine.core.errors import require
+from engine.core.errors import UserError, require
 from engine.core.formatting import (
     exact_text,
 )
@@ -101,10 +101,13 @@ class Interval(Settings, frozen=True):
     def __post_init__(self) -> None:
         require_within(self.epochs, 1, MAX_EPOCHS, tr("epochs of an interval"))
         require_within(self.radius, 0, MAX_MAP_SIDE, tr("radius"))
-        require(
-            0 < self.rate <= 1,
-            tr("An interval's rate must be above 0 and at most 1, not {rate}.", rate=exact_text(self.rate)),
-        )
+        if not 0 < self.rate <= 1:
+            raise UserError(
+                tr(
+                    "An interval's rate must be above 0 and at most 1, not {rate}.",
+                    rate=exact_text(self.rate),
+                )
+            )
 
 
 class Training(Settings, frozen=True):

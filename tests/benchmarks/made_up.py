@@ -29,5 +29,17 @@ def clustered_table(rows, inputs, categories=0, gaps=0.0):
     return new_table("made up", columns)
 
 
+def sheet_table(rows, inputs):
+    """Rows near a curved five-dimensional sheet, with no separate groups."""
+    rng = np.random.default_rng(rows + inputs)
+    places = rng.normal(size=(rows, 5))
+    columns = []
+    for index in range(inputs):
+        straight, bent = rng.normal(size=(2, 5)) / np.sqrt(5)
+        values = places @ straight + np.sin(2 * places @ bent) + 0.3 * rng.normal(size=rows)
+        columns.append(number_column(f"x{index}", (50 + 10 * values).round(4)))
+    return new_table("made up", columns)
+
+
 if __name__ == "__main__":
     write_table(clustered_table(*map(int, sys.argv[2:])), Path(sys.argv[1]))

@@ -23,11 +23,12 @@ from engine.som.quality import topographic_error
 from engine.som.search import match
 from engine.som.settings import MapSize, Stop, Training
 from engine.tables.read import read_table
-from tests.benchmarks.made_up import clustered_table
+from tests.benchmarks.made_up import clustered_table, sheet_table
 
 ROOT = Path(__file__).parents[2]
-SHAPES = [(10_000, 8, 16, 12), (100_000, 20, 20, 20), (1_000_000, 16, 30, 30), (20_000, 200, 20, 20)]
-PARTS = ("batch", "default", "online", "files", "start", "huge")
+SHAPES = [(12_000, 7, 16, 12), (100_000, 22, 20, 20), (1_000_000, 14, 30, 30), (18_000, 180, 20, 20)]
+ROWS = {"sheet": sheet_table, "groups": clustered_table}
+PARTS = ("batch", "default", "mixed", "online", "files", "start", "huge")
 TEN_EPOCHS = Stop(epochs=10)
 START_WINDOW = """
 import os, main
@@ -91,43 +92,37 @@ class Bench:
         return json.loads(subprocess.check_output(list(map(str, command)), stderr=subprocess.DEVNULL))
 
     def versus_fastersom(self, task, table, size, **settings):
-        repeats = 2 if table.n_rows > 500_000 else 9
+        repeats = 1 if table.n_rows > 500_000 else 7
         ours = self.train(table, size, repeats, **settings)
         shape = f"{table.n_rows:,} × {len(table.columns)} on {size.width}×{size.height}"
         return report(f"{task}, {shape}", ours, "fastersom", self.peer("fastersom", size, repeats))
 
-    def batch(self):
-        ratios = [
-            self.versus_fastersom(
-                "10 epochs", clustered_table(rows, inputs), MapSize(*sides, "rect"), stop=TEN_EPOCHS
-            )
-            for rows, inputs, *sides in SHAPES
-        ]
-        print(
-            f"| Geometric mean of those four | fastersom | | | {statistics.geometric_mean(ratios):.2f} | | |"
-        )
-        plain, square = clustered_table(100_000, 20), MapSize(20, 20, "rect")
-        self.versus_fastersom("10 epochs, hexagonal", plain, MapSize(20, 20), stop=TEN_EPOCHS)
-        self.versus_fastersom(
-            "10 epochs, 5 categories", clustered_table(100_000, 20, 5), square, stop=TEN_EPOCHS
-        )
-        for path in self.tables:
-            self.versus_fastersom(f"10 epochs, {path.name}", read_table(path), square, stop=TEN_EPOCHS)
-        for size in (square, MapSize(30, 30, "rect")):
-            gappy, whole = (
-                self.train(clustered_table(100_000, 20, gaps=gaps), size, stop=TEN_EPOCHS)
-                for gaps in (0.1, 0)
-            )
-            report(
-                f"10 epochs, 10% gaps, 100,000 × 20 on {size.width}×{size.height}", gappy, "no gaps", whole
+    def on_every_shape(self, task, **settings):
+        for kind, make in ROWS.items():
+            ratios = [
+                self.versus_fastersom(
+                    f"{task}, {kind}", make(rows, inputs), MapSize(*sides, "rect"), **settings
+                )
+                for rows, inputs, *sides in SHAPES
+            ]
+            print(
+                f"| Geometric mean of those four | fastersom | | | {statistics.geometric_mean(ratios):.2f} | | |"
             )
 
+    def batch(self):
+        self.on_every_shape("10 epochs", stop=TEN_EPOCHS)
+
     def default(self):
-        for rows, inputs, *sides in SHAPES:
-            self.versus_fastersom("Default", clustered_table(rows, inputs), MapSize(*sides, "rect"))
-        self.versus_fastersom("Default, hexagonal", clustered_table(100_000, 20), MapSize(20, 20))
+        self.on_every_shape("Default")
+
+    def mixed(self):
+        square = MapSize(20, 20, "rect")
+        self.versus_fastersom("Default, hexagonal", sheet_table(100_000, 20), MapSize(20, 20))
+        self.versus_fastersom("Default, 5 categories", clustered_table(100_000, 20, 5), square)
         for path in self.tables:
-            self.versus_fastersom(f"Default, {path.name}", read_table(path), MapSize(20, 20, "rect"))
+            self.versus_fastersom(f"Default, {path.name}", read_table(path), square)
+        gappy, whole = (self.train(clustered_table(100_000, 20, gaps=gaps), square) for gaps in (0.1, 0))
+        report("Default, 10% gaps, 100,000 × 20 on 20×20", gappy, "no gaps", whole)
 
     def online(self):
         for (rows, inputs, *sides), peers in zip(SHAPES, (["kohonen", "minisom"], ["kohonen"]), strict=False):
@@ -149,7 +144,11 @@ class Bench:
         return source, best(repeats, sys.executable, "main.py", *job)
 
     def files(self):
-        for rows, inputs, side, suffix in ((100_000, 20, 20, "xlsx"), (1_000_000, 16, 30, "csv")):
+        for rows, inputs, side, suffix in (
+            (100_000, 20, 20, "xlsx"),
+            (1_000_000, 16, 30, "csv"),
+            (18_000, 180, 20, "csv"),
+        ):
             source, ours = self.whole_job(rows, inputs, side, suffix, 2)
             theirs = best(2, *self.peers, "script", source, source.with_stem("out"), side, side)
             report(f"Whole process, {rows:,} × {inputs} {suffix}", ours, "pandas and fastersom", theirs)

@@ -18,9 +18,9 @@ def test_sampled_training_is_as_good_as_full_passes_and_keeps_the_map_in_order()
     assert sampled.quantization_error <= 1.02 * full.quantization_error
 
 
-def test_only_the_last_automatic_epoch_needs_every_row():
+def test_the_automatic_schedule_needs_only_samples_of_a_long_table():
     *sampled, last = NETWORK_KINDS["map"].stages(Recipe(), Lattice(30, 30, "hex"), 1_000_000)
-    assert (last.epochs, last.rows) == (1, 1_000_000)
+    assert (last.epochs, last.rows) == (1, 135_000)
     assert sum(stage.epochs * stage.rows for stage in sampled) < 300_000
 
 

@@ -15,7 +15,6 @@ from engine.som.schedule import Stage
 from engine.som.search import SCORES_PER_CHUNK, match
 from engine.som.settings import Training
 from engine.som.start import starting_weights
-from engine.som.tiles import tiled
 
 CASES = pytest.mark.parametrize(
     ("lattice", "kind", "radius", "gaps"),
@@ -91,17 +90,21 @@ def test_the_size_of_chunks_changes_no_winner(chunks, beyond):
     assert match(Rows.of(values), weights).cells.tolist() == [winner(row, weights) for row in values]
 
 
-@pytest.mark.parametrize("apart", [0, 1, 5])
-def test_skipping_far_cells_changes_no_winner(apart):
+@pytest.mark.parametrize("gaps", [0, 0.2])
+@pytest.mark.parametrize("apart", [1, 5])
+@pytest.mark.parametrize(
+    "lattice", [Lattice(16, 14, "hex"), Lattice(60, 1, "rect"), Lattice(15, 15, "rect", True)]
+)
+def test_rough_epochs_lead_to_as_good_a_map_as_exact_ones(apart, gaps, lattice):
     rng = np.random.default_rng(apart)
-    values = rng.normal(0, apart, (6, 60))[rng.integers(6, size=5000)] + rng.normal(size=(5000, 60))
-    values[:5] *= 30
-    plain, lattice = Rows.of(values), Lattice(16, 14, "hex")
-    rows, weights = tiled(plain, lattice.n_cells, rng), starting_weights(plain, lattice, "pca", rng)
-    for radius in (4, 2, 1, 0.5):
-        weights = batch_epoch(weights, rows, lattice, radius, 1, "gaussian")
-        assert match(rows, weights).distances == pytest.approx(match(plain, weights).distances, rel=1e-5)
-    assert (rows.tiles.contenders(weights).mean() < 0.5) == (apart == 5)
+    values = rng.normal(0, apart, (30, 80))[rng.integers(30, size=2000)] + rng.normal(size=(2000, 80))
+    rows, errors = Rows.of(np.where(rng.random(values.shape) < gaps, np.nan, values)), []
+    for rough in (False, True):
+        weights = starting_weights(rows, lattice, "pca", rng)
+        for radius in np.geomspace(4, 1, 10):
+            weights = batch_epoch(weights, rows, lattice, radius, 1, "gaussian", rough=rough)
+        errors.append(match(rows, batch_epoch(weights, rows, lattice, 0.6, 1, "gaussian")).distances.mean())
+    assert errors[1] <= 1.05 * errors[0]
 
 
 def test_a_row_with_gaps_does_not_look_closer_than_it_is():
