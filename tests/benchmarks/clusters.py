@@ -1,35 +1,37 @@
-"""How right the clusters are: python -m tests.benchmarks.clusters FOLDER [PART...]
+"""How right and how steady the clusters are: python -m tests.benchmarks.clusters FOLDER [PART...]
 
-FOLDER/labelled holds CSV files of numbers with a `label` column. FOLDER/tables holds business tables.
-FOLDER/baselines.csv, if present, holds other tools' results, with a line for each labelled `set`.
+FOLDER/business holds CSV files without an answer. FOLDER/planted, real, shapes and labelled hold CSV files
+with a `label` column, in which `noise` marks rows that are not scored. The other parts make their own tables.
 """
 
 import argparse
 import itertools
 import time
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+from sklearn.metrics import adjusted_rand_score
 
 from engine.clusters.find import find_clusters
 from engine.clusters.settings import Clustering
 from engine.pipeline.analysis import analyse
-from engine.som.settings import MapSize
 from engine.tables.read import read_table
-from tests.benchmarks import shapes
+from tests.benchmarks import customers, shapes
 from tests.benchmarks.made_up import clustered_table
-from tests.samples import adjusted_rand, recipe_with, table_of
+from tests.samples import recipe_with, table_of
 
-SEEDS = (1, 2, 3)
-# The method was designed on draw 1.
-DRAW = 2
-BUSINESS_TABLES = ("wholesale_customers", "CC GENERAL", "Telco-Customer-Churn", "Mall_Customers", "diamonds")
-METHODS = ("auto", "ward", "kmeans")
+RUNS, KEPT_SHARE = 3, 0.9
+FORMLESS_DRAWS = 20
+# The method was designed on lower seeds of the generators.
+FIRST_DRAW = 1000
 
 
-def show(*cells):
-    print("|", " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells), "|")
+def show(*entries):
+    print(
+        "|", " | ".join(f"{entry:.3f}" if isinstance(entry, float) else str(entry) for entry in entries), "|"
+    )
 
 
 def show_head(*titles):
@@ -38,106 +40,98 @@ def show_head(*titles):
     print("|---" * len(titles) + "|")
 
 
-def analyses(table, target=None):
-    return [analyse(table, recipe_with(target, seed=seed)) for seed in SEEDS]
+def tables_in(folder):
+    return {path.stem: read_table(path) for path in sorted(folder.glob("*.csv"))}
 
 
-def agreement(runs):
-    pairs = itertools.combinations(runs, 2)
-    return np.mean(
-        [adjusted_rand(first.membership.labels, second.membership.labels) for first, second in pairs]
-    )
+def show_steadiness(title, tables, seed):
+    """Each run has its own 90% of the rows and its own seed. Two runs are compared on the rows they share."""
+    show_head(title, "Agreement", "Clusters", "Smallest", "Largest", "Usable")
+    agreements, usable = [], 0
+    for name, table in tables.items():
+        runs = np.full((RUNS, table.n_rows), -1)
+        for own_seed, labels in enumerate(runs, RUNS * seed):
+            order = np.random.default_rng(own_seed).permutation(table.n_rows)
+            kept = np.sort(order[: round(KEPT_SHARE * table.n_rows)])
+            labels[kept] = analyse(table.take(kept), recipe_with(seed=own_seed)).membership.labels
+        pairs = [runs[[*pair]] for pair in itertools.combinations(range(RUNS), 2)]
+        agreements.append(np.mean([adjusted_rand_score(*pair[:, (pair >= 0).all(axis=0)]) for pair in pairs]))
+        shares = [np.bincount(labels[labels >= 0]) / np.sum(labels >= 0) for labels in runs]
+        smallest, largest = min(map(min, shares)), max(map(max, shares))
+        is_usable = all(3 <= len(run) <= 8 for run in shares) and smallest >= 0.03 and largest <= 0.55
+        usable += is_usable
+        counts = ", ".join(str(len(run)) for run in shares)
+        show(name, agreements[-1], counts, f"{smallest:.0%}", f"{largest:.0%}", "yes" if is_usable else "no")
+    show(f"Mean of {len(tables)}", np.mean(agreements), "", "", "", usable)
 
 
-def scores(runs, method="auto"):
-    """The true count, the counts found, and the figures that are averaged over tables."""
-    truth, classes = runs[0].table.column("label").categories
-    told = [run.reclustered(Clustering(method, len(classes))) for run in runs]
-    free = [run.reclustered(Clustering(method)) for run in runs]
-    counts = [len(run.model.partition) for run in free]
-    figures = {
-        "ARI, told": np.mean([adjusted_rand(truth, run.membership.labels) for run in told]),
-        "ARI, automatic": np.mean([adjusted_rand(truth, run.membership.labels) for run in free]),
-        "Count right": np.mean(np.equal(counts, len(classes))),
-        "Seeds agree": agreement(free),
+def show_accuracy(title, tables, seed):
+    """The adjusted Rand index against the labels, when told their count and when left to find it."""
+    show_head(title, "Classes", "Found", "ARI, told", "ARI, automatic")
+    lines = []
+    for name, table in tables.items():
+        truth, classes = table.column("label").categories
+        scored = np.array([level != "noise" for level in classes])[truth]
+        if (count := len(np.unique(truth[scored]))) < 2:
+            continue
+        automatic = analyse(table, recipe_with("label", seed=seed))
+        told = automatic.reclustered(Clustering(count=count))
+        lines.append(
+            [adjusted_rand_score(truth[scored], run.membership.labels[scored]) for run in (told, automatic)]
+        )
+        show(name, count, automatic.membership.count, *lines[-1])
+    show(f"Mean of {len(lines)}", "", "", *np.mean(lines, axis=0))
+
+
+def business(folder, seed):
+    show_steadiness("business", tables_in(folder / "business"), seed)
+
+
+def with_labels(name, folder, seed):
+    show_accuracy(name, tables_in(folder / name), seed)
+
+
+def generated(_, seed):
+    frames = {
+        f"{n_rows} customers of {n_types} types": customers.customers(
+            np.random.default_rng([FIRST_DRAW + seed, n_rows, n_types]), n_rows, n_types
+        )
+        for n_rows, n_types in itertools.product((600, 1500, 5000), range(3, 9))
     }
-    return len(classes), counts, figures
+    show_accuracy("made-up customers", {name: table_of(frame) for name, frame in frames.items()}, seed)
+    drawn = {name: table_of(shapes.draw(shape, FIRST_DRAW + seed)) for name, shape in shapes.CHECK.items()}
+    show_accuracy("made-up shapes", drawn, seed)
 
 
-def show_scores(runs_by_name, peers):
-    lines = {name: scores(runs) for name, runs in runs_by_name.items()}
-    figures = pd.DataFrame({name: line[2] for name, line in lines.items()}).T.join(peers)
-    show_head("Set", "Classes", "Found", *figures.columns)
-    for name, (classes, counts, _) in lines.items():
-        show(name, classes, ", ".join(map(str, counts)), *figures.loc[name])
-    show(f"Mean of {len(lines)}", "", "", *(f"{mean:.3f}" for mean in figures.mean()))
+def formless(_, seed):
+    show_head("Tables without groups", "Tables", "Said to have some")
+    for index, kind in enumerate(customers.FORMLESS_KINDS):
+        rngs = (np.random.default_rng([FIRST_DRAW + seed, index, draw]) for draw in range(FORMLESS_DRAWS))
+        runs = (analyse(table_of(customers.formless(rng, kind)), recipe_with(seed=seed)) for rng in rngs)
+        show(kind, FORMLESS_DRAWS, sum(run.verdict.groups > 1 for run in runs))
 
 
-def show_formless(runs_by_name):
-    show_head("Table without groups", "Runs that say so", "Segments")
-    for name, runs in runs_by_name.items():
-        counts = ", ".join(str(len(run.model.partition)) for run in runs)
-        show(name, f"{sum(not run.verdict.natural for run in runs)} of {len(runs)}", counts)
-
-
-def labelled(folder):
-    runs = {path.stem: analyses(read_table(path), "label") for path in sorted(folder.glob("labelled/*.csv"))}
-    grouped = {name: each for name, each in runs.items() if len(each[0].target.categories.levels) > 1}
-    baselines = folder / "baselines.csv"
-    peers = pd.read_csv(baselines, index_col="set").select_dtypes(float) if baselines.exists() else []
-    show_scores(grouped, peers)
-    show_formless({name: each for name, each in runs.items() if name not in grouped})
-    means = {
-        method: pd.DataFrame([scores(each, method)[2] for each in grouped.values()]).mean()
-        for method in METHODS
-    }
-    show_head("Method", *means["auto"].index)
-    for method, figures in means.items():
-        show(method, *figures)
-
-
-def generated(_):
-    def runs_of(family):
-        return {name: analyses(table_of(shapes.draw(shape, DRAW)), "label") for name, shape in family.items()}
-
-    show_scores(runs_of(shapes.TUNING), [])
-    show_scores(runs_of(shapes.CHECK), [])
-    show_formless(runs_of(shapes.FORMLESS))
-
-
-def business(folder):
-    show_head("Table", "Segments", "Largest", "Smallest", "Seeds agree")
-    for name in BUSINESS_TABLES:
-        runs = analyses(read_table(folder / "tables" / f"{name}.csv"))
-        shares = [np.bincount(run.model.partition.of_cell, run.hits) / run.hits.sum() for run in runs]
-        counts, every = ", ".join(str(len(each)) for each in shares), np.concatenate(shares)
-        show(name, counts, f"{every.max():.0%}", f"{every.min():.1%}", agreement(runs))
-
-
-def seconds(folder):
-    tables = {
-        "100,000 x 20": clustered_table(100_000, 20),
-        "1,000,000 x 16": clustered_table(1_000_000, 16),
-        "20,000 x 200": clustered_table(20_000, 200),
-        **{name: read_table(folder / "tables" / f"{name}.csv") for name in ("diamonds", "CC GENERAL")},
-    }
-    show_head("Table", "Cells", *METHODS)
-    for (name, table), side in itertools.product(tables.items(), (20, 50)):
-        evidence = analyse(table, recipe_with(map=MapSize(side, side))).evidence
-        show(name, f"{side**2:,}", *(min(timed(evidence, method) for _ in range(3)) for method in METHODS))
-
-
-def timed(evidence, method):
-    start = time.perf_counter()
-    find_clusters(evidence, Clustering(method))
-    return time.perf_counter() - start
+def seconds(_, seed):
+    show_head("Table", "Clustering, CPU seconds", "A change of count, CPU seconds")
+    for n_rows, n_columns in ((1000, 10), (100_000, 2), (100_000, 20), (1_000_000, 16), (20_000, 200)):
+        analysis = analyse(clustered_table(n_rows, n_columns), recipe_with(seed=seed))
+        start = time.process_time()
+        find_clusters(replace(analysis.evidence), Clustering())
+        found = time.process_time()
+        analysis.reclustered(Clustering(count=5))
+        show(f"{n_rows:,} x {n_columns}", found - start, time.process_time() - found)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (labelled, generated, business, seconds)}
+    parts = {
+        "business": business,
+        **{name: partial(with_labels, name) for name in ("planted", "real", "shapes", "labelled")},
+        **{part.__name__: part for part in (generated, formless, seconds)},
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*", default=parts, help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     for name in arguments.parts:
-        parts[name](arguments.folder)
+        parts[name](arguments.folder, arguments.seed)
