@@ -219,7 +219,7 @@ class MapsView(QWidget):
             tr("cluster {number}: {name}", number=cluster + 1, name=cluster_names(partition)[cluster]),
         )
         names = ", ".join(self._rows_in(cell)) if self.marks.columns[0] is not None else ""
-        self.readout.setText(" · ".join(filter(None, (*parts[:2], names, parts[2]))))
+        self.readout.setText(" · ".join(filter(None, (*parts, names))))
 
 
 def _tile_size(room: QSize, across: int, lines: int, aspect: float) -> QSize:

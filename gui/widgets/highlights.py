@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QTransf
 
 from engine.output.pictures.canvas import Rendering
 from engine.output.pictures.ink import DARK_LINE, FOUND, MARKED, VEIL
-from engine.output.pictures.maps import DOT_RADIUS, Highlights, marker_outline, marker_widths
+from engine.output.pictures.maps import DOT_RADIUS, Highlights, Marker, marker_for
 from engine.som.lattice import Lattice
 from gui.widgets.sketches import polygon
 from gui.widgets.theme import ink
@@ -34,14 +34,20 @@ def highlighted(
                 markers, rim = _markers(lattice, cells, rendering.unit, colour, scale)
                 painter.drawPixmap(QPointF(*(rendering.cells[0] - rim).tolist()), markers)
             elif cells:
-                _stamp(painter, rendering.cells[sorted(cells)].tolist(), _marker(None, 0, colour, scale))
+                _stamp(
+                    painter,
+                    rendering.cells[sorted(cells)].tolist(),
+                    _stencil(marker_for(None, 0, len(cells)), colour, scale),
+                )
     return pixmap
 
 
 def paint_hover(painter: QPainter, rendering: Rendering, lattice: Lattice | None, cell: int) -> None:
     """Outline the cell under the pointer."""
     assert rendering.cells is not None
-    _outline(painter, QPointF(*rendering.cells[cell].tolist()), lattice, rendering.unit, "#ffffff")
+    _outline(
+        painter, QPointF(*rendering.cells[cell].tolist()), marker_for(lattice, rendering.unit), "#ffffff"
+    )
 
 
 def paint_value(painter: QPainter, text: str, at: QPointF, width: int) -> None:
@@ -94,7 +100,7 @@ def _markers(
     lattice: Lattice, cells: frozenset[int], unit: float, colour: str, scale: float
 ) -> tuple[QPixmap, float]:
     """The markers of these cells, for all tiles of one size, and how far cell 0 lies from the corner."""
-    marker = _marker(lattice, unit, colour, scale)
+    marker = _stencil(marker_for(lattice, unit, len(cells)), colour, scale)
     rim = marker.deviceIndependentSize().width() / 2
     places = lattice.positions * unit + rim
     markers = _clear_pixmap(*(places.max(axis=0) + rim).tolist(), scale=scale)
@@ -103,13 +109,13 @@ def _markers(
     return markers, rim
 
 
-def _marker(lattice: Lattice | None, unit: float, colour: str, scale: float) -> QPixmap:
-    side = 2 * math.ceil(np.abs(marker_outline(lattice, unit)).max() + 3)
-    marker = _clear_pixmap(side, side, scale=scale)
-    with QPainter(marker) as painter:
+def _stencil(marker: Marker, colour: str, scale: float) -> QPixmap:
+    side = 2 * math.ceil(np.abs(marker.corners).max() + 3)
+    pixmap = _clear_pixmap(side, side, scale=scale)
+    with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _outline(painter, QPointF(side / 2, side / 2), lattice, unit, colour)
-    return marker
+        _outline(painter, QPointF(side / 2, side / 2), marker, colour)
+    return pixmap
 
 
 def _stamp(painter: QPainter, places: list[list[float]], marker: QPixmap) -> None:
@@ -119,10 +125,10 @@ def _stamp(painter: QPainter, places: list[list[float]], marker: QPixmap) -> Non
         painter.drawPixmap(QPointF(x - half, y - half), marker)
 
 
-def _outline(painter: QPainter, centre: QPointF, lattice: Lattice | None, unit: float, colour: str) -> None:
-    corners = polygon(marker_outline(lattice, unit)).translated(centre)
+def _outline(painter: QPainter, centre: QPointF, marker: Marker, colour: str) -> None:
+    corners = polygon(marker.corners).translated(centre)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for line, width in zip((DARK_LINE, colour), marker_widths(lattice, unit), strict=True):
+    for line, width in zip((DARK_LINE, colour), marker.widths, strict=True):
         painter.setPen(QPen(QColor(line), width))
         painter.drawPolygon(corners)
 

@@ -5,7 +5,14 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
@@ -136,6 +143,8 @@ class RowsView(QTableView):
         self.setShowGrid(True)
         self.rows_model, self._copier = RowsModel(self), Lane(self)
         self.setModel(self.rows_model)
+        # To paint itself, a header that shares the selection asks about every selected row of every column.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.rows_model, self))
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag(RIGHT))
 
     def fit_columns(self) -> None:

@@ -13,7 +13,7 @@ from engine.features.yes_no import YesNoInput, is_yes_no
 from engine.pipeline.networks import NETWORK_KINDS, NetworkKind, pattern_positions
 from engine.pipeline.recipe import Network, Recipe
 from engine.pipeline.training_plan import class_column
-from engine.som.settings import MapSize
+from engine.som.settings import MapSize, fitting_height
 from gui.widgets.fields import Choice, Form, RowList, Tick, Whole
 from gui.widgets.rows import RowsView
 from gui.widgets.sketches import LatticeSketch
@@ -41,6 +41,7 @@ class MapPage(SettingsPage):
         )
         self.kind, self.shape = Choice(), Choice(labels.SHAPES)
         self.suggested = Tick(tr("Suggested from the data"))
+        self.wrap = Tick(tr("Join opposite edges"))
         self.cells_x, self.cells_y = Whole(1, MAX_MAP_SIDE), Whole(1, MAX_MAP_SIDE)
         self.neurons, self.patterns = Whole(1, MAX_CLUSTERS), RowList()
         self.sketch, self.rows = LatticeSketch(tr("Lattice")), RowsView(tr("Rows to pick patterns from"))
@@ -48,8 +49,9 @@ class MapPage(SettingsPage):
         form.add(tr("Net&work"), self.kind)
         form.add(tr("Si&ze"), self.suggested, tr("From the number of rows and the way they spread."))
         form.add(tr("Cells along &X"), self.cells_x, tr("The map's width."))
-        form.add(tr("Cells along &Y"), self.cells_y, tr("The map's height. With 1, the cells form a line."))
+        form.add(tr("Cells along &Y"), self.cells_y)
         form.add(tr("&Shape"), self.shape, tr("Hexagons have six equal neighbours and show borders best."))
+        form.add(tr("&Edges"), self.wrap, tr("No cell then lies at an edge, but a cluster may run over one."))
         form.add(tr("Ne&urons"), self.neurons, tr("One for each cluster that you want."))
         form.add(
             tr("Pattern r&ows"),
@@ -61,7 +63,7 @@ class MapPage(SettingsPage):
         self._below.addWidget(self.rows)
         self.arrange(form, (self._below, 1))
         self.watch(self._size_by_hand, self.cells_x, self.cells_y)
-        self.watch(self.apply, self.kind, self.suggested, self.shape, self.neurons, self.patterns)
+        self.watch(self.apply, self.kind, self.suggested, self.shape, self.wrap, self.neurons, self.patterns)
         self.rows.selectionModel().selectionChanged.connect(self._pick_patterns)
 
     def enter(self) -> None:
@@ -83,6 +85,7 @@ class MapPage(SettingsPage):
         self.cells_x.set_value(recipe.map.width or self.cells_x.value())
         self.cells_y.set_value(recipe.map.height or self.cells_y.value())
         self.shape.set_value(recipe.map.shape)
+        self.wrap.set_value(recipe.map.wrap)
         self.neurons.set_value(recipe.network.neurons)
         self.patterns.set_value(self._pattern_rows(recipe.network))
 
@@ -102,9 +105,9 @@ class MapPage(SettingsPage):
         if kind.has_patterns:
             network = replace(network, reference_rows=(), pattern_rows=self.patterns.value())
         if kind.has_lattice:
-            size = MapSize(shape=self.shape.value())
+            size = MapSize(shape=self.shape.value(), wrap=self.wrap.value())
             if not self.suggested.value():
-                size = replace(size, width=self.cells_x.value(), height=self.cells_y.value())
+                size = replace(size, width=self.cells_x.value(), height=self._height)
         return replace(recipe, network=network, map=size, lvq=recipe.lvq if kind.follows_kohonen else None)
 
     def show_effects(self) -> None:
@@ -127,9 +130,19 @@ class MapPage(SettingsPage):
         self.sketch.set_title(" · ".join(parts))
         self.sketch.show_cells(lattice)
 
+    @property
+    def _height(self) -> int:
+        return fitting_height(self.cells_y.value(), self.shape.value(), self.wrap.value())
+
     def _show_fields(self, kind: NetworkKind) -> None:
+        about_height = tr("The map's height. With 1, the cells form a line.")
+        if self._height != self.cells_y.value() and not self.suggested.value():
+            about_height = tr(
+                "Joined hexagons need an even height, so the map gets {height}.", height=self._height
+            )
+        self._form.explain(self.cells_y, about_height)
         self._form.explain(self.kind, str(_ABOUT[kind.key]))
-        for field in (self.suggested, self.cells_x, self.cells_y, self.shape):
+        for field in (self.suggested, self.cells_x, self.cells_y, self.shape, self.wrap):
             self._form.show_line(field, kind.has_lattice)
         self._form.show_line(self.neurons, kind.has_neuron_count)
         self._form.show_line(self.patterns, kind.has_patterns)

@@ -28,7 +28,7 @@ from wizards.page import Page
 
 CLIPBOARD = "clipboard"
 _FILES = {"xlsx": later("Excel workbook"), "csv": later("CSV text"), "parquet": later("Parquet")}
-_FIELD_WIDTH, _TRIAL_HEIGHT = 520, 170
+_FIELD_WIDTH = 520
 
 
 class ExportPage(Page):
@@ -58,7 +58,6 @@ class ExportPage(Page):
         self.fill_gaps = Tick(tr("Fill them from the map, in new columns"))
         self.trial, self._trying = Sheet(tr("How well gaps are filled")), Lane(self)
         form.add(tr("&Gaps"), self.fill_gaps)
-        self.trial.setMinimumHeight(_TRIAL_HEIGHT)
         self.arrange(form, (self.trial, 100), None, self.tasks)
         self._show_filling()
         self.watch(self._show_filling, self.what, self.fill_gaps)

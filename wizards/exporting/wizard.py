@@ -19,7 +19,7 @@ from gui.work.preferences import remember, user_dialect
 from wizards.exporting.export_page import ExportPage
 from wizards.frame import Button, Wizard
 
-_SIZE = QSize(680, 300)
+_SIZE, _HEIGHT_WITH_TRIAL = QSize(680, 300), 480
 
 
 class ExportWizard(Wizard):
@@ -33,6 +33,9 @@ class ExportWizard(Wizard):
         self._page, self._source, self._done, self._owner = page, source, done, parent
         self._dialect = user_dialect()
         self.setButtonText(Button.FinishButton, tr("&Export"))
+        page.fill_gaps.changed.connect(
+            lambda: self.resize(self.width(), max(self.height(), _HEIGHT_WITH_TRIAL))
+        )
 
     def accept(self) -> None:
         """Stays open until the table is written, so that after a failure another place can be tried."""

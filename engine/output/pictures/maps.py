@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -24,8 +25,9 @@ from engine.som.neighbourhood import spread
 from engine.som.sammon import sammon
 
 # In logical pixels.
-DOT_RADIUS, SMALLEST_MARKER = 6.0, 8.0
+DOT_RADIUS, _SMALLEST_MARKER = 6.0, 8.0
 _BADGE_RADIUS, _LARGE_PICTURE = 9.0, 500
+_FEW_MARKERS = 40
 
 
 @dataclass(frozen=True)
@@ -171,15 +173,16 @@ class MapPicture:
         if highlights.selected:
             others = np.delete(places, list(highlights.selected), axis=0)
             corners = others[:, None] + (
-                lattice.outline * surface.unit if lattice else marker_outline(None, 0)
+                lattice.outline * surface.unit if lattice else marker_for(None, 0).corners
             )
             veil = PolyCollection(
                 list(corners), color=surface.ink.paper, alpha=VEIL, lw=0, antialiaseds=False, zorder=5
             )
             axes.add_collection(veil, autolim=False)
         for cells, colour in ((highlights.found, FOUND), (highlights.marked, MARKED)):
-            outlines = places[sorted(cells)][:, None] + marker_outline(lattice, surface.unit)
-            for edge, pixels in zip((DARK_LINE, colour), marker_widths(lattice, surface.unit), strict=True):
+            corners, widths = marker_for(lattice, surface.unit, len(cells))
+            outlines = places[sorted(cells)][:, None] + corners
+            for edge, pixels in zip((DARK_LINE, colour), widths, strict=True):
                 width = pixels * POINTS_PER_PIXEL
                 marker = PolyCollection(
                     list(outlines), facecolors="none", edgecolors=edge, linewidths=width, zorder=6
@@ -187,17 +190,24 @@ class MapPicture:
                 axes.add_collection(marker, autolim=False)
 
 
-def marker_outline(lattice: Lattice | None, unit: float) -> Floats:
-    """The corners, in pixels about its centre, of the marker of a cell; a ring on a projection."""
-    if lattice is not None:
-        return lattice.outline * max(0.9 * unit, SMALLEST_MARKER)
+class Marker(NamedTuple):
+    """A cell's marker in pixels: its corners about 0, and the widths of a dark and a coloured line."""
+
+    corners: Floats
+    widths: tuple[float, float]
+
+
+def marker_for(lattice: Lattice | None, unit: float, count: int = 1) -> Marker:
+    """The marker of each of `count` cells: an outline, a ring on a projection, or a dot if there are many."""
     angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
-    return np.column_stack([DOT_RADIUS * np.cos(angles), DOT_RADIUS * np.sin(angles)])
-
-
-def marker_widths(lattice: Lattice | None, unit: float) -> tuple[float, float]:
-    """The widths in pixels of a marker's dark line, and of the coloured one on it."""
-    return (4, 2) if lattice is not None and unit > 14 else (2.8, 1.4)
+    ring = np.column_stack([np.cos(angles), np.sin(angles)])
+    # Many small outlines would hide the map.
+    if count > _FEW_MARKERS and (lattice is None or unit < 2 * _SMALLEST_MARKER):
+        radius = 0.9 if lattice is None else max(0.1 * unit, 0.6)
+        return Marker(ring * radius, (2 * radius + 1, 2 * radius))
+    if lattice is None:
+        return Marker(ring * DOT_RADIUS, (2.8, 1.4))
+    return Marker(lattice.outline * max(0.9 * unit, _SMALLEST_MARKER), (4, 2) if unit > 14 else (2.8, 1.4))
 
 
 def map_picture(analysis: Analysis, key: str) -> tuple[MapPicture, Layer]:

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 from engine.output.pictures.dendrogram import DENDROGRAM
 from engine.output.pictures.ink import FOUND, MARKED
 from engine.output.pictures.layers import CLUSTERS, U_MATRIX
+from engine.output.project_file import open_model
+from engine.som.lattice import Lattice
 from gui.views.marks_bar import Kind
 from gui.widgets.map_tile import MapTile
 from tests.driver import press, settle
@@ -191,3 +193,23 @@ def test_the_export_wizard_shows_how_well_gaps_are_filled_and_fills_them(trained
 def test_a_table_without_gaps_is_not_offered_filling(app, maps):
     app.act("Export")
     assert not app.page.fill_gaps.isVisible()
+
+
+def test_the_wizard_joins_the_edges_and_the_keys_walk_over_them(app, tmp_path):
+    app.load(saved(towns(), tmp_path / "towns.csv"))
+    page = app.go_to("Map")
+    page.wrap.set_value(True)
+    page.cells_x.set_value(6)
+    page.cells_y.set_value(5)
+    settle()
+    assert "the map gets 6" in page.cells_y.accessibleDescription()
+    assert app.run().model.network.lattice == Lattice(6, 6, "hex", wrap=True)
+    app.open_tab("Maps")
+    walked = []
+    for key in (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Down):
+        QTest.keyClick(app.results.maps.tiles[CLUSTERS], key)
+        walked.append(app.results.selection.hovered)
+    assert walked == [5, 35, 30, 0]
+    app.act("Save")
+    app.choose(tmp_path / "torus.somw")
+    assert open_model(tmp_path / "torus.somw").model.network.lattice.wrap
