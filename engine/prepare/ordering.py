@@ -39,7 +39,7 @@ def ranks_of_values(values: Sequence[str], order: Sequence[str]) -> Floats:
     known = {category_key(value): rank for rank, value in enumerate(order, 1)}
     ranks = np.array([known.get(category_key(value), np.nan) for value in values], dtype=np.float64)
     if len(values) <= MOST_ORDERED_VALUES:
-        for position in np.flatnonzero(np.isnan(ranks)):
+        for position in np.flatnonzero(np.isnan(ranks)).tolist():
             ranks[position] = _rank_between(values[position], order)
     return ranks
 

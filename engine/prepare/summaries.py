@@ -35,7 +35,7 @@ class Buckets:
     def total(self, column: Column) -> Floats:
         """The sum of the values that are there; a gap if none is."""
         numbers = np.nan_to_num(column.numbers) if column.missing else column.numbers
-        totals = np.bincount(self.rows, numbers, self.size + 1)[:-1].astype(np.float64)
+        totals: Floats = np.bincount(self.rows, numbers, self.size + 1)[:-1].astype(np.float64)
         # Purchases and returns that cancel leave rounding noise in place of zero.
         if (numbers < 0).any():
             totals[np.abs(totals) < 1e-12 * np.bincount(self.rows, np.abs(numbers), self.size + 1)[:-1]] = 0
