@@ -75,7 +75,13 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--fill-gaps", action="store_true", help=tr("add a filled copy of each input that has gaps")
         )
+        command.add_argument(
+            "--lines", type=Path, metavar="FILE", help=tr("also write the grouped lines with their clusters")
+        )
     for command in (inspect, cluster):
+        command.add_argument(
+            "--per-customer", action="store_true", help=tr("turn order lines into one row per customer")
+        )
         command.add_argument("--target", metavar="COL", help=tr("laid over the map, never trained on"))
         command.add_argument(
             "--info", action="append", default=[], metavar="COL", help=tr("only carried along; repeats")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.cli.arguments import recipe_from
 from engine.cli.console import Steps, aligned, show_result
-from engine.cli.files import check_fits, check_paths, dialect_from, read_input
+from engine.cli.files import check_fits, check_lines_fit, check_paths, dialect_from, prepare_input, read_input
 from engine.cli.filling import Filling
 from engine.core.errors import require
 from engine.core.formatting import (
@@ -17,10 +17,12 @@ from engine.core.progress import part
 from engine.core.translation import tr, tr_n
 from engine.describe.left_out import left_out, left_out_notes
 from engine.describe.names import cluster_names, description
+from engine.describe.preparation import preparation_notes
 from engine.describe.quality import flag_notes, pooling_notes, quality_facts, stop_text
 from engine.describe.rules import agreement_text, rule_notes, rules_of
 from engine.describe.verdict import verdict_text
 from engine.output.export import cell_table, clustered_rows, write_clustered
+from engine.output.lines import clustered_lines
 from engine.output.project_file import save_project, save_without_rows
 from engine.pipeline.analysis import Analysis, analyse
 from engine.pipeline.filling import check_fillable, filled_columns
@@ -37,9 +39,9 @@ def run(options: argparse.Namespace) -> None:
     recipe, dialect, steps = recipe_from(options), dialect_from(options), Steps()
     check_paths(
         [options.table, options.recipe],
-        [options.output, options.cells, options.save, options.report, options.rules],
+        [options.output, options.lines, options.cells, options.save, options.report, options.rules],
     )
-    for path in filter(None, [options.output, options.cells]):
+    for path in filter(None, [options.output, options.lines, options.cells]):
         check_writable(path, 0, 0)
     for path in filter(None, [options.save, options.report]):
         require(
@@ -57,9 +59,11 @@ def run(options: argparse.Namespace) -> None:
     if options.fill_gaps:
         check_fillable(kind_of(recipe), recipe.unit_rows)
     table = read_input(options, recipe, steps, to_train=True)
-    check_fits(options.output, table)
+    recipe, prepared, hints = prepare_input(options, recipe, table, steps)
+    check_fits(options.output, prepared.table)
+    check_lines_fit(options.lines, prepared)
     with steps.step("cluster", tr("Training")) as progress:
-        analysis = analyse(table, recipe, progress, steps.lap)
+        analysis = analyse(prepared, recipe, progress, steps.lap)
     filling = Filling()
     if options.fill_gaps:
         with steps.step("fill", tr("Filling")) as progress:
@@ -70,9 +74,13 @@ def run(options: argparse.Namespace) -> None:
     with steps.step("write", tr("Writing")) as progress:
         labelled = clustered_rows(analysis, part(progress, 0, 0.1)).extended(filling.columns)
         written = write_clustered(analysis, labelled.table, options.output, part(progress, 0.1, 1), dialect)
+        if options.lines:
+            lines = clustered_lines(prepared, analysis.model.partition, analysis.placement)
+            written += write_table(lines, options.lines, dialect=dialect)
         if options.cells:
             write_table(cell_table(analysis), options.cells, dialect=dialect)
-    notes = [*table.source.sentences, *labelled.notes, *written]
+    notes = [*hints, *table.source.sentences, *preparation_notes(prepared, analysis.plans)]
+    notes += [*labelled.notes, *written]
     if options.save:
         with steps.step("save", tr("Saving")) as progress:
             if options.without_rows:

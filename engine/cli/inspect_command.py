@@ -8,15 +8,16 @@ import numpy as np
 
 from engine.cli.arguments import recipe_from
 from engine.cli.console import Steps, aligned, show_result
-from engine.cli.files import read_input
+from engine.cli.files import prepare_input, read_input
 from engine.core.arrays import Bools
 from engine.core.formatting import count_text, shortened
 from engine.core.translation import later, tr
 from engine.describe.labels import ROLES
+from engine.describe.preparation import preparation_notes
 from engine.describe.reading_labels import KINDS, setting_text, size_text
-from engine.features.roles import ColumnPlan, suggest_columns
+from engine.features.roles import ColumnPlan
 from engine.features.scaling import fit_scale
-from engine.pipeline.column_plans import plan_columns
+from engine.pipeline.column_plans import in_planned_order, plan_columns, suggest_plans
 from engine.tables.table import Column, Table
 
 _SETTINGS = {
@@ -31,10 +32,12 @@ _SETTINGS = {
 
 def run(options: argparse.Namespace) -> None:
     """Do the command, and print its result."""
-    recipe = recipe_from(options)
-    table = read_input(options, recipe, Steps())
-    source, plans = table.source, plan_columns(table, suggest_columns(table), recipe)
-    means = [_mean(column, table.totals) for column in table.columns]
+    recipe, steps = recipe_from(options), Steps()
+    recipe, prepared, hints = prepare_input(options, recipe, read_input(options, recipe, steps), steps)
+    plans = plan_columns(prepared.table, suggest_plans(prepared), recipe)
+    table, source = in_planned_order(prepared.table, plans), prepared.source.source
+    notes = [*preparation_notes(prepared, plans), *hints]
+    means = [_mean(column, table.is_data) for column in table.columns]
     described = list(zip(table.columns, plans, means, strict=True))
     reading = {
         name: value
@@ -51,15 +54,16 @@ def run(options: argparse.Namespace) -> None:
                 "missing": column.missing,
                 "mean": mean,
             }
+            | ({"order": plan.order} if plan.order else {})
             for column, plan, mean in described
         ],
-        "total_rows": int(table.totals.sum()),
+        "total_rows": int(prepared.source.totals.sum()),
         "hidden_rows": source.hidden_rows,
         "reading": reading,
         "sample_words": source.sample_words,
-        "notes": source.sentences,
+        "notes": [*source.sentences, *notes],
     }
-    show_result(options.json, result, _lines(table, described))
+    show_result(options.json, result, [*_lines(table, described), *notes])
 
 
 def _lines(table: Table, described: Sequence[tuple[Column, ColumnPlan, float | None]]) -> list[str]:
@@ -90,7 +94,7 @@ def _lines(table: Table, described: Sequence[tuple[Column, ColumnPlan, float | N
     return lines
 
 
-def _mean(column: Column, totals: Bools) -> float | None:
-    """Totals would count their rows twice."""
-    numbers = column.numbers[~(column.gaps | totals)] if column.kind == "number" else ()
+def _mean(column: Column, is_data: Bools) -> float | None:
+    """Totals would count their rows twice, and excluded rows do not count."""
+    numbers = column.numbers[is_data & ~column.gaps] if column.kind == "number" else ()
     return fit_scale(np.asarray(numbers), "zscore").origin if len(numbers) else None

@@ -4,7 +4,7 @@ import argparse
 
 from engine.cli.arguments import reading_from
 from engine.cli.console import Steps, aligned, show_result
-from engine.cli.files import check_fits, check_paths, dialect_from
+from engine.cli.files import check_fits, check_lines_fit, check_paths, dialect_from
 from engine.cli.filling import Filling
 from engine.cli.moving import Moving, open_analysis
 from engine.compare.drift import drifted_inputs
@@ -15,6 +15,7 @@ from engine.core.progress import part
 from engine.core.translation import tr, tr_n
 from engine.describe.names import cluster_names
 from engine.output.export import scored_rows, scoring_notes
+from engine.output.lines import clustered_lines
 from engine.output.movers import with_previous
 from engine.output.project_file import open_model
 from engine.pipeline.filling import filled_columns
@@ -29,8 +30,10 @@ from engine.tables.write import check_writable, write_table
 def run(options: argparse.Namespace) -> None:
     """Do the command, and print its result."""
 
-    check_paths([options.table, options.project, options.recipe], [options.output, options.movers])
-    for path in filter(None, [options.output, options.movers]):
+    check_paths(
+        [options.table, options.project, options.recipe], [options.output, options.movers, options.lines]
+    )
+    for path in filter(None, [options.output, options.movers, options.lines]):
         check_writable(path, 0, 0)
     require(
         options.id is not None or not options.movers, tr("--movers needs --id, which names the identifier.")
@@ -42,7 +45,6 @@ def run(options: argparse.Namespace) -> None:
         table = read_table(
             options.table, reading_for(saved.model, saved.recipe, options.table, given), progress
         )
-    check_fits(options.output, table)
     with steps.step("score", tr("Scoring")) as progress:
         scoring = score(saved.model, saved.recipe, table, progress)
     moving = None
@@ -50,6 +52,8 @@ def run(options: argparse.Namespace) -> None:
         with steps.step("match", tr("Matching")) as progress:
             movement = who_moved(analysis, scoring, options.id)
             moving = Moving(analysis, movement, drifted_inputs(analysis, scoring, progress))
+    check_fits(options.output, scoring.table)
+    check_lines_fit(options.lines, scoring.prepared)
     filling = Filling()
     if options.fill_gaps:
         with steps.step("fill", tr("Filling")) as progress:
@@ -70,11 +74,14 @@ def run(options: argparse.Namespace) -> None:
         if moving is not None and options.movers:
             movers = labelled.table.take(moving.movement.movers)
             write_table(movers, options.movers, dialect=dialect_from(options))
+        if options.lines:
+            lines = clustered_lines(scoring.prepared, saved.model.partition, scoring.placement)
+            notes += write_table(lines, options.lines, dialect=dialect_from(options))
     shares = list(
         zip(cluster_names(saved.model.partition), scoring.old_shares, scoring.new_shares, strict=True)
     )
     result = {
-        "rows": table.n_rows,
+        "rows": scoring.table.n_rows,
         "clusters": len(shares),
         "segments": [{"name": name, "old_share": old, "new_share": new} for name, old, new in shares],
         "unseen_categories": scoring.unseen,
@@ -91,7 +98,7 @@ def run(options: argparse.Namespace) -> None:
     written = tr_n(
         "{n} row scored, written to {path}",
         "{n} rows scored, written to {path}",
-        table.n_rows,
+        scoring.table.n_rows,
         path=options.output,
     )
     heading = (tr("cluster"), tr("before"), tr("now"), tr("name"))

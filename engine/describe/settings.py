@@ -6,6 +6,7 @@ from engine.core.formatting import exact_text, rows_text
 from engine.core.translation import tr, tr_n
 from engine.describe import labels
 from engine.describe.networks import units_text
+from engine.describe.preparation import step_text
 from engine.describe.quality import Facts
 from engine.features.roles import ColumnPlan
 from engine.pipeline.analysis import Analysis
@@ -21,6 +22,8 @@ def setting_facts(analysis: Analysis, roles: Iterable[str] = labels.ROLES) -> Fa
     lattice, kind, sheet = network.lattice, network.kind, table.source.reading.sheet
     name = tr("{file}, sheet {sheet}", file=table.name, sheet=sheet) if sheet else table.name
     facts = [(tr("Table"), f"{name}: {rows_text(table.n_rows)}")]
+    for number, step in enumerate(recipe.prepare, 1):
+        facts.append((tr("Step {number}", number=number), step_text(step)[:_LONGEST_VALUE]))
     planned = list(zip(analysis.plans, table.columns, strict=True))
     for role in roles:
         if names := [_column_text(plan, column) for plan, column in planned if plan.role == role]:
@@ -55,6 +58,8 @@ def _column_text(plan: ColumnPlan, column: Column) -> str:
     details = []
     if plan.role == "input" and column.kind == "number" and plan.scaling != "auto":
         details.append(tr("scaling: {scaling}", scaling=str(labels.SCALINGS[plan.scaling]).lower()))
+    if plan.role == "input" and plan.order:
+        details.append(tr("ranked from “{low}” to “{high}”", low=plan.order[0], high=plan.order[-1]))
     if plan.role == "input" and plan.weight != 1:
         details.append(tr("weight {weight}", weight=exact_text(plan.weight)))
     return f"{plan.name} ({', '.join(details)})" if details else plan.name

@@ -20,6 +20,7 @@ from engine.features.coded_rows import Rows
 from engine.features.roles import ColumnPlan, matching_name
 from engine.features.scaling import MISMATCH, Scale, fit_scale
 from engine.features.yes_no import ANSWERS, YesNoInput
+from engine.prepare.ordering import ranks_of
 from engine.tables.notation import PLAIN, Notation
 from engine.tables.parse.numbers import plain_number
 from engine.tables.table import Column, Table, category_column, category_key, number_column
@@ -99,7 +100,33 @@ class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
         return category_column(self.name, features.argmax(axis=1), self.levels)
 
 
-Input = NumberInput | CategoryInput | YesNoInput
+class OrderedInput(CategoryInput, frozen=True, kw_only=True, tag="ordered"):
+    """One feature: the rank among `levels`, scaled as a number would be, times `height`."""
+
+    scale: Scale
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def ranks(self, column: Column) -> Floats:
+        """From 1. A point of the scale that training never saw falls between its neighbours."""
+        codes = self.codes(column)
+        return np.where(codes >= 0, codes + 1, ranks_of(column, self.levels))
+
+    def gaps(self, column: Column) -> Bools:
+        return np.isnan(self.ranks(column))
+
+    def coder(self, column: Column) -> ColumnCoder:
+        features = self.scale.apply(self.ranks(column)) * self.height
+        return lambda rows: features.take(rows)[None]
+
+    def decode(self, features: Floats) -> Column:
+        ranks = np.clip(np.round(self.scale.restore(features[:, 0] / self.height)), 1, len(self.levels))
+        return category_column(self.name, ranks.astype(np.int32) - 1, self.levels).ordered(self.levels)
+
+
+Input = NumberInput | CategoryInput | OrderedInput | YesNoInput
 
 
 class Coding(msgspec.Struct, frozen=True):
@@ -121,7 +148,7 @@ class Coding(msgspec.Struct, frozen=True):
     def is_level(self) -> Bools:
         """For each feature, whether it stands for a level of a category."""
         widths = [coded.width for coded in self.inputs]
-        return np.repeat([isinstance(coded, CategoryInput) for coded in self.inputs], widths)
+        return np.repeat([type(coded) is CategoryInput for coded in self.inputs], widths)
 
     def decode_input(self, wanted: Input, weights: Floats) -> Column:
         """The cells' weights for one input, in its original units."""
@@ -144,7 +171,7 @@ class Coder:
             gappy += [gaps.any()] * each.width
             blank &= gaps
         self._gappy = np.flatnonzero(gappy)
-        self.usable: Bools = ~blank & ~table.totals
+        self.usable: Bools = ~blank & table.is_placeable
 
     def features(self, rows: Ints) -> Floats:
         """Features x rows, neither centred nor of unit length."""
@@ -175,7 +202,7 @@ def checked_inputs(table: Table, plans: Sequence[ColumnPlan]) -> list[Column]:
     """The input columns, once it is known that there are some and not too many."""
     inputs = [table.column(plan.name) for plan in plans if plan.role == "input"]
     require(inputs, _no_input_message(table, plans))
-    widths = {c.name: 1 if c.kind == "number" else len(c.categories.levels) for c in inputs}
+    widths = {c.name: 1 if c.kind == "number" or c.order else len(c.categories.levels) for c in inputs}
     widest = max(widths, key=widths.__getitem__)
     refusal = later(
         "{file} has too many inputs after coding ({amount}); the limit is {limit}. Make fewer columns "
@@ -203,12 +230,12 @@ def checked_inputs(table: Table, plans: Sequence[ColumnPlan]) -> list[Column]:
 
 
 def usable_rows(table: Table, plans: Sequence[ColumnPlan]) -> Bools:
-    """The rows that can be trained on: no totals, and none without any input."""
+    """The rows that can be trained on: no totals, none excluded, and none without any input."""
     inputs = checked_inputs(table, plans)
     if not all(column.missing for column in inputs):
-        return ~table.totals
+        return table.is_data
     blank = reduce(np.logical_and, (column.gaps for column in inputs))
-    return ~(table.totals | blank)
+    return table.is_data & ~blank
 
 
 def fit_coding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, unit_rows: bool) -> Coding:
@@ -254,6 +281,12 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
     counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
     if not counts.any():
         return None
+    if column.order:
+        ranks = column.numbers.take(train_rows)
+        scale = fit_scale(ranks[~np.isnan(ranks)], plan.scaling)
+        return OrderedInput(
+            plan.name, plan.weight, column.order, math.sqrt(plan.weight), gap_share, scale=scale
+        )
     seen = tuple(level for level, count in zip(levels, counts, strict=True) if count)
     return CategoryInput(plan.name, plan.weight, seen, MISMATCH * math.sqrt(plan.weight / 2), gap_share)
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from engine.core.arrays import Bools, Floats
 from engine.core.formatting import listed, quoted, share_text, shortened
 from engine.core.translation import Text, later, later_n
-from engine.features.coding import CategoryInput, Input, NumberInput, input_columns
+from engine.features.coding import CategoryInput, Input, NumberInput, OrderedInput, input_columns
 from engine.features.roles import matching_name
 from engine.features.yes_no import YesNoInput, is_yes_no
 from engine.tables.entries import as_text, matches, sample, take, to_mask, where
@@ -19,6 +19,7 @@ from engine.tables.notation import PLAIN, Notation
 from engine.tables.parse.durations import DURATION
 from engine.tables.parse.no_answer import Codes, with_codes
 from engine.tables.parse.numbers import parse_numbers, shared_unit
+from engine.tables.parse.scales import is_no_answer
 from engine.tables.parse.shorthand import SHORTHAND
 from engine.tables.parse.ticks import tick_column
 from engine.tables.reading import Mark
@@ -51,9 +52,18 @@ def comparable(table: Table, inputs: Sequence[Input]) -> Table:
     for coded, column in zip(inputs, input_columns(inputs, table), strict=True):
         if isinstance(coded, NumberInput):
             mended[column.name] = _with_same_percent(coded, _read_alike(coded, column, mark))
+        elif isinstance(coded, OrderedInput):
+            mended[column.name] = _without_non_answers(coded, column)
         elif isinstance(coded, CategoryInput) and column.missing:
             mended[column.name] = _with_known_gap_words(coded, column)
     return table.with_columns(mended.get(column.name, column) for column in table.columns)
+
+
+def _without_non_answers(coded: OrderedInput, column: Column) -> Column:
+    """“Don't know” is a gap, and no unseen category."""
+    codes, levels = column.categories
+    declined = np.array([*(is_no_answer(level) and level not in coded.levels for level in levels), False])
+    return replace(column.ordered(()), gaps=column.gaps | declined[codes])
 
 
 def _with_known_gap_words(coded: CategoryInput, column: Column) -> Column:
@@ -146,11 +156,13 @@ def differences(table: Table, inputs: Sequence[Input]) -> tuple[dict[str, int], 
         notes.append(_blank_note(coded, column))
         if column.missing == len(column):
             continue
-        strange = _strangers(coded, column) & ~table.totals
+        strange = _strangers(coded, column) & table.is_placeable
         if isinstance(coded, NumberInput):
             notes.append(_unit_note(coded, column))
             if strange.any() or (len(column) >= _ROWS_TO_JUDGE and _shrunk(coded, column)):
-                notes.append(_range_note(coded, column.name, column.numbers[~(column.gaps | table.totals)]))
+                notes.append(
+                    _range_note(coded, column.name, column.numbers[~column.gaps & table.is_placeable])
+                )
         elif strange.any():
             unseen[column.name] = int(strange.sum())
             notes.append(_unseen_note(column, strange))

@@ -47,11 +47,12 @@ class ColumnPlan:
     scaling: Scaling = "auto"
     weight: float = 1.0
     reason: Text | None = None
+    order: tuple[str, ...] = ()  # of ordered answers, from low to high
 
 
 def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[ColumnPlan, ...]:
     """A plan for each column: an input, or information with the reason why."""
-    data_rows = np.flatnonzero(~table.totals)
+    data_rows = np.flatnonzero(table.is_data)
     sample = data_rows[sample_indices(len(data_rows), _SAMPLE_ROWS, generator(0, "roles"))]
     columns = table.columns
 

@@ -45,7 +45,7 @@ def shuffled_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
 
 
 def _bits(column: Column) -> Hashes:
-    if column.kind == "number":
+    if column.kind == "number" or column.order:
         # Adding 0 turns -0 into 0. A gap has many bit patterns, and infinity has one.
         numbers = np.where(column.gaps, np.inf, column.numbers) if column.missing else column.numbers
         return np.add(numbers, 0.0, dtype=np.float64).view(np.uint64)

@@ -21,6 +21,7 @@ class ColumnChoice(Settings, frozen=True, omit_defaults=True):
     role: Role | None = None
     scaling: Scaling | None = None
     weight: float = 1.0
+    order: tuple[str, ...] | None = None  # a category's values from low to high; empty for no order
 
     def __post_init__(self) -> None:
         require_within(self.weight, 1 / MAX_WEIGHT, MAX_WEIGHT, tr("column weight"))

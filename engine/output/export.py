@@ -12,6 +12,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr
 from engine.describe.names import cluster_names, description
+from engine.describe.preparation import preparation_notes
 from engine.describe.quality import flag_notes, quality_facts
 from engine.describe.rules import figures, rule_text, rules_of
 from engine.describe.settings import setting_facts
@@ -116,6 +117,7 @@ def scoring_notes(scoring: Scoring, labelled: Labelled) -> list[str]:
     """All that the user should know about a scored table."""
     return [
         *scoring.table.source.sentences,
+        *preparation_notes(scoring.prepared),
         *map(str, scoring.notes),
         *labelled.notes,
         *flag_notes(scoring.placement),

@@ -29,6 +29,7 @@ from engine.pipeline.anonymous import AnonymousModel, anonymous_model
 from engine.pipeline.model import Model
 from engine.pipeline.project import KeptAnalysis, Project
 from engine.pipeline.recipe import Recipe
+from engine.prepare.run import Prepared, prepare
 from engine.tables.formats.project_table import load_table, save_table
 
 FORMAT = 2
@@ -121,11 +122,13 @@ def open_project(path: Path, progress: Progress = unwatched) -> Project | SavedM
         if manifest.current.results is None:
             return _saved_model(archive, manifest.current)
         table, analyses = load_table(archive.read(_TABLE), part(progress, 0, 0.9)), []
+        prepared = Prepared.untouched(table)
         for entry in manifest.analyses:
             progress(0.9)
             if entry.results is None:
                 raise ValueError("results")
-            analysis = load_analysis(table, entry.model, entry.results, ArrayFolder(archive, entry.folder))
+            prepared = prepare(prepared, entry.model.recipe.prepare, part(progress, 0.9, 1))
+            analysis = load_analysis(prepared, entry.model, entry.results, ArrayFolder(archive, entry.folder))
             analyses.append(KeptAnalysis(entry.id, analysis, entry.name))
         return Project(table, tuple(analyses), manifest.current_id)
 

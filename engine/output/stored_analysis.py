@@ -15,14 +15,15 @@ from engine.features.row_order import shuffled_rows
 from engine.features.settings import Role, Scaling
 from engine.pipeline.analysis import Analysis, Outcome, gather_evidence
 from engine.pipeline.briefing import Briefing
+from engine.pipeline.column_plans import in_planned_order
 from engine.pipeline.model import Model
 from engine.pipeline.networks import kind_of
 from engine.pipeline.prediction import Predictor, Target
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement, TrainedNetwork
 from engine.pipeline.unusual import UnusualRule
+from engine.prepare.run import Preparation, Prepared
 from engine.som.lattice import Lattice
-from engine.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class StoredModel(msgspec.Struct, kw_only=True):
     unusual: UnusualRule
     target: Target | None
     refined_cells: tuple[int, ...]
+    preparation: Preparation = msgspec.field(default_factory=Preparation)
     has_chances: bool = False
     divisions: tuple[_StoredDivision, ...] = ()
 
@@ -80,6 +82,7 @@ class _StoredPlan(msgspec.Struct):
     role: Role
     scaling: Scaling
     weight: float
+    order: tuple[str, ...] = ()
 
 
 class StoredResults(msgspec.Struct, kw_only=True):
@@ -108,6 +111,7 @@ def store_model(recipe: Recipe, model: Model, arrays: ArrayFolder) -> StoredMode
         unusual=model.unusual,
         target=predictor.target if predictor else None,
         refined_cells=predictor.refined_cells if predictor else (),
+        preparation=model.preparation,
         has_chances=predictor is not None and predictor.chances is not None,
         divisions=tuple(
             _store_division(division, arrays.within(f"division{index}_"))
@@ -136,7 +140,8 @@ def load_model(stored: StoredModel, arrays: ArrayFolder) -> Model:
         _load_division(division, arrays.within(f"division{index}_"), cells, features)
         for index, division in enumerate(stored.divisions)
     )
-    return Model(network, arrays.read("hits", "i", cells), partition, stored.unusual, predictor, divisions)
+    hits = arrays.read("hits", "i", cells)
+    return Model(network, hits, partition, stored.unusual, predictor, divisions, stored.preparation)
 
 
 def _store_division(division: Division, arrays: ArrayFolder) -> _StoredDivision:
@@ -188,7 +193,10 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
         is_test=analysis.is_test,
     )
     return StoredResults(
-        plans=tuple(_StoredPlan(plan.name, plan.role, plan.scaling, plan.weight) for plan in analysis.plans),
+        plans=tuple(
+            _StoredPlan(plan.name, plan.role, plan.scaling, plan.weight, plan.order)
+            for plan in analysis.plans
+        ),
         outcome=analysis.outcome,
         verdict=analysis.verdict,
         edited=analysis.edited,
@@ -197,8 +205,12 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
     )
 
 
-def load_analysis(table: Table, stored: StoredModel, results: StoredResults, arrays: ArrayFolder) -> Analysis:
-    """The analysis of the project's table as it was stored."""
+def load_analysis(
+    prepared: Prepared, stored: StoredModel, results: StoredResults, arrays: ArrayFolder
+) -> Analysis:
+    """The analysis as it was stored, given the project's table after the analysis's own steps."""
+    plans = tuple(ColumnPlan(**msgspec.structs.asdict(plan)) for plan in results.plans)
+    table = in_planned_order(prepared.table, plans)
     model, rows = load_model(stored, arrays), table.n_rows
     placement = Placement(
         arrays.read("cells", "i", rows),
@@ -212,7 +224,6 @@ def load_analysis(table: Table, stored: StoredModel, results: StoredResults, arr
     ):
         raise ValueError("cells")
     is_train, is_test = (arrays.read(name, "b", rows) for name in ("is_train", "is_test"))
-    plans = tuple(ColumnPlan(plan.name, plan.role, plan.scaling, plan.weight) for plan in results.plans)
     shuffled, seed = shuffled_rows(table, plans), stored.recipe.seed
     return Analysis(
         table=table,
@@ -225,6 +236,7 @@ def load_analysis(table: Table, stored: StoredModel, results: StoredResults, arr
         outcome=results.outcome,
         verdict=results.verdict,
         evidence=gather_evidence(model.network, table, shuffled, is_train, placement.winners, seed),
+        prepared=prepared,
         edited=results.edited,
         briefing=results.briefing,
     )

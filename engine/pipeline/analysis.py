@@ -32,6 +32,7 @@ from engine.pipeline.trained_network import Placement, TrainedNetwork
 from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training, target_column
 from engine.pipeline.unusual import fit_unusual
+from engine.prepare.run import Prepared
 from engine.som.cell_values import count_by_cell
 from engine.som.epochs import Snapshot
 from engine.som.quality import Errors, errors_of, topographic_error
@@ -59,6 +60,7 @@ class Outcome(msgspec.Struct, frozen=True):
 class Analysis:
     """A table with its model and each row's results. An edit makes a new one.
 
+    `table` is the `prepared` one with its ordered answers ranked.
     `edited` is set once the user has renamed, recoloured or regrouped the clusters.
     """
 
@@ -72,6 +74,7 @@ class Analysis:
     outcome: Outcome
     verdict: Verdict
     evidence: Evidence = field(repr=False)
+    prepared: Prepared = field(repr=False)
     edited: bool = False
     briefing: Briefing = field(default_factory=Briefing)
 
@@ -254,7 +257,8 @@ def conclude(
     else:
         partition = Partition.of_labels(np.arange(lattice.n_cells), trainer.beginning.clusters)
     verdict = Verdict("patterns" if kind.has_patterns else "neurons", count=lattice.n_cells)
-    model = Model(network, hits, partition, unusual, predictor)
+    preparation = plan.prepared.preparation(coded.name for coded in plan.coding.inputs)
+    model = Model(network, hits, partition, unusual, predictor, preparation=preparation)
 
     train_errors, test_errors = (
         errors_of(located.distances[rows], trainer.rows.total_weight, recipe.stop.threshold)
@@ -283,6 +287,7 @@ def conclude(
         outcome=outcome,
         verdict=verdict,
         evidence=evidence,
+        prepared=plan.prepared,
     )
     if not kind.has_lattice:
         progress(1.0)
@@ -292,13 +297,13 @@ def conclude(
 
 
 def analyse(
-    table: Table,
+    source: Table | Prepared,
     recipe: Recipe,
     progress: Progress = unwatched,
     on_phase: Callable[[str], None] = lambda _: None,
 ) -> Analysis:
     """The whole job in one call. `on_phase` is told when "prepare" has ended, and then "train"."""
-    plan = plan_training(table, recipe, None, part(progress, 0, 0.05))
+    plan = plan_training(source, recipe, None, part(progress, 0, 0.05))
     on_phase("prepare")
     trainer = Trainer(plan, part(progress, 0.05, 0.1))
     last = deque(trainer.run(part(progress, 0.1, 0.7)), maxlen=1)[0]

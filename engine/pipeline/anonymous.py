@@ -17,7 +17,7 @@ from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.translation import tr
 from engine.features.coded_rows import Rows
-from engine.features.coding import CategoryInput, Coder, Input, NumberInput
+from engine.features.coding import CategoryInput, Coder, Input, NumberInput, OrderedInput
 from engine.features.scaling import fit_scale
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
@@ -94,6 +94,8 @@ def _identities(model: Model, cells: Ints) -> Ints:
 
 
 def _pooled_input(coded: Input, column: Column, positions: Ints) -> Input:
+    if isinstance(coded, OrderedInput):
+        return coded  # its levels are a scale, or an order that the user wrote
     if isinstance(coded, CategoryInput):
         uses = count_by_cell(coded.codes(column)[positions], coded.width)
         return msgspec.structs.replace(coded, levels=_without_rare(coded.levels, uses))

@@ -82,6 +82,7 @@ def _rounds(analysis: Analysis, progress: Progress) -> Iterator[_Round]:
             shuffled=rows,
             coding=network.coding,
             lattice=network.lattice,
+            prepared=analysis.prepared,
         )
         trainer = Trainer(plan)
         weights = deque(trainer.run(part(progress, done / _FOLDS, (done + 1) / _FOLDS)), maxlen=1)[0].weights

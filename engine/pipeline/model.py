@@ -1,6 +1,6 @@
 """Everything needed to label rows, whether those it was trained on or next month's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from engine.features.coded_rows import Rows
 from engine.pipeline.prediction import Predictor
 from engine.pipeline.trained_network import Flag, Placement, TrainedNetwork
 from engine.pipeline.unusual import UnusualRule
+from engine.prepare.run import Preparation
 from engine.som.batch import sum_by_group
 from engine.tables.table import Table
 
@@ -34,6 +35,7 @@ class Model:
     unusual: UnusualRule
     predictor: Predictor | None
     divisions: tuple[Division, ...] = ()
+    preparation: Preparation = field(default_factory=Preparation)
 
     @property
     def clusters(self) -> tuple[Cluster, ...]:

@@ -47,7 +47,7 @@ class Project:
     @classmethod
     def of(cls, analysis: Analysis) -> "Project":
         """A project of this one analysis."""
-        return cls(analysis.table, (KeptAnalysis(1, analysis),), 1)
+        return cls(analysis.prepared.source, (KeptAnalysis(1, analysis),), 1)
 
     @property
     def current(self) -> KeptAnalysis:

@@ -16,6 +16,7 @@ from engine.core.limits import MAX_CLUSTERS, check_limit
 from engine.core.settings import Settings, require_within
 from engine.core.translation import later, tr
 from engine.features.settings import ColumnChoice, Role, Split
+from engine.prepare.steps import Step
 from engine.som.settings import MapSize, Stop, Training
 from engine.tables.reading import Reading
 
@@ -59,6 +60,7 @@ class Recipe(Settings, frozen=True):
     clustering: Clustering = Clustering()
     lvq: Lvq | None = None
     seed: int = 1
+    prepare: tuple[Step, ...] = ()
 
     def __post_init__(self) -> None:
         require_within(self.seed, 0, MAX_SEED, tr("seed"))

@@ -26,6 +26,7 @@ class Flag(IntEnum):
     TOTAL = 1
     TIED = 2
     UNASSIGNED = 3
+    EXCLUDED = 4
 
 
 FLAG_WORDS = tuple(flag.name.lower() for flag in Flag if flag != Flag.NONE)
@@ -86,5 +87,6 @@ class TrainedNetwork:
             if found.tied is not None:
                 flags[positions[found.tied]] = Flag.TIED
         flags[cells < 0] = Flag.UNASSIGNED
+        flags[~table.is_data] = Flag.EXCLUDED
         flags[table.totals] = Flag.TOTAL
         return Placement(cells, distances, flags)

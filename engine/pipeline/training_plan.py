@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from engine.core.arrays import Ints
@@ -10,13 +11,14 @@ from engine.core.progress import Progress, part, unwatched
 from engine.core.sampling import generator, sample_indices
 from engine.core.translation import tr, tr_n
 from engine.features.coding import Coder, Coding, fit_coding, usable_rows, yes_no_coding
-from engine.features.roles import ColumnPlan, suggest_columns
+from engine.features.roles import ColumnPlan
 from engine.features.row_order import shuffled_rows
 from engine.features.split import choose_test_rows
-from engine.pipeline.column_plans import plan_columns
+from engine.pipeline.column_plans import in_planned_order, plan_columns, suggest_plans
 from engine.pipeline.networks import kind_of
 from engine.pipeline.prediction import holds_classes
 from engine.pipeline.recipe import Recipe
+from engine.prepare.run import Prepared, prepare
 from engine.som.lattice import Lattice
 from engine.som.settings import ErrorGoals
 from engine.som.size import suggest_lattice
@@ -42,6 +44,7 @@ class TrainingPlan:
     shuffled: Ints
     coding: Coding
     lattice: Lattice
+    prepared: Prepared
 
 
 def target_column(table: Table, plans: tuple[ColumnPlan, ...]) -> Column | None:
@@ -55,14 +58,19 @@ def class_column(target: Column | None) -> Column | None:
 
 
 def plan_training(
-    table: Table,
+    source: Table | Prepared,
     recipe: Recipe,
     suggested: tuple[ColumnPlan, ...] | None = None,
     progress: Progress = unwatched,
 ) -> TrainingPlan:
     """Check the recipe against the table, and fill in what it leaves open. `suggested` saves some work."""
     kind = kind_of(recipe)
-    plans = plan_columns(table, suggested or suggest_columns(table, part(progress, 0, 0.3)), recipe)
+    prepared = prepare(source, recipe.prepare, part(progress, 0, 0.1))
+    require(prepared.table.is_data.any() or not prepared.steps, tr("The filters leave no rows."))
+    recipe = msgspec.structs.replace(recipe, prepare=prepared.steps)
+    suggested = suggested or suggest_plans(prepared, part(progress, 0.1, 0.3))
+    plans = plan_columns(prepared.table, suggested, recipe)
+    table = in_planned_order(prepared.table, plans)
     target, is_usable = target_column(table, plans), usable_rows(table, plans)
     shuffled = shuffled_rows(table, plans)
     usable = np.flatnonzero(is_usable) if recipe.split.method == "ordered" else shuffled[is_usable[shuffled]]
@@ -82,7 +90,7 @@ def plan_training(
         sample = Coder(coding, table).encode(some).values
         lattice = suggest_lattice(sample, len(train_rows), recipe.map.shape, recipe.map.wrap)
     check_count(recipe, lattice)
-    return TrainingPlan(table, recipe, plans, train_rows, test_rows, shuffled, coding, lattice)
+    return TrainingPlan(table, recipe, plans, train_rows, test_rows, shuffled, coding, lattice, prepared)
 
 
 def check_count(recipe: Recipe, lattice: Lattice) -> None:

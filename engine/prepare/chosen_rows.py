@@ -64,4 +64,4 @@ def _hashes(column: Column) -> np.ndarray:
     coded = folded(text_of(column)).dictionary_encode()
     codes, spelt = to_numpy(coded.indices.fill_null(-1)), to_numpy(coded.dictionary.cast(pa.binary()))
     digests = b"".join(hashlib.blake2b(value, digest_size=8).digest() for value in spelt)
-    return np.append(np.frombuffer(digests, "<u8"), np.uint64(0)).take(codes)
+    return np.asarray(np.append(np.frombuffer(digests, "<u8"), np.uint64(0))[codes])

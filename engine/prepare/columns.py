@@ -11,28 +11,30 @@ from engine.core.errors import UserError
 from engine.core.translation import tr
 from engine.tables.entries import Array, to_mask
 from engine.tables.parse.dates import DAY
+from engine.tables.reading import Kind
 from engine.tables.table import Column, Table, category_key
 
 _MOST_CATEGORIES = 1000
 
 
 class ColumnFinder:
-    """Finds a table's columns by name, in any case or spacing, and lists in `used` those it found."""
+    """Finds a table's columns by name, in any case or spacing, and notes in `used` their kinds."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.used: list[Column] = []
+        self.used: dict[Column, Kind | None] = {}
         self._by_name = {category_key(column.name): column for column in reversed(table.columns)}
         self._by_exact_name = {column.name: column for column in table.columns}
 
     def get(self, name: str) -> Column | None:
         return self._by_exact_name.get(name, self._by_name.get(category_key(name)))
 
-    def find(self, name: str) -> Column:
+    def find(self, name: str, any_kind: bool = False) -> Column:
+        """A key may be of `any_kind` in a later file."""
         column = self.get(name)
         if column is None:
             raise UserError(self._lack(name))
-        self.used.append(column)
+        self.used[column] = self.used.get(column) or (None if any_kind else column.kind)
         return column
 
     def _lack(self, name: str) -> str:

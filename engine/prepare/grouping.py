@@ -38,10 +38,10 @@ class Grouped:
 def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
     """Rows come in the order of their first lines, whose row numbers they take."""
     lines = columns.table
-    by = [columns.find(name) for name in step.by]
-    date, amount, order, shares = (
-        None if name is None else columns.find(name)
-        for name in (step.date, step.amount, step.order, step.shares)
+    by = [columns.find(name, any_kind=True) for name in step.by]
+    order = None if step.order is None else columns.find(step.order, any_kind=True)
+    date, amount, shares = (
+        None if name is None else columns.find(name) for name in (step.date, step.amount, step.shares)
     )
     asked = [(columns.find(summary.column), summary.statistic) for summary in step.summaries]
     _check_kinds(date, amount)

@@ -13,9 +13,14 @@ MOST_ORDERED_VALUES = 50
 _ROWS_PER_SLIP = 200
 
 
+def can_be_ordered(column: Column) -> bool:
+    """Whether it is a category with few enough values."""
+    return column.kind == "category" and 1 < len(column.categories.levels) <= MOST_ORDERED_VALUES
+
+
 def suggested_order(column: Column) -> tuple[str, ...]:
     """The column's values from low to high, or nothing if they show no order."""
-    if column.order or column.kind != "category" or len(column.categories.levels) > MOST_ORDERED_VALUES:
+    if column.order or not can_be_ordered(column):
         return column.order
     codes, levels = column.categories
     if order := recognise_order(levels):

@@ -1,6 +1,6 @@
 """Runs the steps in order, for training and for scoring alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -54,12 +54,22 @@ class Lines:
     rows: Ints
 
 
+class Preparation(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a model keeps to prepare a later file: the steps, and how the columns that it needs were read."""
+
+    steps: tuple[Step, ...] = ()
+    columns: tuple[str, ...] = ()
+    kinds: dict[str, Kind] = {}
+    no_answer_codes: dict[str, tuple[float, ...]] = {}
+    day_first: bool | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Prepared:
     """A `source` table and the `table` that the `steps` make of it. The steps are settled: see steps.py.
 
     `aside` says why a column is best no input. `origins` gives the source's name for a column that comes from
-    it, and `needs` the kinds of the source's columns that the steps read.
+    it, and `needs` the kinds of the source's columns that the steps read (None where any will do).
     """
 
     source: Table
@@ -69,11 +79,22 @@ class Prepared:
     notes: tuple[Text, ...] = ()
     aside: Mapping[str, Text] = field(default_factory=dict)
     origins: Mapping[str, str] = field(default_factory=dict)
-    needs: Mapping[str, Kind] = field(default_factory=dict)
+    needs: Mapping[str, Kind | None] = field(default_factory=dict)
 
     @classmethod
     def untouched(cls, source: Table) -> "Prepared":
         return cls(source, source, origins={column.name: column.name for column in source.columns})
+
+    def preparation(self, inputs: Iterable[str]) -> Preparation:
+        """For a model of these inputs."""
+        if not self.steps:
+            return Preparation()
+        carried = [self.origins[name] for name in inputs if name in self.origins]
+        needs = {**{name: self.source.column(name).kind for name in carried}, **self.needs}
+        kinds: dict[str, Kind] = {name: kind for name, kind in needs.items() if kind and kind != "empty"}
+        numbers = [self.source.column(name) for name, kind in kinds.items() if kind == "number"]
+        codes = {column.name: column.notation.no_answer_codes for column in numbers}
+        return Preparation(self.steps, tuple(needs), kinds, codes, self.source.source.reading.day_first)
 
     def then(self, step: Step, progress: Progress = unwatched) -> "Prepared":
         """After one more step."""
@@ -83,12 +104,19 @@ class Prepared:
             after, settled = _apply(self, step, columns, progress)
         except UserError as error:
             raise StepError(len(self.steps), step, error) from None
-        read = [self.origins[column.name] for column in columns.used if column.name in self.origins]
-        needs = {name: self.source.column(name).kind for name in read}
-        return replace(after, steps=(*self.steps, settled), needs={**self.needs, **needs})
+        needs = dict(self.needs)
+        for column, kind in columns.used.items():
+            if (origin := self.origins.get(column.name)) is not None:
+                needs[origin] = needs.get(origin) or (kind and self.source.column(origin).kind)
+        return replace(after, steps=(*self.steps, settled), needs=needs)
 
 
-def prepare(source: Table, steps: Sequence[Step], progress: Progress = unwatched) -> Prepared:
+def prepare(source: Table | Prepared, steps: Sequence[Step], progress: Progress = unwatched) -> Prepared:
+    """The source after the steps. What these very steps have prepared already is not prepared again."""
+    if isinstance(source, Prepared):
+        if source.steps == tuple(steps):
+            return source
+        source = source.source
     prepared = Prepared.untouched(source)
     for position, step in enumerate(steps):
         prepared = prepared.then(step, part(progress, position / len(steps), (position + 1) / len(steps)))

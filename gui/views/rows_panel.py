@@ -66,9 +66,11 @@ class RowsPanel(QWidget):
 
     Signals:
         row_picked(position): another row became the current one.
+        leave_out_asked(positions): the user wants a new analysis without these rows.
     """
 
     row_picked = Signal(int)
+    leave_out_asked = Signal(object)
 
     def __init__(self, selection: Selection, export_shown: Callable[[], object] | None = None) -> None:
         super().__init__()
@@ -88,9 +90,14 @@ class RowsPanel(QWidget):
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._show_all = button(tr("Show all"), self._clear_filters)
         self._export = button(tr("Export these rows…"), export_shown or (lambda: None), "export")
+        self._leave_out = button("", lambda: self.leave_out_asked.emit(self._rows_to_leave_out()))
+        self._leave_out.hide()
         self._can_export = export_shown is not None
         self.setLayout(
-            column(row(self.search, (self.count, 1), self._show_all, self._export), (self.view, 1))
+            column(
+                row(self.search, (self.count, 1), self._show_all, self._leave_out, self._export),
+                (self.view, 1),
+            )
         )
 
         # On a small screen the panel may shrink to its first line.
@@ -108,6 +115,7 @@ class RowsPanel(QWidget):
         self.view.selectionModel().selectionChanged.connect(
             lambda: selection.mark(self._cells_of(self.view.selected_rows()))
         )
+        self.view.selectionModel().selectionChanged.connect(self._offer_leaving_out)
         selection.changed.connect(self._refresh)
 
     @property
@@ -178,6 +186,7 @@ class RowsPanel(QWidget):
         self.count.setText(" · ".join(parts))
         self._show_all.setVisible(filtered or bool(selected))
         self._export.setVisible(filtered and self._can_export and len(rows) > 0)
+        self._offer_leaving_out()
         self._selection.mark(())
         self._selection.show_found(self._cells_of(rows) if self.search.text().strip() else ())
 
@@ -187,6 +196,18 @@ class RowsPanel(QWidget):
         _, model, cells, _ = self._shown
         found: list[int] = np.flatnonzero(count_by_cell(cells[rows], len(model.hits))).tolist()
         return found
+
+    def _rows_to_leave_out(self) -> Ints:
+        """The selected rows or, with none selected, those that the table is filtered to."""
+        selected, filtered = self.view.selected_rows(), self.filtered_rows
+        return selected if len(selected) or filtered is None else filtered
+
+    def _offer_leaving_out(self) -> None:
+        count = len(self._rows_to_leave_out())
+        self._leave_out.setVisible(self._can_export and count > 0)
+        self._leave_out.setText(
+            tr_n("Leave out {n} row and train again", "Leave out {n} rows and train again", count)
+        )
 
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid() and self._shown is not None:

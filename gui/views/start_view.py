@@ -25,7 +25,7 @@ class Example:
 
     title: Text
     file: str
-    target: str
+    target: str | None
     about: Text
     info: tuple[str, ...] = ()
 
@@ -35,9 +35,8 @@ class Example:
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(
-            columns={self.target: ColumnChoice("target"), **dict.fromkeys(self.info, ColumnChoice("info"))}
-        )
+        recipe = Recipe(columns=dict.fromkeys(self.info, ColumnChoice("info")))
+        return recipe if self.target is None else recipe.with_role(self.target, "target")
 
 
 EXAMPLES = (
@@ -52,6 +51,8 @@ EXAMPLES = (
         later("Irises"), "irises.csv", "Species", later("150 flowers of three species. Anderson and Fisher.")
     ),
     Example(later("Baskets"), "baskets.csv", "Shopper", later("200 made-up shopping baskets, all yes/no.")),
+    Example(later("Purchases"), "purchases.csv", None, later("Made-up order lines of 310 customers.")),
+    Example(later("Survey"), "survey.csv", None, later("360 made-up commuters, who answer in words.")),
 )
 
 
@@ -80,7 +81,7 @@ class StartView(QWidget):
         )
         heading.setSpacing(2 * SPACING)
         invitation = label(tr("Drop a spreadsheet or a project here"), "heading")
-        formats = label(tr("Excel, CSV and other text, OpenDocument, Parquet"), "hint")
+        formats = label(tr("Excel, CSV and other text, OpenDocument, Parquet, SPSS, Stata"), "hint")
         for text in (invitation, formats):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = row(
@@ -108,7 +109,7 @@ class StartView(QWidget):
             label(tr("Recent files"), "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING
         )
         lists = panel(row((panel(recent, "card"), 1), (panel(examples, "card"), 1)))
-        lists.setFixedHeight(240)
+        lists.setFixedHeight(280)
         content = panel(column(heading, drop, lists))
         content.setFixedWidth(820)
         self.setLayout(column(None, row(None, content, None), None))

@@ -55,7 +55,8 @@ class ModelView(QWidget):
         self.setLayout(column(top, (row((self.sheet, 1), (self._map, 1)), 1), margin=SPACING))
 
     def show_model(self, model: Model) -> None:
-        needed = listed([coded.name for coded in model.network.coding.inputs])
+        inputs = [coded.name for coded in model.network.coding.inputs]
+        needed = listed(model.preparation.columns or inputs)
         parts = [html_paragraph(tr("The new table needs these columns: {names}.", names=needed), faint=True)]
         for item, title in zip(model.clusters, cluster_titles(model.partition), strict=True):
             parts += [

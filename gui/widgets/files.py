@@ -16,7 +16,9 @@ from gui.work.document import Document
 from gui.work.jobs import Lane
 from gui.work.preferences import last_folder, remember
 
-TABLE_PATTERNS = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
+TABLE_PATTERNS = (
+    "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet *.sav *.zsav *.dta"
+)
 _LONGEST_SHEET_LIST = 300
 # What is said of each loss, and the button that accepts it.
 _QUESTIONS = {

@@ -14,6 +14,7 @@ from gui.widgets.theme import SPACING
 PAGES = {
     "tutorial": later("Tutorial"),
     "wizard": later("The wizards"),
+    "prepare": later("Preparing a table"),
     "views": later("The views"),
     "acting": later("Acting on the result"),
     "files": later("Files"),

@@ -46,6 +46,7 @@ class MainWindow(QMainWindow):
         self.tasks.hide()
         self.menus = Menus(self, self.document, self.tasks, opening, self.saving, self.results)
 
+        self.results.rows.leave_out_asked.connect(opening.leave_out)
         self.document.changed.connect(self._show_view)
         self.document.state_changed.connect(self._show_state)
         self.document.failed.connect(lambda message: warn(self, message))

@@ -33,7 +33,8 @@ _TOOLBAR = (
 _ABOUT = later(
     "SOM Wizard finds the clusters in a spreadsheet with a Kohonen map.\n\n"
     "Example data: the irises were measured by Edgar Anderson and published by R. A. Fisher (1936). "
-    "The penguins were measured by Kristen Gorman and Palmer Station LTER (CC0). The baskets are made up."
+    "The penguins were measured by Kristen Gorman and Palmer Station LTER (CC0). "
+    "The baskets, the purchases and the survey are made up."
 )
 
 
@@ -149,6 +150,7 @@ class Menus:
     def _analysis_menu(self, menu: QMenu) -> None:
         document, opening, saving = self._document, self._opening, self._saving
         add = partial(self._add, menu)
+        add(tr("&Prepare the table…"), opening.prepare, when=lambda: document.loaded)
         add(tr("Clustering &wizard…"), opening.cluster, "Ctrl+R", when=lambda: document.loaded, tool="wizard")
         add(tr("R&ules…"), partial(show_rules, self._window, document), when=lambda: document.labelled)
         add(tr("&Score a new table…"), saving.score, "Ctrl+L", when=lambda: document.model, tool="score")

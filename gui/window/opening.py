@@ -1,6 +1,7 @@
 """Getting work into the window: files, pasted cells, examples, recipes, and the clustering wizard."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,15 +9,18 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.core.errors import UserError
+from engine.core.arrays import Ints
+from engine.core.errors import UserError, require
 from engine.core.progress import Progress, part
 from engine.core.translation import tr
 from engine.output.overwriting import Revision, project_revision
 from engine.output.project_file import SUFFIX, SavedModel, is_project, open_project
 from engine.pipeline.analysis import Analysis
-from engine.pipeline.column_plans import only_reading, plan_columns
+from engine.pipeline.column_plans import only_reading, plan_columns, with_steps
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe, load_recipe
+from engine.prepare.chosen_rows import leave_out
+from engine.prepare.run import Prepared, prepare
 from engine.tables.read import is_read_so, read_table
 from engine.tables.reading import Reading
 from gui.views.start_view import Example
@@ -82,11 +86,71 @@ class Opening:
             otherwise,
         )
 
-    def cluster(self, recipe: Recipe | None = None) -> None:
-        if (loaded := self._document.loaded) is not None:
-            recipe = recipe or self._document.recipe.ending_at(None)
-            wizard = self._wizards.clustering(self._window, loaded, recipe, self._clustered)
+    def cluster(self, recipe: Recipe | None = None, at_once: bool = False) -> None:
+        """Open the clustering wizard on the table as the recipe prepares it; `at_once`, on its run."""
+        if (loaded := self._document.loaded) is None:
+            return
+        wanted = recipe or self._document.recipe.ending_at(None)
+
+        def open_wizard(ready: Loaded) -> None:
+            settled = replace(wanted, prepare=ready.prepared.steps)
+            if not self._suits(ready, settled):
+                return
+            if ready is not loaded:
+                self._document.take_up(ready, settled)
+            resume = partial(self.prepare, resume=True)
+            wizard = self._wizards.clustering(self._window, ready, settled, self._clustered, resume, at_once)
             QTimer.singleShot(0, wizard, partial(present, wizard))
+
+        self._once_prepared(loaded, wanted, open_wizard)
+
+    def prepare(self, propose: bool = False, resume: bool = False) -> None:
+        """Open the preparing wizard, and then the clustering one; with `resume`, even after Cancel."""
+        if (loaded := self._document.loaded) is None:
+            return
+        recipe = self._document.recipe
+
+        def done(prepared: Prepared | None) -> None:
+            if prepared is not None:
+                self._train_on(loaded, recipe, lambda _: prepared)
+            elif resume:
+                self.cluster()
+
+        present(self._wizards.preparing(self._window, loaded, None if propose else recipe.prepare, done))
+
+    def leave_out(self, positions: Ints) -> None:
+        """Train again without these rows of the analysis in view."""
+        loaded, analysis = self._document.loaded, self._document.analysis
+        if loaded is not None and analysis is not None and not self._tasks.busy:
+            before = analysis.prepared
+            self._train_on(
+                loaded,
+                analysis.recipe,
+                lambda progress: before.then(leave_out(before.table, positions), progress),
+                at_once=True,
+            )
+
+    def _train_on(
+        self, loaded: Loaded, recipe: Recipe, prepared: Callable[[Progress], Prepared], at_once: bool = False
+    ) -> None:
+        def work(progress: Progress) -> tuple[Loaded, Recipe]:
+            after, before = prepared(part(progress, 0, 0.5)), loaded.prepared
+            with suppress(UserError):  # the steps may have been opened to mend them
+                before = prepare(before, recipe.prepare)
+            require(after.table.is_data.any(), tr("The filters leave no rows."))
+            return loaded.showing(after, part(progress, 0.5, 1)), with_steps(recipe, before, after)
+
+        def ready(result: tuple[Loaded, Recipe]) -> None:
+            self._document.take_up(*result)
+            self.cluster(at_once=at_once)
+
+        self._tasks.run(tr("Preparing"), work, ready)
+
+    def _once_prepared(self, loaded: Loaded, recipe: Recipe, then: Callable[[Loaded], object]) -> None:
+        if loaded.prepared.steps == recipe.prepare:
+            then(loaded)
+        else:
+            self._tasks.run(tr("Preparing"), partial(loaded.after, recipe.prepare), then)
 
     def choose_recipe(self) -> None:
         choose_to_open(self._window, tr("Apply a recipe"), {"*.json": tr("Recipes")}, self.apply_recipe)
@@ -102,9 +166,8 @@ class Opening:
     def _apply(self, recipe: Recipe) -> None:
         if (loaded := self._document.loaded) is None:
             return
-        if is_read_so(loaded.table, recipe.reading):
-            if self._suits(loaded, recipe):
-                self.cluster(recipe)
+        if is_read_so(loaded.prepared.source, recipe.reading):
+            self.cluster(recipe)
         elif loaded.source is not None:
             self.read_again(recipe)
         else:
@@ -132,7 +195,11 @@ class Opening:
             if isinstance(source, Path):
                 add_recent(source)
             wanted = replace(recipe, reading=reading)
-            if self._suits(loaded, wanted):
+            if wanted.prepare:
+                # If a step fails on this table, the steps stay, to be mended in their wizard.
+                self._document.begin(loaded, wanted)
+                self.cluster()
+            elif self._suits(loaded, wanted):
                 self._begin(loaded, wanted)
             else:
                 self._document.begin(loaded, only_reading(wanted, loaded.table))
@@ -148,7 +215,11 @@ class Opening:
 
     def _begin(self, loaded: Loaded, recipe: Recipe) -> None:
         def open_wizard() -> None:
-            if self._document.loaded is loaded and not QApplication.activeModalWidget():
+            if self._document.loaded is not loaded or QApplication.activeModalWidget():
+                return
+            if loaded.offer is not None and not recipe.columns:
+                self.prepare(propose=True)
+            else:
                 self.cluster()
 
         self._document.begin(loaded, recipe)
@@ -167,7 +238,7 @@ class Opening:
             project = open_project(path, part(progress, 0, 0.8))
             if isinstance(project, SavedModel):
                 return project
-            return project, Loaded.of(project.table, None, part(progress, 0.8, 1)), revision
+            return project, Loaded.of(project.analysis.prepared, None, part(progress, 0.8, 1)), revision
 
         def opened(result: tuple[Project, Loaded, Revision | None] | SavedModel) -> None:
             if isinstance(result, SavedModel):

@@ -6,17 +6,21 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMainWindow
 
+from engine.clusters.partition import Partition
 from engine.core.arrays import Ints
 from engine.core.progress import Progress, part
 from engine.core.translation import later, tr
 from engine.describe.quality import pooling_notes
 from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
+from engine.output.lines import clustered_lines
 from engine.output.movers import lost_members
 from engine.output.overwriting import Content, Revision, project_revision
 from engine.output.project_file import SUFFIX, save_project, save_without_rows
 from engine.output.report import write_report
 from engine.pipeline.recipe import Recipe, save_recipe
 from engine.pipeline.scoring import Scoring, reading_for, score
+from engine.pipeline.trained_network import Placement
+from engine.prepare.run import Prepared
 from engine.tables.reading import Reading
 from engine.tables.table import Table
 from engine.tables.write import write_table
@@ -105,14 +109,14 @@ class Saving:
         )
 
     def save_recipe(self) -> None:
-        recipe = self._recipe if (loaded := self._document.loaded) is None else loaded.pinned(self._recipe)
+        recipe, loaded = self._recipe, self._document.loaded
         self._choose(
             tr("Save the recipe"),
             tr("{name} recipe", name=self._stem()),
             {"json": tr("Recipe")},
             lambda path: self._tasks.run(
                 tr("Saving"),
-                lambda _: save_recipe(recipe, path),
+                lambda _: save_recipe(loaded.pinned(recipe) if loaded else recipe, path),
                 lambda _: self._say(tr("Saved {path}", path=path)),
             ),
         )
@@ -161,6 +165,7 @@ class Saving:
                 write_table,
             ),
         ]
+        offers[1:1] = _lines_offers(analysis.prepared, model.partition, analysis.placement, stem)
         if shown is not None:
             offer = Offer(
                 tr("The rows now shown"),
@@ -188,7 +193,9 @@ class Saving:
             return scoring, scored_rows(model, scoring, part(progress, 0.6, 1))
 
         def export(dialog: ScoreDialog) -> None:
-            present(self._wizards.exporting(dialog, _scored_offers(dialog, path.stem), path, self._say))
+            offers, scoring = _scored_offers(dialog, path.stem), dialog.scoring
+            offers[1:1] = _lines_offers(scoring.prepared, model.partition, scoring.placement, path.stem)
+            present(self._wizards.exporting(dialog, offers, path, self._say))
 
         def imported(loaded: Loaded, _: object) -> None:
             self._tasks.run(
@@ -213,6 +220,15 @@ class Saving:
 
     def _say(self, message: str) -> None:
         self._window.statusBar().showMessage(message, _MESSAGE_MS)
+
+
+def _lines_offers(prepared: Prepared, partition: Partition, placement: Placement, stem: str) -> list[Offer]:
+    """The original lines, if a step grouped them."""
+    if prepared.lines is None:
+        return []
+    title, name = tr("Every original line with its customer's cluster"), tr("{name} lines", name=stem)
+    lines = partial(clustered_lines, prepared, partition, placement)
+    return [Offer(title, prepared.source.n_rows, name, lines, write_table)]
 
 
 def _scored_offers(dialog: ScoreDialog, stem: str) -> list[Offer]:

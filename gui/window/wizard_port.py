@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from engine.core.progress import Progress
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe
+from engine.prepare.run import Prepared
+from engine.prepare.steps import Step
 from engine.tables.dialect import Dialect
 from engine.tables.reading import Reading
 from engine.tables.table import Table
@@ -45,14 +47,28 @@ class Wizards(Protocol):
     ) -> QDialog:
         """`source` is a file, or pasted text. `done` also gets the user's choices."""
 
+    def preparing(
+        self,
+        parent: QWidget,
+        loaded: Loaded,
+        steps: Sequence[Step] | None,
+        done: Callable[[Prepared | None], object],
+    ) -> QDialog:
+        """Without `steps` it proposes the table's own offer. `done` gets None if it is cancelled."""
+
     def clustering(
         self,
         parent: QWidget,
         loaded: Loaded,
         recipe: Recipe,
         done: Callable[[Recipe, Analysis | None], object],
+        prepare: Callable[[], object],
+        at_once: bool,
     ) -> QDialog:
-        """`done` gets the last settings even when the wizard is cancelled."""
+        """`done` gets the last settings even when the wizard is cancelled.
+
+        `prepare` follows it if the user asks to prepare the table. `at_once` starts the run.
+        """
 
     def exporting(
         self, parent: QWidget, offers: Sequence[Offer], source: Path | None, done: Callable[[str], object]

@@ -1,7 +1,7 @@
 """The open work: the table, its analysis, the edits that can be undone, and what follows from them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,34 +10,57 @@ from PySide6.QtCore import QObject, Signal
 from engine.clusters.partition import Partition
 from engine.clusters.settings import Clustering
 from engine.clusters.verdict import Assessment
-from engine.core.progress import Progress
+from engine.core.progress import Progress, part, unwatched
 from engine.describe.findings import Findings, findings_of
-from engine.features.roles import ColumnPlan, suggest_columns
+from engine.features.roles import ColumnPlan
 from engine.output.export import Labelled, clustered_rows
 from engine.output.overwriting import FilesInUse, Revision
 from engine.pipeline.analysis import Analysis
-from engine.pipeline.column_plans import pinned, plan_columns
+from engine.pipeline.column_plans import pinned, plan_columns, suggest_plans
 from engine.pipeline.model import Model
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe
+from engine.prepare.offer import GroupOffer, offer_grouping
+from engine.prepare.run import Prepared, prepare
+from engine.prepare.steps import Step
 from engine.tables.table import Table
 from gui.work.jobs import Lane
 
 
 @dataclass(frozen=True)
 class Loaded:
-    """A table with the roles suggested for it. `source` is the file or the pasted text, to read it again."""
+    """A table after its preparing steps, with the roles suggested for it.
 
-    table: Table
+    `source` is the file or the pasted text, to read it again. `offer` is there if that holds order lines.
+    """
+
+    prepared: Prepared
     suggested: tuple[ColumnPlan, ...]
     source: Path | str | None
+    offer: GroupOffer | None
 
     @classmethod
-    def of(cls, table: Table, source: Path | str | None, progress: Progress) -> "Loaded":
-        return cls(table, suggest_columns(table, progress), source)
+    def of(cls, table: Table | Prepared, source: Path | str | None, progress: Progress) -> "Loaded":
+        prepared = Prepared.untouched(table) if isinstance(table, Table) else table
+        return cls(prepared, suggest_plans(prepared, progress), source, offer_grouping(prepared.source))
+
+    @property
+    def table(self) -> Table:
+        return self.prepared.table
+
+    def showing(self, prepared: Prepared, progress: Progress) -> "Loaded":
+        """The same source, prepared otherwise."""
+        if prepared is self.prepared:
+            return self
+        return replace(self, prepared=prepared, suggested=suggest_plans(prepared, progress))
+
+    def after(self, steps: Sequence[Step], progress: Progress = unwatched) -> "Loaded":
+        """The same source after these steps. Slow, unless they are its own."""
+        return self.showing(prepare(self.prepared, steps, part(progress, 0, 0.7)), part(progress, 0.7, 1))
 
     def pinned(self, recipe: Recipe) -> Recipe:
-        return pinned(recipe, self.table, plan_columns(self.table, self.suggested, recipe))
+        loaded = self.after(recipe.prepare)
+        return pinned(recipe, loaded.prepared, plan_columns(loaded.table, loaded.suggested, recipe))
 
 
 class Document(QObject):
@@ -102,7 +125,7 @@ class Document(QObject):
     @property
     def files(self) -> FilesInUse:
         """The files that no write may destroy unasked."""
-        return FilesInUse(self.loaded.table if self.loaded else None, self.path, self._revision)
+        return FilesInUse(self.loaded.prepared.source if self.loaded else None, self.path, self._revision)
 
     def begin(
         self,
@@ -117,6 +140,12 @@ class Document(QObject):
         self.loaded, self.recipe, self.path, self._saved = loaded, recipe, path, project if path else None
         self._revision = revision
         self._show(project, model)
+
+    def take_up(self, loaded: Loaded, recipe: Recipe) -> None:
+        """The same source under other steps. The analyses stay."""
+        self.loaded, self.recipe = loaded, recipe
+        if self.project is None:
+            self.changed.emit()
 
     def mark_saved(self, project: Project, path: Path, revision: Revision | None) -> None:
         self._saved, self.path, self._revision = project, path, revision

@@ -22,6 +22,7 @@ def _layout_settings(recipe: Recipe) -> Recipe:
         network=recipe.network,
         map=recipe.map,
         seed=recipe.seed,
+        prepare=recipe.prepare,
     )
 
 
@@ -41,6 +42,7 @@ class Draft(QObject):
     def __init__(self, loaded: Loaded, recipe: Recipe) -> None:
         super().__init__()
         self.table, self.suggested, self.recipe = loaded.table, loaded.suggested, recipe
+        self.prepared = loaded.prepared
         self.training_plan: TrainingPlan | None = None
         self._lane = Lane(self)
         self._lay_out()
@@ -87,11 +89,13 @@ class Draft(QObject):
         self.changed.emit()
 
     def _lay_out(self) -> None:
-        table, settings, suggested = self.table, _layout_settings(self.recipe), self.suggested
+        prepared, settings, suggested = self.prepared, _layout_settings(self.recipe), self.suggested
         self.training_plan = None
         # The page that holds a wrong setting explains it.
         self._lane.start(
-            lambda progress: plan_training(table, settings, suggested, progress), self._keep, lambda _: None
+            lambda progress: plan_training(prepared, settings, suggested, progress),
+            self._keep,
+            lambda _: None,
         )
 
     def _keep(self, training_plan: TrainingPlan) -> None:

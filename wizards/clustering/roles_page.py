@@ -6,17 +6,20 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from engine.core.errors import UserError
 from engine.core.formatting import rows_text, shortened
 from engine.core.translation import later, tr, tr_n
 from engine.describe import labels
+from engine.describe.preparation import preparation_notes
 from engine.features.coding import checked_inputs
 from engine.features.settings import ColumnChoice
 from engine.pipeline.column_plans import plan_columns, with_own_names
 from engine.pipeline.recipe import Recipe
-from gui.widgets.dialogs import warn
+from engine.prepare.ordering import can_be_ordered
+from gui.widgets.dialogs import present, warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, Tick
 from gui.widgets.layouts import button, row
@@ -25,6 +28,7 @@ from gui.widgets.text import hint, label, tip
 from wizards.clustering.draft import Draft
 from wizards.clustering.roles_model import NAME, VALUES, HistogramDelegate, RolesModel, weight_field
 from wizards.clustering.settings_page import SettingsPage
+from wizards.preparing.order_dialog import OrderDialog
 
 _WIDTHS = (76, 56, 104, 118, 70, 56, 176)
 _ROLE_BUTTONS = {
@@ -37,9 +41,14 @@ _LONGEST_NOTES = 260
 
 
 class RolesPage(SettingsPage):
-    """Each column's role, scaling and weight, set in the table or for all the selected at once."""
+    """Each column's role, scaling and weight, set in the table or for all the selected at once.
+
+    Signals:
+        prepare_asked: the user wants the preparing wizard.
+    """
 
     topic = "column-roles"
+    prepare_asked = Signal()
 
     def __init__(self, draft: Draft) -> None:
         purpose = tr(
@@ -64,18 +73,24 @@ class RolesPage(SettingsPage):
         self.weight = weight_field(tr("Weight of the selected columns"))
         self.unit_rows, self._counts = Tick(tr("Scale each row to unit &length")), label(look="hint")
         self.unit_rows.setToolTip(tr("Compares rows by their proportions, whatever their size."))
-        notes = hint(shortened(" ".join(draft.table.source.sentences), _LONGEST_NOTES))
-        notes.setToolTip(tip("\n".join(draft.table.source.sentences)))
+        sentences = [*preparation_notes(draft.prepared), *draft.table.source.sentences]
+        notes = hint(shortened(" ".join(sentences), _LONGEST_NOTES))
+        notes.setToolTip(tip("\n".join(sentences)))
+        preparing = button(tr("&Prepare the table…"), self.prepare_asked.emit)
+        preparing.setToolTip(tr("New columns, filters, one row per customer, shorter names."))
+        self.order_button = button(tr("Ord&er…"), self._choose_order)
+        self.order_button.setToolTip(tr("Puts a category's values in order, so that they train as ranks."))
         tools = row(
             label(tr("Role of the selected columns")),
             *self.role_buttons.values(),
             None,
+            self.order_button,
             label(tr("Scaling")),
             self.scaling,
             label(tr("Weight")),
             self.weight,
         )
-        self.arrange((self.view, 1), tools, row(self.unit_rows, None, self._counts), notes)
+        self.arrange((self.view, 1), tools, row(preparing, self.unit_rows, None, self._counts), notes)
         notes.setVisible(bool(notes.text()))
 
         self.model.chosen.connect(lambda position, setting, value: self._set([position], setting, value))
@@ -117,6 +132,9 @@ class RolesPage(SettingsPage):
         selected = self._selected()
         for role, opener in self.role_buttons.items():
             opener.setEnabled(len(selected) == 1 if role == "target" else bool(selected))
+        self.order_button.setEnabled(
+            len(selected) == 1 and can_be_ordered(self.draft.table.columns[selected[0]])
+        )
         with self.filling():
             for setting, field in (("scaling", self.scaling), ("weight", self.weight)):
                 values = [
@@ -129,6 +147,11 @@ class RolesPage(SettingsPage):
                     self.scaling.set_value(values[0] if len(set(values)) == 1 else None)
                 elif not field.hasFocus():
                     field.set_value(values[0] if values else 1)
+
+    def _choose_order(self) -> None:
+        [position] = self._selected()
+        column, order = self.draft.table.columns[position], self.model.plans[position].order
+        present(OrderDialog(self, column, order, partial(self._set, [position], "order")))
 
     def _set_selected(self, setting: str, value: Any) -> None:
         self._set(

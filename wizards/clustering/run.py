@@ -109,11 +109,11 @@ class Run(QObject):
 
     def start(self, recipe: Recipe) -> None:
         self.discard()
-        table, suggested = self._draft.table, self._draft.suggested
+        prepared, suggested = self._draft.prepared, self._draft.suggested
 
         def prepare(progress: Progress) -> Trainer:
             return Trainer(
-                plan_training(table, recipe, suggested, part(progress, 0, 0.4)), part(progress, 0.4, 1)
+                plan_training(prepared, recipe, suggested, part(progress, 0, 0.4)), part(progress, 0.4, 1)
             )
 
         self._lane.start(prepare, self._train, self._fail)

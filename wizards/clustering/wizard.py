@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from engine.core.translation import tr
@@ -48,6 +49,8 @@ class ClusteringWizard(Wizard):
         loaded: Loaded,
         recipe: Recipe,
         done: Callable[[Recipe, Analysis | None], object],
+        prepare: Callable[[], object],
+        at_once: bool,
     ) -> None:
         draft = Draft(loaded, recipe)
         roles, split, size, stop = RolesPage(draft), SplitPage(draft), MapPage(draft), StopPage(draft)
@@ -69,6 +72,10 @@ class ClusteringWizard(Wizard):
         self.button(_SAVE).clicked.connect(self.choose_recipe_file)
         self.currentIdChanged.connect(lambda: self.button(_SKIP).setEnabled(self.nextId() >= 0))
         draft.changed.connect(self.show_steps)
+        roles.prepare_asked.connect(partial(self._hand_over, prepare))
+        if at_once:
+            self.restart()
+            QTimer.singleShot(0, self, self.skip_to_run)
         run.restart_requested.connect(self._restart)
 
     @property
@@ -130,6 +137,13 @@ class ClusteringWizard(Wizard):
             let_go()
 
         ask(self, question, {tr("Keep"): partial(self._run.hand_over, keep), tr("Discard"): let_go})
+
+    def _hand_over(self, then: Callable[[], object]) -> None:
+        """A map that was trained already is kept."""
+        recipe, analysis = self.draft.recipe, self._run.analysis
+        super().done(Wizard.DialogCode.Rejected)
+        self._done(recipe, analysis)
+        then()
 
     def save_recipe(self, path: Path) -> None:
         recipe, loaded = self.recipe, self._loaded

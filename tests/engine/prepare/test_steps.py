@@ -124,7 +124,9 @@ def test_a_filter_before_grouping_keeps_lines_out_of_the_figures():
     assert prepared.table.is_data.tolist() == [True, False, True]
     assert prepared.needs == {
         "Sum": "number",
-        **{name: AWKWARD.column(name).kind for name in ("Customer", "Day", "Invoice", "Category")},
+        **{name: AWKWARD.column(name).kind for name in ("Day", "Category")},
+        "Customer": None,
+        "Invoice": None,
     }
 
 
