@@ -34,6 +34,15 @@ def with_name(partition: Partition, position: int, name: str) -> Partition:
     return partition.renamed(position, name)
 
 
+def with_names_kept(before: Partition, partition: Partition) -> Partition:
+    """The clusters that were there `before` keep their names, even where a new twin would lengthen them."""
+    former = dict(zip((cluster.id for cluster in before.clusters), cluster_names(before), strict=True))
+    for position, cluster in enumerate(partition.clusters):
+        if former.get(cluster.id) not in (None, cluster_names(partition)[position]):
+            partition = partition.renamed(position, former[cluster.id])
+    return partition
+
+
 def description(cluster: Cluster) -> str:
     """A sentence on what sets the cluster apart."""
     if cluster.stored_wording is not None:

@@ -156,7 +156,7 @@ class Analysis:
         return replace(self, recipe=recipe, edited=False)._with_found(found, part(progress, 0.7, 1))
 
     def split(self, position: int, count: int = 2, progress: Progress = unwatched) -> "Analysis":
-        """One cluster's rows fitted anew as `count` clusters. The other rows keep their cluster and cell."""
+        """One cluster's rows fitted anew as `count` clusters. The other clusters stay as they are."""
         model, cells = self.model, np.flatnonzero(self.model.partition.of_cell == position)
         evidence = self.evidence.within(cells, self.placement.cells[self.evidence.positions])
         require(
@@ -170,10 +170,14 @@ class Analysis:
         clustering = Clustering(count=count, significance=self.recipe.clustering.significance)
         found = find_clusters(evidence, clustering, part(progress, 0, 0.7), cells)
         assert found.division is not None
-        parts = [Cluster(stability=stability) for stability in found.stability]
+        note = model.clusters[position].note
+        parts = [Cluster(note=note, stability=stability) for stability in found.stability]
         partition = model.partition.divided(position, found.of_cell, parts)
-        edited = replace(self, edited=True)
-        return edited._with_divisions((*model.divisions, found.division), partition, part(progress, 0.7, 1))
+        after = self._with_divisions((*model.divisions, found.division), partition, part(progress, 0.7, 1))
+        # The others' traits are still true, since their rows are the same.
+        others = {cluster.id: cluster for cluster in model.clusters}
+        partition = after.model.partition
+        return after.with_edit(partition.with_clusters(others.get(c.id, c) for c in partition.clusters))
 
     def _with_found(self, found: Found, progress: Progress) -> "Analysis":
         clusters = [Cluster(stability=stability) for stability in found.stability]

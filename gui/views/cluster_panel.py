@@ -1,4 +1,4 @@
-"""The list of clusters, with the ways to change them: count, method, name, colour, merge and move."""
+"""The list of clusters, with the ways to change them: count, method, name, colour, merge, split and move."""
 
 import textwrap
 from functools import partial
@@ -64,6 +64,10 @@ class ClusterPanel(QWidget):
             button(tr("Merge"), self._merge),
             QPushButton(tr("Move cells to")),
         )
+        self.split_button = button(tr("Split"), self._split)
+        self.split_button.setToolTip(
+            tip(tr("Divide the selected cluster in two. The others stay as they are."))
+        )
         self.move_button.setMenu(QMenu(self.move_button))
         self.move_button.menu().aboutToShow.connect(self._offer_moves)
 
@@ -75,7 +79,10 @@ class ClusterPanel(QWidget):
         settings.addLayout(row((self.count, 1), self.automatic), 1, 1)
         settings.setColumnStretch(1, 1)
         self._settings = panel(settings)
-        edits = (row(self.rename_button, self.colour_button), row(self.merge_button, self.move_button))
+        edits = (
+            row(self.rename_button, self.colour_button),
+            row(self.merge_button, self.split_button, self.move_button),
+        )
         self.setLayout(
             column(
                 label(tr("Clusters"), "heading"),
@@ -137,6 +144,7 @@ class ClusterPanel(QWidget):
         )
         self._settings.setVisible(analysis.model.network.kind.has_lattice)
         self.move_button.setVisible(analysis.model.network.kind.has_lattice)
+        self.split_button.setVisible(analysis.model.network.kind.has_lattice)
         self._filling = False
         self._follow_selection()
 
@@ -165,6 +173,7 @@ class ClusterPanel(QWidget):
         self.rename_button.setEnabled(ready and chosen == 1)
         self.colour_button.setEnabled(ready and chosen == 1)
         self.merge_button.setEnabled(ready and chosen > 1)
+        self.split_button.setEnabled(ready and chosen == 1)
         self.move_button.setEnabled(ready and bool(self._selection.cells))
 
     def _recluster(self) -> None:
@@ -213,6 +222,10 @@ class ClusterPanel(QWidget):
     def _merge(self) -> None:
         clusters = self._chosen()
         self._document.edit(lambda partition: partition.merged(clusters))
+
+    def _split(self) -> None:
+        (cluster,) = self._chosen()
+        self._document.split(cluster)
 
     def _offer_moves(self) -> None:
         assert self._document.model is not None

@@ -12,6 +12,7 @@ from engine.clusters.settings import Clustering
 from engine.clusters.verdict import Assessment
 from engine.core.progress import Progress, part, unwatched
 from engine.describe.findings import Findings, findings_of
+from engine.describe.names import with_names_kept
 from engine.features.roles import ColumnPlan
 from engine.output.export import Labelled, clustered_rows
 from engine.output.overwriting import FilesInUse, Revision
@@ -162,6 +163,13 @@ class Document(QObject):
 
     def edit(self, change: Callable[[Partition], Partition]) -> None:
         self._derive(lambda analysis, _: analysis.with_edit(change(analysis.model.partition)))
+
+    def split(self, position: int) -> None:
+        def split(analysis: Analysis, progress: Progress) -> Analysis:
+            after = analysis.split(position, progress=progress)
+            return after.with_edit(with_names_kept(analysis.model.partition, after.model.partition))
+
+        self._derive(split)
 
     def recluster(self, clustering: Clustering) -> None:
         self._derive(lambda analysis, progress: analysis.reclustered(clustering, progress))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from gui.views.acting.compare_dialog import CompareDialog
 from gui.views.acting.rules_dialog import RulesDialog
 from gui.views.score_dialog import ScoreDialog
-from tests.driver import press, settle
+from tests.driver import click, press, settle
 from tests.samples import customers, names_of, saved
 
 
@@ -108,3 +108,16 @@ def test_the_lost_members_are_exported_with_their_clusters(trained, tmp_path):
     lost = pd.read_csv(tmp_path / "lost.csv")
     assert lost["id"].tolist() == ["C0-00000", "C0-00001", "C0-00002"]
     assert lost["previous_cluster"].tolist() == (trained.analysis.membership.labels[:3] + 1).tolist()
+
+
+def test_a_split_is_shown_everywhere_and_undone(trained):
+    before, panel = trained.analysis, trained.results.clusters
+    assert not panel.split_button.isEnabled()
+    trained.select_clusters(2)
+    click(panel.split_button)
+    settle()
+    assert panel.list.count() == 4 and names_of(trained.analysis)[:2] == names_of(before)[:2]
+    assert set(trained.document.labelled.table.column("cluster").numbers) == {1, 2, 3, 4}
+    trained.act("Undo")
+    settle()
+    assert trained.analysis is before and panel.list.count() == 3
