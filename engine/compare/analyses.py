@@ -41,11 +41,33 @@ class Crossing:
 def cross(first: Analysis, second: Analysis) -> Crossing:
     """Count the rows by their cluster in either analysis. Those that have none in both are left out."""
     n_first, n_second = first.membership.count + 1, second.membership.count + 1
-    ours, theirs = first.membership.labels, second.membership.labels
+    our_rows, their_rows = _rows_of_lines(first), _rows_of_lines(second)
+    pairs = _row_pairs(our_rows, their_rows, first.table.n_rows, second.table.n_rows)
+    our_rows, their_rows = pairs or (our_rows, their_rows)
+    ours = np.append(first.membership.labels, -1)[our_rows]
+    theirs = np.append(second.membership.labels, -1)[their_rows]
     # The remainder moves -1, for no cluster, to the last place.
     counts = cross_counts(ours % n_first, theirs % n_second, n_first, n_second)
     counts[-1, -1] = 0
-    return Crossing(counts)
+    return Crossing(counts, of_lines=pairs is None)
+
+
+def _rows_of_lines(analysis: Analysis) -> Ints:
+    """For each line of the source, the position of the analysis's row that it went into, or -1."""
+    lines = analysis.prepared.lines
+    return np.arange(analysis.table.n_rows) if lines is None else lines.rows
+
+
+def _row_pairs(ours: Ints, theirs: Ints, n_ours: int, n_theirs: int) -> tuple[Ints, Ints] | None:
+    """Each row of either table beside the same row of the other, or -1; None if they are not one to one."""
+    both = (ours >= 0) & (theirs >= 0)
+    ours, theirs = ours[both], theirs[both]
+    their_twin, our_twin = np.full(n_ours, -1), np.full(n_theirs, -1)
+    their_twin[ours], our_twin[theirs] = theirs, ours
+    if (their_twin[ours] != theirs).any() or (our_twin[theirs] != ours).any():
+        return None
+    alone = np.flatnonzero(our_twin < 0)
+    return np.append(np.arange(n_ours), np.full(len(alone), -1)), np.append(their_twin, alone)
 
 
 def with_names_of(source: Partition, partition: Partition, matches: list[tuple[int, int]]) -> Partition:

@@ -49,7 +49,7 @@ def identify(old: Table, new: Table, name: str) -> tuple[Ints, Ints]:
 def suggest_identifier(analysis: Analysis, new: Table) -> str | None:
     """The column that most likely says who each row is: it is in both tables, and its values all differ."""
     table, names, ranks = analysis.table, [column.name for column in new.columns], {}
-    rows = thinned(np.flatnonzero(~table.totals), _ROWS_TO_JUDGE)
+    rows = thinned(np.flatnonzero(table.is_data), _ROWS_TO_JUDGE)
     for column, plan in zip(table.columns, analysis.plans, strict=True):
         if plan.role != "info" or column.kind in ("date", "empty") or not matching_name(column.name, names):
             continue
@@ -92,7 +92,12 @@ def _plain(column: Column, written: Array) -> Array:
 def _numbered(texts: list[Array], tables: tuple[Table, Table]) -> tuple[Ints, Ints]:
     numbers = to_numpy(pa.concat_arrays(texts).dictionary_encode().indices.fill_null(-1))
     old, new = tables
-    return np.where(old.totals, -1, numbers[: old.n_rows]), np.where(new.totals, -1, numbers[old.n_rows :])
+    return _of_members(old, numbers[: old.n_rows]), _of_members(new, numbers[old.n_rows :])
+
+
+def _of_members(table: Table, numbers: Ints) -> Ints:
+    """A total is nobody, and nor is a repeat that a filter left out, such as last year's row."""
+    return np.where(table.totals | (_repeats(numbers) & ~table.is_placeable), -1, numbers)
 
 
 def _repeats(numbers: Ints) -> Bools:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -32,7 +33,7 @@ _PLAIN_NUMBER = re.compile(r" *[-+]?[0-9]*\.?[0-9]*([eE][-+]?[0-9]+)? *")
 def rules_of(analysis: Analysis, progress: Progress = unwatched) -> Rules:
     """The rules that tell the analysis's clusters from its inputs."""
     inputs = [analysis.table.column(coded.name) for coded in analysis.model.network.coding.inputs]
-    return find_rules(inputs, analysis.membership, progress)
+    return replace(find_rules(inputs, analysis.membership, progress), prepared=bool(analysis.prepared.steps))
 
 
 def agreement_text(rules: Rules) -> str:
@@ -94,10 +95,16 @@ def rule_notes(rules: Rules) -> list[str]:
     examples = {
         column: example for column in rules.columns if has_amounts(column) and (example := _dressed(column))
     }
+    notes = []
+    if rules.prepared:
+        notes.append(
+            tr("The rules are for the prepared table, as it is exported. They do not repeat its steps.")
+        )
     if not examples:
-        return []
+        return notes
     text, number = next(iter(examples.values()))
     return [
+        *notes,
         tr_n(
             "For the SQL, load {columns} as plain numbers: “{text}” must become {number}.",
             "For the SQL, load the columns {columns} as plain numbers: “{text}” must become {number}.",
@@ -105,7 +112,7 @@ def rule_notes(rules: Rules) -> list[str]:
             columns=listed([quoted(column.name) for column in examples]),
             text=text,
             number=f"{number:.12g}",
-        )
+        ),
     ]
 
 

@@ -42,9 +42,13 @@ class ClusterRules:
 
 @dataclass(frozen=True)
 class Rules:
-    """Every cluster's rules, in the clusters' order. No row of the table meets those of two clusters."""
+    """Every cluster's rules, in the clusters' order. No row of the table meets those of two clusters.
+
+    They are `prepared` if the table is not the file as it was read.
+    """
 
     clusters: tuple[ClusterRules, ...]
+    prepared: bool = False
 
     @property
     def agreement(self) -> float:

@@ -54,8 +54,9 @@ def _codes_by_spelling(column: Column) -> dict[str, int]:
     codes = np.empty(len(distinct), np.int32)
     codes[to_numpy(pc.index_in(text, distinct))] = column.categories.codes
     found = sorted(zip(distinct.to_pylist(), codes.tolist(), strict=True), key=lambda pair: pair[::-1])
+    unmet = {level: code for code, level in enumerate(column.order) if code not in codes}
     # Some programs trim the entries as they load them.
-    return {"": GAP} | {spelling.strip(): code for spelling, code in found} | dict(found)
+    return {"": GAP} | {spelling.strip(): code for spelling, code in found} | dict(found) | unmet
 
 
 def _typed(text: str) -> float | bool | None:

@@ -47,10 +47,12 @@ def setting_differences(first: Analysis, second: Analysis) -> list[Difference]:
         {name: str(labels.SCALINGS[side[name].scaling]) for name in inputs} for side in (ours, theirs)
     )
     weights = ({name: exact_text(side[name].weight) for name in inputs} for side in (ours, theirs))
+    orders = ({name: " < ".join(side[name].order) or NO_VALUE for name in inputs} for side in (ours, theirs))
     return [
         *_by_change(later("Role of {columns}"), _differing(*roles)),
         *_by_change(later("Scaling of {columns}"), _differing(*scalings)),
         *_by_change(later("Weight of {columns}"), _differing(*weights)),
+        *_by_change(later("Order of {columns}"), _differing(*orders)),
         *_differing(*(dict(setting_facts(analysis, roles=())) for analysis in (first, second))),
     ]
 
@@ -60,11 +62,19 @@ def crossing_text(crossing: Crossing) -> str:
     rows, pairs = int(crossing.shared.sum()), len(crossing.matches)
     if not pairs:
         return tr("No two clusters match: none shares more than half its rows with one of the other's.")
+    share = share_text(crossing.in_matches / rows)
+    if crossing.of_lines:
+        return tr_n(
+            "{n} pair of clusters matches, and holds {share} of the lines that both analyses place.",
+            "{n} pairs of clusters match, and hold {share} of the lines that both analyses place.",
+            pairs,
+            share=share,
+        )
     return tr_n(
         "{n} pair of clusters matches, and holds {share} of the rows that both analyses place.",
         "{n} pairs of clusters match, and hold {share} of the rows that both analyses place.",
         pairs,
-        share=share_text(crossing.in_matches / rows),
+        share=share,
     )
 
 
