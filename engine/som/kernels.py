@@ -3,7 +3,9 @@
 Weights are held as features x cells, so that the inner loops run along the cells and vectorise.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,9 +15,17 @@ from engine.core.arrays import Floats, Ints
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_CHECKSUM = f"{zlib.crc32(Path(__file__).read_bytes()):08x}"
+
 
 def compiled(function: Function) -> Function:
-    """The function compiled by numba, cached on disk, and free of the interpreter lock."""
+    """The function compiled by numba, cached on disk, and free of the interpreter lock.
+
+    It may call compiled functions of its own file and of this one.
+    """
+    # numba's cache holds the callees' code, yet watches only the caller's file. It names its files after the
+    # function, so with this file's checksum in the name a change here never finds old code.
+    function.__qualname__ += f"_{_CHECKSUM}"
     return cast(Function, numba.njit(nogil=True, cache=True, fastmath={"contract"})(function))
 
 
@@ -65,8 +75,10 @@ def online_steps(
     wins: Ints,
     anchor: Floats,
     blend: Floats,
-) -> None:
-    """Show the rows in `order`, moving `weights` in place.
+) -> Floats:
+    """Show the rows in `order`, moving `weights` in place. Gives the last row's squared distances.
+
+    Those of the cells that sat out are infinite.
 
     `pulls[y % 2, x]` holds rate * influence for the lattice lines around a winner at (x, y); with `wrap`,
     those beyond one edge come in at the other. `wins` is empty without a conscience. `blend` is each step's
@@ -104,3 +116,4 @@ def online_steps(
                     value, line = values[feature], weights[feature, first:last]
                     for cell in range(len(line)):
                         line[cell] += pull[cell] * (value - line[cell])
+    return squares

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress
 from engine.core.sampling import generator
 from engine.core.threads import spans
@@ -13,6 +13,7 @@ from engine.som.kernels import online_steps
 from engine.som.lattice import SLACK, Lattice
 from engine.som.neighbourhood import influence
 from engine.som.schedule import Stage
+from engine.som.search import match
 from engine.som.settings import Training
 
 # A Gaussian pull is below 0.04% of the winner's this many radii away, and is left out.
@@ -55,6 +56,10 @@ class OnlineRule:
                 blend=blend[span],
             )
             progress(span.stop / len(rows))
+        # Neighbours pull each other along, so only neurons without any can be left behind.
+        if len(self._anchor) and not stage.radius:
+            share = float(blend[-1]) if len(blend) else 1.0
+            _rejoin(moving.T, rows, self._anchor, share, generator(self._seed, f"rejoining {epoch}"))
         return np.ascontiguousarray(moving.T)
 
     def _pulls(self, stage: Stage) -> Floats:
@@ -71,6 +76,45 @@ class OnlineRule:
             pulls[:, :, -1] = 0
         # Denormal float32 products would slow the kernel many times over.
         return np.where(pulls > _WEAKEST_PULL, pulls, 0).astype(np.float32).reshape(2, lattice.width, -1)
+
+
+def _rejoin(weights: Floats, rows: Rows, anchor: Floats, share: float, rng: np.random.Generator) -> None:
+    """Put each neuron that wins no row onto a row as it is now shown, a `share` of the way from `anchor`.
+
+    The rows of a convex combination leave its starting point in company, and their first winners travel with
+    them and take them all. A row is drawn by its squared distance to its winner, as in k-means++.
+    """
+    found = match(rows, anchor + (weights - anchor) / share)
+    winners, squares = found.cells, found.distances.astype(np.float64) ** 2
+    for _ in range(len(weights)):
+        dead = np.flatnonzero(np.bincount(winners, minlength=len(weights)) == 0)
+        if not len(dead) or not squares.any():
+            return
+        row = rows.values[rng.choice(len(rows), p=squares / squares.sum())]
+        weights[dead[0]] = anchor + share * (row - anchor)
+        new_squares = rows.distances(row) ** 2
+        winners, squares = np.where(new_squares < squares, dead[0], winners), np.minimum(new_squares, squares)
+
+
+def winner_only_step(weights: Floats, row: Rows, rate: float, wins: Ints) -> tuple[Floats, Floats]:
+    """One `row` shown to neurons without neighbours: the new weights, and the squared distances before.
+
+    `wins` is counted on in place, or is empty without a conscience. A neuron that sat out is infinitely far.
+    """
+    moving = np.array(weights.T, np.float32, order="C")
+    winner_alone = np.eye(len(weights), dtype=np.float32)[None]
+    squares = online_steps(
+        moving,
+        packed=row.packed,
+        gappy=row.gappy,
+        order=np.arange(1),
+        pulls=np.float32(rate) * winner_alone,
+        wrap=False,
+        wins=wins,
+        anchor=np.zeros(0, np.float32),
+        blend=np.zeros(0),
+    )
+    return moving.T, squares
 
 
 def row_order(n_rows: int, epoch: int, reshuffle_every: int, seed: int) -> np.ndarray:
