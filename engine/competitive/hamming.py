@@ -19,6 +19,11 @@ def hamming_outputs(signs: Floats, patterns: Floats) -> Floats:
     return outputs
 
 
+def lifted(outputs: Floats, n_inputs: int) -> Floats:
+    """The outputs as they enter the contest, where none may be negative."""
+    return outputs + n_inputs
+
+
 def majority_patterns(rows: Rows, classes: Ints, n_classes: int) -> Floats:
     """For each class, 1 where most of its rows that answered said yes."""
     return (sum_by_group(_signs(rows), classes, n_classes) > 0).astype(np.float32)
@@ -34,10 +39,10 @@ def hamming_match(rows: Rows, patterns: Floats, progress: Progress = unwatched) 
 
     def match_block(span: slice) -> None:
         outputs = hamming_outputs(_signs(rows.take(span)), 2 * patterns - 1)
-        # Lifted so that the contest sees no negative output, and no zero for a lone pattern.
-        winners = contest(outputs + rows.n_features + 1)
-        tied[span] = winners == NO_WINNER
-        cells[span] = np.where(tied[span], outputs.argmax(axis=1), winners)
+        winners = contest(lifted(outputs, rows.n_features))
+        # A lone pattern that differs in every answer enters the contest with 0, but ties with nothing.
+        tied[span] = (winners == NO_WINNER) & (len(patterns) > 1)
+        cells[span] = np.where(winners == NO_WINNER, outputs.argmax(axis=1), winners)
         distances[span] = np.abs(outputs.max(axis=1))
 
     run_in_threads(match_block, spans(len(rows), _ROWS_PER_BLOCK), progress)

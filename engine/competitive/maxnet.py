@@ -19,27 +19,61 @@ _OPERATIONS_PER_CALL = 1 << 22
 _LEAST_WEIGHT = 0.05
 
 
+def inhibition(n_neurons: int) -> float:
+    """The share of every other neuron's output that each loses in a round. It must be under 1/M."""
+    return 1 / (n_neurons + 1)
+
+
+_inhibition = compiled(inhibition)
+
+
+@compiled
+def _level_leaders(outputs: Floats) -> None:
+    best = outputs.max()
+    for neuron in range(len(outputs)):
+        if outputs[neuron] > best - _TIE:
+            outputs[neuron] = best
+
+
+@compiled
+def _play_round(outputs: Floats) -> bool:
+    """Update all outputs at once, or give False if those that are left are equal and the contest is over."""
+    total, least, most = 0.0, np.inf, 0.0
+    for output in outputs:
+        if output > 0:
+            total, least, most = total + output, min(least, output), max(most, output)
+    if least >= most:
+        return False
+    share = _inhibition(len(outputs))
+    for neuron in range(len(outputs)):
+        outputs[neuron] = max(0.0, outputs[neuron] - share * (total - outputs[neuron]))
+    return True
+
+
 @compiled
 def compete(outputs: Floats) -> int:
     """The winner of Lippmann's MAXNET (1987) among `outputs`, which it overwrites.
 
     Each neuron feeds itself and inhibits the rest until one is left. Equal leaders cancel each other.
     """
-    inhibition = 1 / (len(outputs) + 1)
-    best = outputs.max()
+    _level_leaders(outputs)
+    while _play_round(outputs):
+        pass
+    winner, left = NO_WINNER, 0
     for neuron in range(len(outputs)):
-        if outputs[neuron] > best - _TIE:
-            outputs[neuron] = best
-    while True:
-        total, alive, winner, level = 0.0, 0, NO_WINNER, True
-        for neuron in range(len(outputs)):
-            if outputs[neuron] > 0:
-                level = level and (alive == 0 or outputs[neuron] == outputs[winner])
-                total, alive, winner = total + outputs[neuron], alive + 1, neuron
-        if level:
-            return winner if alive == 1 else NO_WINNER
-        for neuron in range(len(outputs)):
-            outputs[neuron] = max(0.0, outputs[neuron] - inhibition * (total - outputs[neuron]))
+        if outputs[neuron] > 0:
+            winner, left = neuron, left + 1
+    return winner if left == 1 else NO_WINNER
+
+
+def contest_rounds(outputs: Floats) -> Floats:
+    """One row's contest as rounds x neurons: the `outputs`, then what is left of them after each round."""
+    left = outputs.astype(np.float64)
+    _level_leaders(left)
+    rounds = [left.copy()]
+    while _play_round(left):
+        rounds.append(left.copy())
+    return np.array(rounds)
 
 
 @compiled
@@ -72,6 +106,12 @@ def learn(weights: Floats, rows: Floats, order: Ints, rate: float) -> None:
             weights[winner] /= weights[winner].sum()
 
 
+def maxnet_outputs(values: Floats, weights: Floats) -> Floats:
+    """Rows x neurons: each neuron's weights times each row of ones and zeros."""
+    outputs: Floats = values @ weights.T.astype(np.float64)
+    return outputs
+
+
 def maxnet_start(patterns: Floats) -> Floats:
     """Positive weights that sum to 1, leaning toward the patterns."""
     weights = patterns + _LEAST_WEIGHT
@@ -102,7 +142,7 @@ def maxnet_match(rows: Rows, weights: Floats, progress: Progress = unwatched) ->
 
     def match_block(span: slice) -> None:
         block = rows.take(span)
-        found.cells[span] = winners = contest(block.values @ weights.T.astype(np.float64))
+        found.cells[span] = winners = contest(maxnet_outputs(block.values, weights))
         distances = block.distances(weights[winners] * block.values.sum(axis=1, keepdims=True))
         found.distances[span] = np.where(winners == NO_WINNER, np.nan, distances)
 

@@ -1,4 +1,4 @@
-"""Yes/no columns, as ones and zeros."""
+"""Yes/no columns, as ones and zeros. Numbers may say it with 1 and 0, or with +1 and -1."""
 
 from collections.abc import Callable
 
@@ -18,10 +18,11 @@ ANSWERS = {
 
 
 def is_yes_no(column: Column) -> bool:
-    """Whether every value is a 0 or 1, or a word for yes or no."""
+    """Whether every value is 1 or 0, or every value +1 or -1, or every value a word for yes or no."""
     if column.kind == "number":
+        no = -1 if column.extent[0] < 0 else 0
         return all(
-            np.all((part == 0) | (part == 1) | np.isnan(part))
+            np.all((part == no) | (part == 1) | np.isnan(part))
             for part in (column.numbers[:100], column.numbers)
         )
     return column.kind == "category" and all(
@@ -29,24 +30,23 @@ def is_yes_no(column: Column) -> bool:
     )
 
 
-def _answers(column: Column) -> Floats:
-    codes, levels = column.categories
-    of_level = [ANSWERS.get(category_key(level), np.nan) for level in levels]
-    return np.array([*of_level, np.nan], np.float32)[codes]
-
-
 class YesNoInput(msgspec.Struct, frozen=True, tag="yes_no"):
     """An input that is coded as a plain 1 or 0, for the networks that take nothing else."""
 
     name: str
     ticks: bool = False  # a blank means no
+    signed: bool = False  # -1 means no; beside zeros it is a code for no answer, and so a gap
 
     @classmethod
     def of(cls, column: Column) -> "YesNoInput":
         """The input for this column, which is refused unless it is yes/no."""
-        message = tr("This network needs yes/no inputs, and “{name}” is not one.", name=column.name)
+        message = tr(
+            "This network needs yes/no inputs (words, 1 and 0, or +1 and −1), and “{name}” is not one.",
+            name=column.name,
+        )
         require(is_yes_no(column), message)
-        return cls(column.name, column.notation.measure == "tick")
+        signed = column.kind == "number" and column.extent[0] != 0
+        return cls(column.name, ticks=column.notation.measure == "tick", signed=signed)
 
     @property
     def weight(self) -> float:
@@ -75,4 +75,7 @@ class YesNoInput(msgspec.Struct, frozen=True, tag="yes_no"):
         """In a few new rows, ticks may be all filled or all blank, and so not be read as ticks."""
         if self.ticks and not (column.missing < len(column) and is_yes_no(column)):
             column = tick_column(column.name, column.entries)
-        return _answers(column)
+        meanings = {**ANSWERS, "+1": 1.0, "-1": 0.0} if self.signed else ANSWERS
+        codes, levels = column.categories
+        of_level = [meanings.get(category_key(level), np.nan) for level in levels]
+        return np.array([*of_level, np.nan], np.float32)[codes]

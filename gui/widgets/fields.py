@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,7 +21,7 @@ from engine.core.translation import tr
 from engine.tables.row_lists import parse_row_list, row_list_text
 from gui.widgets.layouts import row
 from gui.widgets.number_box import NumberBox
-from gui.widgets.text import hint, label
+from gui.widgets.text import hint, label, tip
 from gui.widgets.theme import SPACING
 
 
@@ -48,6 +49,14 @@ class Choice(QComboBox):
         self._values = list(options)
         self.addItems([str(title) for title in options.values()])
         self.blockSignals(blocked)
+
+    def grey_out(self, reasons: Mapping[Any, str]) -> None:
+        """These options, and no others, cannot be chosen. Each has its reason as a tooltip."""
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for position, value in enumerate(self._values):
+            model.item(position).setEnabled(value not in reasons)
+            model.item(position).setToolTip(tip(reasons.get(value, "")))
 
     def value(self) -> Any:
         return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None

@@ -207,14 +207,18 @@ def test_a_winner_only_layer_with_each_aid(app, tmp_path, aid):
     app.set_role("target", "group")
     app.page.unit_rows.set_value(aid == "convex")
     page = app.go_to("Map")
-    assert page.kind.count() == 2
+    offered = [page.kind.model().item(position).isEnabled() for position in range(page.kind.count())]
+    assert offered == [True, True, False, False]
+    assert "“x0” is not one" in page.kind.accessibleDescription()
     page.kind.set_value("layer")
     page.neurons.set_value(3)
     page = app.go_to("Training")
-    assert not page.conscience.isVisible()
+    assert page.conscience.isVisible() and not page.conscience.isEnabled()
     page.mode.set_value("online")
-    assert page.convex.isVisible() == (aid == "convex")
+    assert page.convex.isVisible() and page.convex.isEnabled() == (aid == "convex")
+    assert ("unit length" in page.convex.accessibleDescription()) == (aid != "convex")
     getattr(page, aid).set_value(True)
+    assert "U-matrix" not in app.go_to("Run").purpose.text()
     rows = exported(app.run())
     assert same_partition(rows.cluster, rows.group)
     assert app.results.tab == "descriptions" and not app.results.tabs.isTabVisible(0)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.core.errors import UserError
-from engine.core.formatting import number_text
+from engine.core.formatting import number_text, shortened
 from engine.core.limits import MAX_CLUSTERS, MAX_MAP_SIDE
 from engine.core.translation import later, tr
 from engine.describe import labels
@@ -39,7 +39,8 @@ class MapPage(SettingsPage):
             tr("Map"),
             tr("A finer map shows borders better. The suggested size suits most tables."),
         )
-        self.kind, self.shape = Choice(), Choice(labels.SHAPES)
+        self.kind, self.shape = Choice(labels.NETWORKS), Choice(labels.SHAPES)
+        self._unavailable = ""
         self.suggested = Tick(tr("Suggested from the data"))
         self.wrap = Tick(tr("Join opposite edges"))
         self.cells_x, self.cells_y = Whole(1, MAX_MAP_SIDE), Whole(1, MAX_MAP_SIDE)
@@ -72,14 +73,14 @@ class MapPage(SettingsPage):
             self.apply()  # the recipe takes the numbers that the page shows
 
     def fill(self, recipe: Recipe) -> None:
-        all_yes_no = all(map(is_yes_no, self.draft.inputs))
-        self.kind.offer(
-            {
-                key: labels.NETWORKS[key]
-                for key, kind in NETWORK_KINDS.items()
-                if all_yes_no or not kind.needs_yes_no or kind is self.draft.kind
-            }
-        )
+        self._unavailable, greyed = "", []
+        if others := [column.name for column in self.draft.inputs if not is_yes_no(column)]:
+            greyed = [key for key, kind in NETWORK_KINDS.items() if kind.needs_yes_no]
+            self._unavailable = tr(
+                "MAXNET and the Hamming network need yes/no inputs, and “{name}” is not one.",
+                name=shortened(others[0], 40),
+            )
+        self.kind.grey_out(dict.fromkeys(greyed, self._unavailable))
         self.kind.set_value(recipe.network.kind)
         self.suggested.set_value(recipe.map.width is None)
         self.cells_x.set_value(recipe.map.width or self.cells_x.value())
@@ -141,7 +142,7 @@ class MapPage(SettingsPage):
                 "Joined hexagons need an even height, so the map gets {height}.", height=self._height
             )
         self._form.explain(self.cells_y, about_height)
-        self._form.explain(self.kind, str(_ABOUT[kind.key]))
+        self._form.explain(self.kind, f"{_ABOUT[kind.key]} {self._unavailable}".strip())
         for field in (self.suggested, self.cells_x, self.cells_y, self.shape, self.wrap):
             self._form.show_line(field, kind.has_lattice)
         self._form.show_line(self.neurons, kind.has_neuron_count)

@@ -8,6 +8,7 @@ from engine.core.translation import later, tr, tr_n
 from engine.describe.quality import ending_text
 from engine.describe.verdict import verdict_text
 from engine.pipeline.analysis import Analysis
+from engine.pipeline.networks import NetworkKind
 from gui.widgets.fields import Whole
 from gui.widgets.layouts import button, row
 from gui.widgets.task_bar import Bar
@@ -38,10 +39,7 @@ class RunPage(Page):
     restart_requested = Signal()
 
     def __init__(self, draft: Draft) -> None:
-        super().__init__(
-            tr("Run"),
-            tr("The errors fall as the map settles. Light ridges in the U-matrix are borders."),
-        )
+        super().__init__(tr("Run"), "")
         self._draft, self.run = draft, Run(self, draft)
         self.status, self._bar, self.figures = label(look="heading", wrap=True), Bar(), RunFigures()
         self.pause_button = button(tr("&Pause"), self.run.toggle_pause, "pause")
@@ -67,6 +65,7 @@ class RunPage(Page):
         self.run.failed.connect(self.show_problem)
 
     def enter(self) -> None:
+        self.purpose.setText(_purpose(self._draft.kind))
         if self.run.serves(self._draft.recipe):
             self.show_problem("")
             self.run.go_on(self._draft.recipe)
@@ -124,6 +123,14 @@ class RunPage(Page):
         elif (left := run.seconds_left) is not None:
             parts.append(tr("time left: {duration}", duration=duration_text(left)))
         return " · ".join(parts)
+
+
+def _purpose(kind: NetworkKind) -> str:
+    if kind.has_lattice:
+        return tr("The errors fall as the map settles. Light ridges in the U-matrix are borders.")
+    if kind.has_patterns:
+        return tr("The patterns are stored, not learnt. Each row goes to the nearest one.")
+    return tr("The errors fall as the neurons settle among the rows that they win.")
 
 
 def _result_text(analysis: Analysis) -> str:

@@ -62,16 +62,8 @@ class TrainingPage(SettingsPage):
             self.reshuffle,
             tr("A new order of the rows keeps the last ones from dominating."),
         )
-        form.add(
-            tr("&Conscience"),
-            self.conscience,
-            tr("A neuron that wins too often sits out, so that none stays dead."),
-        )
-        form.add(
-            tr("Con&vex combination"),
-            self.convex,
-            tr("All neurons start at one point, and the rows move out from it."),
-        )
+        form.add(tr("&Conscience"), self.conscience)
+        form.add(tr("Con&vex combination"), self.convex)
         self.model, self.view = IntervalsModel(self), plain_table(tr("Training intervals"), 22)
         self.view.setModel(self.model)
         self.view.setItemDelegate(FieldDelegate(self.view, self.model.field_for))
@@ -107,8 +99,6 @@ class TrainingPage(SettingsPage):
         self.mode.set_value(training.mode)
         self.neighbourhood.set_value(training.neighbourhood)
         self.reshuffle.set_value(training.reshuffle_every)
-        self.conscience.set_value(training.conscience)
-        self.convex.set_value(training.convex_combination)
 
     def edited(self, recipe: Recipe) -> Recipe:
         online, start = self.mode.value() == "online", self.start.value()
@@ -127,15 +117,18 @@ class TrainingPage(SettingsPage):
     def show_effects(self) -> None:
         recipe, stages = self.draft.recipe, self.draft.stages
         kind, training = self.draft.kind, self.draft.kind.training(recipe)
-        kohonen_online = training.mode == "online" and kind.follows_kohonen
+        online = training.mode == "online"
+        # A batch map, the usual choice, has no use for the aids and does not list them.
+        has_aids = kind.follows_kohonen and (online or not kind.has_lattice)
         for field, visible in (
             (self.mode, kind.follows_kohonen),
             (self.neighbourhood, kind.has_lattice),
-            (self.reshuffle, training.mode == "online"),
-            (self.conscience, kohonen_online),
-            (self.convex, kohonen_online and recipe.unit_rows),
+            (self.reshuffle, online),
+            (self.conscience, has_aids),
+            (self.convex, has_aids),
         ):
             self._form.show_line(field, visible)
+        self._explain_aids(training, recipe.unit_rows)
         self.start.setEnabled(not training.convex_combination)
         self.model.show_stages(stages)
         self.view.setColumnHidden(RADIUS, not kind.has_lattice)
@@ -151,6 +144,22 @@ class TrainingPage(SettingsPage):
             chart.show_curves(
                 [Curve("", ink().accent, np.repeat(ends, 2)[1:-1], np.repeat(values, 2))], int(ends[-1])
             )
+
+    def _explain_aids(self, training: Training, unit_rows: bool) -> None:
+        """An aid that cannot be used is greyed, with the reason in place of its help."""
+        online = training.mode == "online"
+        conscience = tr("A neuron that wins too often sits out, so that none stays dead.")
+        convex = tr("All neurons start at one point, and the rows move out from it.")
+        if not online:
+            conscience = convex = tr("Needs the online rule.")
+        if not unit_rows:
+            convex = tr("Needs the online rule, and “Scale each row to unit length” on Column roles.")
+        self._form.explain(self.conscience, conscience)
+        self._form.explain(self.convex, convex)
+        self.conscience.setEnabled(online)
+        self.convex.setEnabled(online and unit_rows)
+        self.conscience.set_value(training.conscience)
+        self.convex.set_value(training.convex_combination)
 
     def _current(self) -> int:
         return self.view.currentIndex().row() % len(self.model.stages)
