@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.core.arrays import Floats, Ints
 from engine.core.formatting import count_text, number_text
-from engine.core.translation import tr
+from engine.core.translation import Text, later
 from engine.som.lattice import Lattice
 from gui.widgets.theme import ink
 
 _TITLE = 26
 _MARGIN = 10
+_LAST_EPOCH = later("epoch {number}")
 _SMALLEST_OUTLINED_CELL = 7
 
 
@@ -40,7 +41,9 @@ def paint_bars(painter: QPainter, area: QRectF, heights: Floats, colour: QColor)
         painter.fillRect(QRectF(area.left() + index * step, area.bottom() - height, step - 1, height), colour)
 
 
-class _Sketch(QWidget):
+class Sketch(QWidget):
+    """A card with a title, under which a subclass paints."""
+
     def __init__(self, title: str) -> None:
         super().__init__()
         self._title = title
@@ -67,7 +70,7 @@ class _Sketch(QWidget):
         raise NotImplementedError
 
 
-class LatticeSketch(_Sketch):
+class LatticeSketch(Sketch):
     """A map's cells, plain or coloured, under a title."""
 
     def __init__(self, title: str) -> None:
@@ -115,13 +118,15 @@ class Curve(NamedTuple):
     values: Floats
 
 
-class CurveSketch(_Sketch):
-    """Values from 0 up, against epochs. `value_text` words the top of the scale."""
+class CurveSketch(Sketch):
+    """Values from 0 up, against epochs. `value_text` words the top of the scale, and `end_label` its end."""
 
-    def __init__(self, title: str, value_text: Callable[[float], str] = number_text) -> None:
+    def __init__(
+        self, title: str, value_text: Callable[[float], str] = number_text, end_label: Text = _LAST_EPOCH
+    ) -> None:
         super().__init__(title)
         self.curves: Sequence[Curve] = ()
-        self._last_epoch, self._value_text = 1, value_text
+        self._last_epoch, self._value_text, self._end_label = 1, value_text, end_label
 
     def show_curves(self, curves: Sequence[Curve], last_epoch: int) -> None:
         self.curves, self._last_epoch = [curve for curve in curves if len(curve.values)], max(last_epoch, 1)
@@ -140,7 +145,7 @@ class CurveSketch(_Sketch):
         painter.drawText(side, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, "0")
         below = QRectF(plot.left(), plot.bottom() + 2, plot.width(), metrics.height())
         painter.drawText(
-            below, Qt.AlignmentFlag.AlignRight, tr("epoch {number}", number=count_text(self._last_epoch))
+            below, Qt.AlignmentFlag.AlignRight, self._end_label.filled(number=count_text(self._last_epoch))
         )
         painter.setPen(self.palette().mid().color())
         painter.drawPolyline([plot.topLeft(), plot.bottomLeft(), plot.bottomRight()])
