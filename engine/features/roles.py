@@ -1,7 +1,7 @@
 """Each column's role, scaling and weight: suggested from the data, unless the recipe says otherwise."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,14 +50,19 @@ class ColumnPlan:
     order: tuple[str, ...] = ()  # of ordered answers, from low to high
 
 
-def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[ColumnPlan, ...]:
-    """A plan for each column: an input, or information with the reason why."""
+def suggest_columns(
+    table: Table, progress: Progress = unwatched, measures: Collection[str] = ()
+) -> tuple[ColumnPlan, ...]:
+    """A plan for each column: an input, or information with the reason why.
+
+    The `measures` were worked out on purpose, so whatever they look like, they are no identifiers.
+    """
     data_rows = np.flatnonzero(table.is_data)
     sample = data_rows[sample_indices(len(data_rows), _SAMPLE_ROWS, generator(0, "roles"))]
     columns = table.columns
 
     def suggest(block: slice) -> list[ColumnPlan]:
-        return [_suggest(column, data_rows, sample) for column in columns[block]]
+        return [_suggest(column, data_rows, sample, column.name in measures) for column in columns[block]]
 
     # Short columns go many to a block, or the threads would only pass the interpreter lock around.
     blocks = spans(len(columns), max(1, _BLOCK_ENTRIES // max(1, table.n_rows)))
@@ -75,7 +80,9 @@ def suggest_columns(table: Table, progress: Progress = unwatched) -> tuple[Colum
         for at in identifiers.codes_of_codes(candidates, codes):
             reasons[plans[at].name] = identifiers.NUMERIC_CODES
     return tuple(
-        replace(plan, role="info", reason=reasons[plan.name]) if plan.name in reasons else plan
+        replace(plan, role="info", reason=reasons[plan.name])
+        if plan.name in reasons and plan.name not in measures
+        else plan
         for plan in plans
     )
 
@@ -103,12 +110,12 @@ def find_name(wanted: str, names: list[str], table_name: str) -> str:
     )
 
 
-def _suggest(column: Column, data_rows: Ints, sample: Ints) -> ColumnPlan:
-    reason = _REASONS_BY_KIND.get(column.kind) or _why_not_input(column, data_rows, sample)
+def _suggest(column: Column, data_rows: Ints, sample: Ints, is_measure: bool) -> ColumnPlan:
+    reason = _REASONS_BY_KIND.get(column.kind) or _why_not_input(column, data_rows, sample, is_measure)
     return ColumnPlan(column.name, "info" if reason else "input", reason=reason)
 
 
-def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> Text | None:
+def _why_not_input(column: Column, data_rows: Ints, sample: Ints, is_measure: bool) -> Text | None:
     if column.kind == "number":
         numbers = column.numbers if len(data_rows) == len(column) else column.numbers[data_rows]
         if not np.fmin.reduce(numbers, initial=np.inf) < np.fmax.reduce(numbers, initial=-np.inf):
@@ -117,6 +124,8 @@ def _why_not_input(column: Column, data_rows: Ints, sample: Ints) -> Text | None
         return _CONSTANT
     if column.missing > _MOSTLY_GAPS * len(column):
         return later("mostly gaps")
+    if is_measure:
+        return None
     if column.kind == "number":
         first_rows = column.numbers[data_rows[:_SAMPLE_ROWS]]
         return identifiers.why_identifier(column, first_rows, column.numbers[sample])

@@ -22,8 +22,9 @@ _MISSPELT = 0.8
 
 def suggest_plans(prepared: Prepared, progress: Progress = unwatched) -> tuple[ColumnPlan, ...]:
     """The plans suggested for a prepared table: from its values, and from what the steps know."""
-    plans = []
-    for column, plan in zip(prepared.table.columns, suggest_columns(prepared.table, progress), strict=True):
+    table, plans = prepared.table, []
+    made = {c.name for c in table.columns if c.kind == "number" and c.name not in prepared.origins}
+    for column, plan in zip(table.columns, suggest_columns(table, progress, made), strict=True):
         if order := suggested_order(column):
             plan = replace(plan, order=order, reason=plan.reason or later("ordered answers"))
         if column.name in prepared.aside:

@@ -16,7 +16,8 @@ from engine.prepare.columns import ColumnFinder
 from engine.prepare.formula.values import without_noise
 from engine.prepare.keys import find_keys, joint_keys
 from engine.prepare.steps import Group
-from engine.prepare.summaries import Buckets, require_numbers, summarise
+from engine.prepare.summaries import MEAN_DIGITS, Buckets, require_numbers, summarise
+from engine.tables.notation import DAYS_AGO, Notation
 from engine.tables.parse.dates import DAY
 from engine.tables.table import Column, Table, category_key, number_column, unique_name
 
@@ -52,18 +53,18 @@ def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
     main, further = _purchase_figures(buckets, lines.is_data, date, amount, order)
     progress(0.7)
     notes = list(_notes(buckets, lines.is_data, by[0], date, amount, order))
-    chosen: list[Column] = []
+    parts: list[Column] = []
     if shares is not None:
         levels = _share_levels(buckets, shares, amount) if step.levels is None else step.levels
         step = msgspec.structs.replace(step, levels=levels)
-        chosen += _shares(buckets, shares, amount, levels)
-    chosen += in_threads(lambda pair: summarise(buckets, *pair), asked, part(progress, 0.75, 0.85))
+        parts = _shares(buckets, shares, amount, levels)
+    chosen = list(in_threads(lambda pair: summarise(buckets, *pair), asked, part(progress, 0.75, 0.85)))
     spent = [*by, date, amount, order, shares]
     kept = _kept(buckets, columns, step.keep, spent, part(progress, 0.85, 1))
     if step.keep is None:
         step = msgspec.structs.replace(step, keep=tuple(column.name for column in kept))
 
-    describing = later("describes the clusters; make it an input to cluster by it")
+    describing = later("describes the clusters")
     is_rfm = date is not None and amount is not None
     result: list[Column] = []
     aside = {}
@@ -71,6 +72,7 @@ def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
         (keys, later("says whose row it is")),
         (main, None),
         (further, describing),
+        (parts, describing if is_rfm else None),
         (chosen, None),
         (kept, describing if is_rfm else None),
     ):
@@ -134,10 +136,11 @@ def _purchase_figures(
     if amount is not None:
         money = partial(number_column, notation=amount.notation.of_aggregates)
         main.append(money("Monetary", found["spend"]))
-        further.append(money("Mean order", without_noise(found["spend"] / found["orders"])))
+        further.append(money("Mean order", without_noise(found["spend"] / found["orders"], MEAN_DIGITS)))
     if date is not None:
         end = np.floor(np.fmax.reduce(date.numbers, where=is_data, initial=-np.inf) / DAY)
-        main.insert(0, number_column("Recency", end - np.floor(found["last"] / DAY)))
+        recency = end - np.floor(found["last"] / DAY)
+        main.insert(0, number_column("Recency", recency, notation=Notation(unit=DAYS_AGO)))
         further.append(number_column("Tenure", end - np.floor(found["first"] / DAY)))
     return main, further
 

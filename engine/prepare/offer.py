@@ -31,6 +31,7 @@ _ORDER = (
     r"order|invoice|receipt|transaction|basket|bill|ticket|чек|заказ(?!чик)|накладн|документ|счет"
     r"|objednav|faktur|uctenk|doklad|transakc"
 )
+_CATEGORY = r"categor|department|категор|групп|раздел|kategor|skupin|druh|sortiment"
 _AMOUNT = (
     r"amount|amt|total|sales|revenue|sum\b|spen[dt]|turnover|paid|payment|value|сумм|выручк|стоимост|итог|оборот"
     r"|оплат|castka|trzb|celkem|suma|obrat|utrat|hodnota"
@@ -39,6 +40,7 @@ _NOT_AMOUNT = r"discount|tax|vat\b|shipping|скидк|ндс|slev|dph"
 _PRICE = r"price|цена|cena"
 _QUANTITY = r"quantity|qty|units|кол|mnozstvi|pocet|ks\b|kusu"
 _OTHER_DATE = r"birth|ship|deliver|regist|sign|due|рожд|достав|отгруз|регистр|naroz|doruc|dodan|splatn"
+_MOST_SHARES = 20
 _LEAST_CUSTOMERS = 10
 _LEAST_LINES_EACH = 1.2
 _GLANCE_LINES = 20_000
@@ -76,7 +78,7 @@ def offer_grouping(table: Table) -> GroupOffer | None:
     for key in sorted(repeating, key=lambda column: not names_a_code(column.name)):
         if counts[key] >= _LEAST_CUSTOMERS and _share_of_other_days(key, date) > 0:
             order = _order(table, key, date)
-            step = Group((key.name,), date.name, amount, order.name if order else None)
+            step = Group((key.name,), date.name, amount, order.name if order else None, _category(table))
             return GroupOffer((*making, step), key.name, counts[key])
     return None
 
@@ -129,6 +131,19 @@ def _share_of_other_days(column: Column, date: Column) -> float:
     day_of_code = np.zeros(bound + 1)
     day_of_code[codes] = days
     return float(np.mean((np.abs(day_of_code[codes] - days) > 0) & (codes >= 0)))
+
+
+def _category(table: Table) -> str | None:
+    """The name of the coarsest category of goods."""
+    start = np.arange(min(table.n_rows, _GLANCE_LINES))
+    sizes = {
+        column.name: keys_of(column.take(start)).count()
+        for column in table.columns
+        if column.kind == "category" and _named(column, _CATEGORY) and not _named(column, _CUSTOMER)
+    }
+    return min(
+        (name for name in sizes if 1 < sizes[name] <= _MOST_SHARES), key=sizes.__getitem__, default=None
+    )
 
 
 def _order(table: Table, key: Column, date: Column) -> Column | None:

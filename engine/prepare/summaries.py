@@ -15,6 +15,7 @@ from engine.prepare.steps import Statistic
 from engine.tables.notation import PLAIN
 from engine.tables.table import Column, number_column
 
+MEAN_DIGITS = 8
 _GLANCE_LINES = 50_000
 
 
@@ -100,7 +101,7 @@ def summarise(buckets: Buckets, column: Column, statistic: Statistic) -> Column:
     totals = buckets.total(column)
     if statistic == "sum":
         return number_column(name, totals, notation=notation if notation.measure == "duration" else PLAIN)
-    means = without_noise(totals / np.maximum(buckets.count(~column.gaps), 1))
+    means = without_noise(totals / np.maximum(buckets.count(~column.gaps), 1), MEAN_DIGITS)
     return number_column(name, means, notation=notation)
 
 

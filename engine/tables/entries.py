@@ -72,6 +72,18 @@ def raw_bytes(text: Array) -> bytes:
     return bytes(data[int(ends[0]) : int(ends[-1])])
 
 
+def all_end_in_digits(text: Array) -> bool:
+    """Whether every entry does, as identifiers do. Such entries need no search for a word."""
+    if not isinstance(text, pa.StringArray) or text.null_count or not len(text):
+        return False
+    _, offsets, data = text.buffers()
+    if data is None or not data.size:
+        return False
+    ends = np.frombuffer(offsets, np.int32, len(text) + 1, 4 * text.offset)
+    last = np.frombuffer(data, np.uint8).take(ends[1:] - 1)
+    return bool(((last >= ord("0")) & (last <= ord("9")) & (np.diff(ends) > 0)).all())
+
+
 def is_numeric(entries: Array) -> bool:
     """Whether the entries have a number type."""
     return any(

@@ -21,13 +21,15 @@ Measure = Literal["amount", "percent", "year", "duration", "time", "height", "ti
 SECONDS_A_DAY = 86_400
 # Of a duration written as 12:30, which may be hours and minutes or minutes and seconds.
 TWO_PARTS = "h:mm"
+# The unit of a grouped table's Recency, which a reader may take for a score where high is good.
+DAYS_AGO = "days ago"
 
 
 class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a column's numbers measure, and how its file showed them. It is stored in projects."""
 
     measure: Measure = "amount"
-    unit: str = ""  # a currency sign, a unit such as mm, or TWO_PARTS
+    unit: str = ""  # a currency sign, a unit such as mm, TWO_PARTS or DAYS_AGO
     number_format: str = ""  # the workbook's; empty for General, and for a text file
     no_answer_codes: tuple[float, ...] = ()  # the numbers that count as gaps
 

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from engine.prepare.offer import offer_grouping
 from engine.prepare.run import prepare
+from engine.prepare.steps import Group
 from engine.tables.read import read_table
 from tests.benchmarks.tables import watched
 
@@ -39,7 +39,7 @@ def write_lines(path, n_lines):
 
 def ours(path, progress):
     table = read_table(path, progress=progress)
-    return prepare(table, offer_grouping(table).steps, progress).table
+    return prepare(table, [Group(("Customer",), "Date", "Amount", "Order")], progress).table
 
 
 def usual_script(path):

@@ -21,7 +21,7 @@ def people(rows=200, seed=0):
     return pd.DataFrame(
         {
             "Year_Birth": np.array([1950, 1990])[kinds] + rng.integers(0, 8, rows),
-            "Joined": pd.Timestamp("2023-01-01")
+            "Dt_Customer": pd.Timestamp("2023-01-01")
             + pd.to_timedelta(200 * kinds + rng.integers(0, 60, rows), "D"),
             "Wine": np.array([500, 40])[kinds] + rng.integers(0, 30, rows),
             "Meat": np.array([300, 60])[kinds] + rng.integers(0, 30, rows),
@@ -123,9 +123,12 @@ def test_age_tenure_and_spend_need_no_typing(app, tmp_path):
     tick(add(page, "New column").parts, "Wine", "Meat")
     go_on(app)
     table = app.run().table
-    assert inputs(app) == ["Wine", "Meat", "Age", "Days since Joined", "Total"]
+    assert inputs(app) == ["Wine", "Meat", "Age", "Days since Dt_Customer", "Total"]
     assert table.column("Age").numbers.tolist() == (2024 - frame.Year_Birth).tolist()
-    assert table.columns[-2].numbers.tolist() == (pd.Timestamp("2024-01-01") - frame.Joined).dt.days.tolist()
+    assert (
+        table.columns[-2].numbers.tolist()
+        == (pd.Timestamp("2024-01-01") - frame.Dt_Customer).dt.days.tolist()
+    )
     assert table.column("Total").numbers.tolist() == (frame.Wine + frame.Meat).tolist()
     assert app.analysis.recipe.prepare[0].today == datetime.date(2024, 1, 1)
 
@@ -134,9 +137,9 @@ def test_age_tenure_and_spend_need_no_typing(app, tmp_path):
     assert clusters_of(app, app.dialog(ScoreDialog).scoring.placement).tolist() == labels[:7].tolist()
     app.dialog(ScoreDialog).reject()
     app.act("Score")
-    app.choose(saved(frame.drop(columns="Joined"), tmp_path / "short.csv"))
+    app.choose(saved(frame.drop(columns="Dt_Customer"), tmp_path / "short.csv"))
     app.finish()
-    assert "no column “Joined”" in app.answer("OK")
+    assert "no column “Dt_Customer”" in app.answer("OK")
 
 
 def test_a_formula_is_completed_and_its_fault_is_marked(app, tmp_path):

@@ -151,10 +151,10 @@ def common_length(values: Sequence[Value]) -> int:
     return next((len(value) for value in values if len(value) != 1), 1)
 
 
-def without_noise(numbers: Floats) -> Floats:
-    """Rounded to the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3."""
+def without_noise(numbers: Floats, digits: int = 15) -> Floats:
+    """Rounded to the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3, or to fewer."""
     with np.errstate(all="ignore"):
-        decimals = 14 - np.floor(np.log10(np.abs(numbers)))
+        decimals = digits - 1 - np.floor(np.log10(np.abs(numbers)))
         scale = 10.0**decimals
         # Powers of ten beyond 22 are not exact.
         return np.where((decimals > 0) & (decimals <= 22), np.round(numbers * scale) / scale, numbers)

@@ -13,7 +13,7 @@ from engine.core.errors import UserError
 from engine.core.translation import tr
 from engine.tables.categories import category_key
 from engine.tables.detect.first_rows import FirstRows, Row, count_filled, sort_of
-from engine.tables.entries import Array, is_blank, raw_bytes, take, to_mask, where
+from engine.tables.entries import Array, all_end_in_digits, is_blank, matches, raw_bytes, take, to_mask, where
 from engine.tables.grid import Grid
 
 _PADDING = " \t\n\u00a0\ufeff"
@@ -69,6 +69,8 @@ def headers_of_joined_files(grid: Grid, head: FirstRows, names: Row, body: Ints)
 
 def _is_among(wanted: Array, text: Array) -> Bools:
     if np.frombuffer(raw_bytes(text), np.uint8).max(initial=0) < ord("A"):  # no letter at all
+        return np.zeros(len(text), dtype=bool)
+    if all_end_in_digits(text) and not matches(wanted, r"\d$").any():
         return np.zeros(len(text), dtype=bool)
     return to_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim(text, _PADDING)), wanted))
 

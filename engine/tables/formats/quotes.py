@@ -22,7 +22,7 @@ def count_by_line(data: bytes, sign: str) -> Ints:
 
 def without_backslashes(block: str, separator: str) -> str:
     r"""Turn "3\" wide", as databases write it, into "3"" wide". A path such as "C:\" stays as it is."""
-    if '\\"' not in block:
+    if "\\" not in block or '\\"' not in block:  # one sign is found far sooner than two
         return block
     sign = re.escape(separator)
     quoted = rf'(?<![^{sign}\n]) *"(?:(?P<escaped>(?:[^"\\]++|\\.)*+)|(?:[^"]++|"")*+)"(?=[{sign}\n])'

@@ -1,10 +1,11 @@
 """The words that people and programs write for "no value"."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core.arrays import Bools
-from engine.tables.entries import Array, to_mask
+from engine.tables.entries import Array, all_end_in_digits, to_mask
 
 # fmt: off
 _SPREADSHEET_ERRORS = (
@@ -46,6 +47,8 @@ def gap_words_among(values: set[str]) -> frozenset[str]:
 
 def is_gap(text: Array, words: frozenset[str]) -> Bools:
     """Which entries are blank or one of these words."""
+    if all_end_in_digits(text) and not any(word[-1:].isdigit() for word in words):
+        return np.zeros(len(text), dtype=bool)
     trimmed = pc.utf8_trim_whitespace(text).fill_null("")
     return to_mask(pc.is_in(trimmed, pa.array(list(words))))
 

@@ -206,7 +206,7 @@ def test_months_and_weekdays_are_named():
 def test_grouping_is_offered_for_order_lines(names):
     lines = order_lines().rename(columns=dict(zip(("Invoice", "Day", "Customer", "Sum"), names, strict=True)))
     offer = offer_grouping(table_of(lines))
-    assert offer.steps == (Group((names[2],), names[1], names[3], names[0]),)
+    assert offer.steps == (Group((names[2],), names[1], names[3], names[0], "Category"),)
     assert offer.customers == 150
 
 
