@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.clusters.partition import Partition
 from engine.core.arrays import Ints, cross_counts
 from engine.pipeline.analysis import Analysis
+from engine.prepare.run import Lines
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,18 @@ class Crossing:
 
 
 def cross(first: Analysis, second: Analysis) -> Crossing:
-    """Count the rows by their cluster in either analysis. Those that have none in both are left out."""
+    """Count the rows by their cluster in either analysis. Those that have none in both are left out.
+
+    Analyses that group the table differently are compared by its original lines.
+    """
     n_first, n_second = first.membership.count + 1, second.membership.count + 1
     our_rows, their_rows = _rows_of_lines(first), _rows_of_lines(second)
     pairs = _row_pairs(our_rows, their_rows, first.table.n_rows, second.table.n_rows)
     our_rows, their_rows = pairs or (our_rows, their_rows)
     ours = np.append(first.membership.labels, -1)[our_rows]
     theirs = np.append(second.membership.labels, -1)[their_rows]
+    if not _rows_alike(first.prepared.lines, second.prepared.lines):
+        ours, theirs = _of_lines(first), _of_lines(second)
     # The remainder moves -1, for no cluster, to the last place.
     counts = cross_counts(ours % n_first, theirs % n_second, n_first, n_second)
     counts[-1, -1] = 0
@@ -68,6 +74,15 @@ def _row_pairs(ours: Ints, theirs: Ints, n_ours: int, n_theirs: int) -> tuple[In
         return None
     alone = np.flatnonzero(our_twin < 0)
     return np.append(np.arange(n_ours), np.full(len(alone), -1)), np.append(their_twin, alone)
+
+
+def _rows_alike(first: Lines | None, second: Lines | None) -> bool:
+    return first is second if first is None or second is None else np.array_equal(first.rows, second.rows)
+
+
+def _of_lines(analysis: Analysis) -> Ints:
+    labels, lines = analysis.membership.labels, analysis.prepared.lines
+    return labels if lines is None else lines.spread(labels)
 
 
 def with_names_of(source: Partition, partition: Partition, matches: list[tuple[int, int]]) -> Partition:

@@ -23,7 +23,7 @@ def lines_of(prepared: Prepared) -> Lines:
 def clustered_lines(prepared: Prepared, partition: Partition, placement: Placement) -> Table:
     """Every line in its place. It has its customer's flag, unless a filter left the line itself out."""
     lines, rows = lines_of(prepared).table, lines_of(prepared).rows
-    clusters = np.append(partition.of_rows(placement.cells), -1)[np.where(lines.is_placeable, rows, -1)]
+    clusters = lines_of(prepared).spread(partition.of_rows(placement.cells))
     flags = np.append(placement.flags, np.int8(Flag.UNASSIGNED))[rows]
     flags[~lines.is_data] = Flag.EXCLUDED
     flags[lines.totals] = Flag.TOTAL

@@ -53,6 +53,10 @@ class Lines:
     table: Table
     rows: Ints
 
+    def spread(self, labels: Ints) -> Ints:
+        """Each line's label, from its row's; -1 for a line that gets none."""
+        return np.append(labels, -1)[np.where(self.table.is_placeable, self.rows, -1)]
+
 
 class Preparation(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a model keeps to prepare a later file: the steps, and how the columns that it needs were read."""

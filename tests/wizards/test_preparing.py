@@ -147,6 +147,8 @@ def test_a_formula_is_completed_and_its_fault_is_marked(app, tmp_path):
     field = add(page, "New column").formula
     for typed in ("rou", "[wi"):
         QTest.keyClicks(field, typed)
+        previewed(page)
+        assert field.completer.popup().isVisible()
         QTest.keyClick(field.completer.popup(), Qt.Key.Key_Return)
     QTest.keyClicks(field, "/[Maet];1)")
     assert field.value() == "ROUND([Wine]/[Maet];1)"

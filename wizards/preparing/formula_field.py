@@ -70,7 +70,7 @@ class FormulaField(QPlainTextEdit):
             place.setWidth(min(popup.sizeHintForColumn(0) + 30, self.width()))
             self.completer.complete(place)
             popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
-        else:
+        elif event.key() != Qt.Key.Key_Shift:
             popup.hide()
 
     def _unfinished(self) -> str:

@@ -16,6 +16,7 @@ from gui.widgets.text import clipped_label, hint, label, tip
 from gui.widgets.theme import ink
 
 _LONGEST_NOTES = 300
+_SHOWN_ROWS = 50_000  # Qt needs tens of milliseconds to lay out millions
 
 
 class Preview(QWidget):
@@ -52,5 +53,5 @@ class Preview(QWidget):
 
         old = set(before.table.columns if before else ())
         order = sorted(range(len(table.columns)), key=lambda position: table.columns[position] in old)
-        self.view.rows_model.show_table(table, columns=order, decorate=decorate)
+        self.view.rows_model.show_table(table, np.arange(min(table.n_rows, _SHOWN_ROWS)), order, decorate)
         self.view.fit_columns()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QListWidget, QStackedWidget
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWizard
 
 from engine.core.translation import tr
 from engine.describe.preparation import step_text
@@ -100,6 +100,16 @@ class StepsPage(Page):
     def isComplete(self) -> bool:
         return self.prepared is not None
 
+    def show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+        self._offer_going_on()
+
+    def _offer_going_on(self) -> None:
+        # On completeChanged, QWizard hides its page for an instant, which shuts any open list of names.
+        if (wizard := self.wizard()) is not None:
+            wizard.button(QWizard.WizardButton.FinishButton).setEnabled(self.isComplete())
+
     def _add_grouping(self) -> None:
         grouped = any(isinstance(editor, GroupEditor) for editor in self.editors)
         if self._offer is None or grouped:
@@ -135,7 +145,7 @@ class StepsPage(Page):
         self._lane.cancel()
         self._typing.start(_TYPING_DELAY_MS)
         self.preview.show_working()
-        self.completeChanged.emit()
+        self._offer_going_on()
         for position, editor in enumerate(self.editors):
             text = step_text(editor.step) if editor.step else editor.title
             self.list.item(position).setText(f"{position + 1}  {text}")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.compare.analyses import cross
 from engine.output.export import clustered_rows
 from engine.output.project_file import open_project, save_project
 from engine.pipeline.analysis import analyse
@@ -139,6 +140,7 @@ def test_a_project_reopens_with_each_analysis_on_its_own_table(tmp_path):
     reopened = open_project(tmp_path / "two.somw")
     assert reopened.table.n_rows == table.n_rows
     assert reopened.analysis.table.column("Mood").order == AGREEMENT
+    assert cross(*(kept.analysis for kept in reopened.analyses)).counts.sum() == table.n_rows
     for before, after in zip(project.analyses, reopened.analyses, strict=True):
         pd.testing.assert_frame_equal(
             *(frame_of(clustered_rows(kept.analysis).table) for kept in (before, after))
