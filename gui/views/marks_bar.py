@@ -22,7 +22,7 @@ from engine.pipeline.members import (
     suggest_times,
     time_columns,
 )
-from engine.tables.table import Column
+from engine.tables.table import Column, Table
 from gui.views.members_dialog import MembersDialog
 from gui.widgets.dialogs import present, warn
 from gui.widgets.fields import Choice
@@ -78,6 +78,7 @@ class MarksBar(QWidget):
         self.followed: list[int] | None = None
         self._analysis: Analysis | None = None
         self._members: Members | None = None
+        self._picked: dict[Choice, str] = {}
         self._suggesting, self._making = Lane(self), Lane(self)
         self.kind = Choice(_TITLES, tr("Show on the maps"))
         self.kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -99,6 +100,8 @@ class MarksBar(QWidget):
             field.changed.connect(self._make)
         for field in (self.names, self.times):
             field.changed.connect(self._take_columns)
+        for field in self._parts:
+            field.textActivated.connect(partial(self._picked.__setitem__, field))
 
     @property
     def columns(self) -> tuple[Column | None, Column | None]:
@@ -117,20 +120,23 @@ class MarksBar(QWidget):
         self._members = None
         for field in self._parts:
             field.offer({})
-        if former is None or former.table is not analysis.table:
+        if former is None or _outline(former.table) != _outline(analysis.table):
+            self._picked.clear()
             self.kind.set_value(Kind.NOTHING)
         self._suggesting.start(partial(_suggest, analysis), self._offer, partial(warn, self))
 
     def _offer(self, suggestion: _Suggestion) -> None:
+        """What the user picked for an earlier analysis of the table stays."""
         assert self._analysis is not None
-        for field, columns, chosen in (
+        for field, columns, suggested in (
             (self.names, name_columns(self._analysis), suggestion.names),
             (self.times, time_columns(self._analysis), suggestion.times),
             (self.category, suggestion.categories, next(iter(suggestion.categories), None)),
         ):
             with QSignalBlocker(field):
                 field.offer({None: tr("None"), **{column: column.name for column in columns}})
-                field.set_value(chosen)
+                field.set_value(suggested)
+                field.setCurrentText(self._picked.get(field, field.currentText()))
         self._take_columns()
 
     def _take_columns(self, keep_followed: bool = False) -> None:
@@ -210,6 +216,11 @@ class MarksBar(QWidget):
     def _follow(self, followed: list[int]) -> None:
         self.followed = followed
         self._make()
+
+
+def _outline(table: Table) -> tuple[str, list[str]]:
+    """What stays the same when a table is analysed again."""
+    return table.name, [column.name for column in table.columns]
 
 
 def _suggest(analysis: Analysis, _: Progress) -> _Suggestion:

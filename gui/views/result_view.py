@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from engine.core.translation import later, tr
@@ -19,6 +19,7 @@ from gui.views.rows_panel import RowsPanel
 from gui.views.what_if_view import WhatIfView
 from gui.widgets.layouts import column, panel, row
 from gui.widgets.picture import PictureView
+from gui.widgets.rows_splitter import RowsSplitter
 from gui.widgets.text import Sheet, html_paragraph
 from gui.widgets.theme import SPACING
 from gui.work.document import Document
@@ -86,13 +87,7 @@ class ResultView(QSplitter):
         self.tabs.setDrawBase(False)
         for tab in TABS:
             self.tabs.addTab(str(TAB_TITLES[tab]))
-        upper_and_lower = QSplitter(Qt.Orientation.Vertical)
-        for part, stretch in ((self._stack, 3), (self.rows, 1)):
-            upper_and_lower.addWidget(part)
-            upper_and_lower.setStretchFactor(upper_and_lower.count() - 1, stretch)
-        upper_and_lower.setSizes([400, 200])
-        upper_and_lower.setHandleWidth(SPACING)
-        right = column(self.tabs, (upper_and_lower, 1))
+        right = column(self.tabs, (RowsSplitter(self._stack, self.rows), 1))
         right.setContentsMargins(0, 0, SPACING, 0)
         self.addWidget(self.clusters)
         self.addWidget(panel(right))
@@ -100,6 +95,8 @@ class ResultView(QSplitter):
         self.setSizes([290, 1000])
         self.setChildrenCollapsible(False)
 
+        for keys, step in (("Ctrl+Tab", 1), ("Ctrl+Shift+Tab", -1), ("Ctrl+PgDown", 1), ("Ctrl+PgUp", -1)):
+            QShortcut(QKeySequence(keys), self).activated.connect(partial(self._turn_tab, step))
         self.tabs.currentChanged.connect(self._show_tab)
         self.rows.row_picked.connect(self.what_if.start_from)
         document.labelled_changed.connect(self._show_rows)
@@ -113,6 +110,10 @@ class ResultView(QSplitter):
     def open_tab(self, tab: Tab) -> None:
         if self.tabs.isTabVisible(TABS.index(tab)):
             self.tabs.setCurrentIndex(TABS.index(tab))
+
+    def _turn_tab(self, step: int) -> None:
+        shown = [index for index in range(self.tabs.count()) if self.tabs.isTabVisible(index)]
+        self.tabs.setCurrentIndex(shown[(shown.index(self.tabs.currentIndex()) + step) % len(shown)])
 
     def start_search(self) -> None:
         if self.tab not in _WITH_ROWS:

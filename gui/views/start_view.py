@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QScrollArea, QWidget
 
 from engine.core.paths import RESOURCES
 from engine.core.translation import Text, later, tr
@@ -112,7 +112,12 @@ class StartView(QWidget):
         lists.setFixedHeight(280)
         content = panel(column(heading, drop, lists))
         content.setFixedWidth(820)
-        self.setLayout(column(None, row(None, content, None), None))
+        # It scrolls, so that it never keeps the window larger than a small screen.
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setWidget(panel(column(None, row(None, content, None), None)))
+        self.setLayout(column(area))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()

@@ -8,6 +8,7 @@ from gui.widgets.theme import SPACING
 
 # In pixels: two lines of small maps, and a search box over a header and three rows.
 _VIEW_NEEDS, _ROWS_NEED = 330, 155
+_NARROWEST_VIEW = 560
 
 
 class RowsSplitter(QSplitter):
@@ -15,6 +16,8 @@ class RowsSplitter(QSplitter):
 
     def __init__(self, view: QWidget, rows: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical)
+        # Else the widest of the views that are not shown would keep the window wider than a small screen.
+        view.setMinimumWidth(_NARROWEST_VIEW)
         self.addWidget(view)
         self.addWidget(rows)
         self.setHandleWidth(SPACING)

@@ -16,6 +16,7 @@ PAGES = {
     "wizard": later("The wizards"),
     "prepare": later("Preparing a table"),
     "views": later("The views"),
+    "maps": later("The maps"),
     "acting": later("Acting on the result"),
     "files": later("Files"),
     "limits": later("Limits"),

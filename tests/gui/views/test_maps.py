@@ -213,3 +213,32 @@ def test_the_wizard_joins_the_edges_and_the_keys_walk_over_them(app, tmp_path):
     app.act("Save")
     app.choose(tmp_path / "torus.somw")
     assert open_model(tmp_path / "torus.somw").model.network.lattice.wrap
+
+
+@pytest.mark.parametrize(
+    "size", [(1350, 700), (1264, 630), (895, 464)], ids=["1366x768", "1920x1080 at 150%", "1366x768 at 150%"]
+)
+def test_six_whole_maps_are_in_view_on_a_small_screen(trained, size):
+    trained.open_tab("Maps")
+    trained.window.resize(*size)
+    settle(0.2)
+    assert trained.window.size().toTuple() == size
+    tiles = trained.results.maps.tiles.values()
+    assert sum(tile.visibleRegion().boundingRect() == tile.rect() for tile in tiles) >= 6
+    assert trained.results.rows.search.visibleRegion().boundingRect() == trained.results.rows.search.rect()
+
+
+def test_ctrl_tab_goes_round_the_views_that_are_shown(app, maps):
+    tabs, visited = app.results.tabs, []
+    shown = [index for index in range(tabs.count()) if tabs.isTabVisible(index)]
+    app.window.activateWindow()
+    maps.tiles[CLUSTERS].setFocus()
+    settle()
+    for _ in shown:
+        QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Tab, Qt.KeyboardModifier.ControlModifier)
+        settle()
+        visited.append(tabs.currentIndex())
+    assert sorted(visited) == shown and len(shown) < tabs.count()
+    backwards = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+    QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Backtab, backwards)
+    assert tabs.currentIndex() == visited[-2]
