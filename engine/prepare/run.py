@@ -20,10 +20,11 @@ from engine.prepare.formula.evaluate import Evaluator
 from engine.prepare.formula.syntax import FormulaError
 from engine.prepare.grouping import group
 from engine.prepare.keys import folded, text_of
-from engine.prepare.ordering import with_order
+from engine.prepare.ordering import suggested_order
 from engine.prepare.steps import Filter, Group, LeaveOut, Merge, NewColumn, Rename, Step
 from engine.tables.categories import tidy
 from engine.tables.entries import to_mask
+from engine.tables.parse.scales import is_no_answer
 from engine.tables.reading import Kind
 from engine.tables.table import Column, Table, category_key
 
@@ -232,9 +233,11 @@ def _renamed(before: Prepared, column: Column, name: str, columns: ColumnFinder)
 
 
 def _merged(before: Prepared, column: Column, step: Merge) -> Prepared:
-    text, into = text_of(column), tidy(step.into)
-    merging = to_mask(pc.is_in(folded(text), pa.array([category_key(value) for value in step.values])))
+    """Ordered answers stay so, with the merged value in the place of its lowest part."""
+    text, into, keys = text_of(column), tidy(step.into), {category_key(value) for value in step.values}
+    merging = to_mask(pc.is_in(folded(text), pa.array(keys)))
     entries = pa.chunked_array([pc.if_else(merging, into, text)])
-    order = tuple(dict.fromkeys(into if value in step.values else value for value in column.order))
     merged = Column(column.name, "text" if column.kind == "text" else "category", entries, column.gaps)
-    return replace(before, table=_swapped(before.table, column, with_order(merged, order)))
+    answers = (into if category_key(value) in keys else value for value in suggested_order(column))
+    order = tuple(dict.fromkeys(answer for answer in answers if not is_no_answer(answer)))
+    return replace(before, table=_swapped(before.table, column, merged.ordered(order)))

@@ -114,6 +114,11 @@ class Opening:
             if prepared is not None:
                 self._train_on(loaded, recipe, lambda _: prepared)
             elif resume:
+                QTimer.singleShot(0, self._window, go_back)
+
+        def go_back() -> None:
+            # The wizard is also cancelled when the window closes, or other work is opened.
+            if self._window.isVisible() and not QApplication.activeModalWidget():
                 self.cluster()
 
         present(self._wizards.preparing(self._window, loaded, None if propose else recipe.prepare, done))

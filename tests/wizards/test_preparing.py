@@ -145,11 +145,11 @@ def test_age_tenure_and_spend_need_no_typing(app, tmp_path):
 def test_a_formula_is_completed_and_its_fault_is_marked(app, tmp_path):
     page = preparing(app, people(), tmp_path)
     field = add(page, "New column").formula
-    for typed in ("rou", "[wi"):
+    for typed, key in (("rou", Qt.Key.Key_Return), ("[wi", Qt.Key.Key_Tab)):
         QTest.keyClicks(field, typed)
         previewed(page)
         assert field.completer.popup().isVisible()
-        QTest.keyClick(field.completer.popup(), Qt.Key.Key_Return)
+        QTest.keyClick(field.completer.popup(), key)
     QTest.keyClicks(field, "/[Maet];1)")
     assert field.value() == "ROUND([Wine]/[Maet];1)"
     assert "Did you mean “Meat”" in previewed(page).problem.text()
@@ -158,6 +158,10 @@ def test_a_formula_is_completed_and_its_fault_is_marked(app, tmp_path):
     field.setPlainText("[Wine] * 0,5")
     assert float(previewed(page).preview.view.rows_model.text(0, 0)) == people().Wine[0] / 2
     assert not field.extraSelections()
+    app.wizard.reject()
+    assert "will be lost" in app.answer("Discard")
+    assert app.page.name == "Column roles"
+    assert not app.document.recipe.prepare
 
 
 def test_steps_are_built_moved_and_removed_and_roles_follow_a_rename(app, tmp_path):
@@ -212,6 +216,18 @@ def test_a_survey_in_words_is_ranked_and_can_be_ordered_by_hand(app, tmp_path):
     reopened_and_scored(app, words[:9], tmp_path)
     scored = clusters_of(app, app.dialog(ScoreDialog).scoring.placement)
     assert scored.tolist() == analysis.membership.labels[:9].tolist()
+
+
+def test_a_saved_recipe_prepares_another_table(app, tmp_path):
+    app.load(saved(order_lines(), tmp_path / "lines.csv"))
+    go_on(app)
+    app.wizard.save_recipe(tmp_path / "recipe.json")
+    settle()
+    app.wizard.reject()
+    app.load(saved(order_lines(45), tmp_path / "other.csv")).reject()
+    app.window.opening.apply_recipe(tmp_path / "recipe.json")
+    settle()
+    assert app.run().table.n_rows == 45
 
 
 def test_picked_rows_are_left_out_and_the_earlier_analysis_stays(app, tmp_path):

@@ -57,6 +57,11 @@ class FormulaField(QPlainTextEdit):
             marks[0].cursor, marks[0].format = cursor, look
         self.setExtraSelections(marks)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """While names are offered, Tab takes one, as in Excel."""
+        popup = self.completer.popup()
+        return not (popup and popup.isVisible()) and super().focusNextPrevChild(forward)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.completer.popup()
         assert popup is not None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWizard
 
 from engine.core.translation import tr
@@ -46,7 +46,13 @@ def editor_of(step: Step) -> StepEditor:
 
 
 class StepsPage(Page):
-    """`prepared` is the result of all the steps, once it is known and none of them is at fault."""
+    """`prepared` is the result of all the steps, once it is known and none of them is at fault.
+
+    Signals:
+        edited: a step was added, changed, moved or removed.
+    """
+
+    edited = Signal()
 
     def __init__(self, source: Table, steps: Sequence[Step], offer: GroupOffer | None, purpose: str) -> None:
         super().__init__(tr("Prepare"), purpose)
@@ -146,6 +152,7 @@ class StepsPage(Page):
         self._typing.start(_TYPING_DELAY_MS)
         self.preview.show_working()
         self._offer_going_on()
+        self.edited.emit()
         for position, editor in enumerate(self.editors):
             text = step_text(editor.step) if editor.step else editor.title
             self.list.item(position).setText(f"{position + 1}  {text}")

@@ -8,6 +8,7 @@ from engine.core.translation import tr
 from engine.describe.preparation import offer_text
 from engine.prepare.run import Prepared
 from engine.prepare.steps import Step
+from gui.widgets.dialogs import ask
 from gui.window.help import show_help
 from gui.work.document import Loaded
 from wizards.frame import Button, Option, Wizard
@@ -33,7 +34,7 @@ class PreparingWizard(Wizard):
             purpose = f"{offer_text(offer, source.n_rows)} {advice}"
         self.steps_page = StepsPage(source, steps or (), offer, purpose)
         super().__init__(parent, tr("Prepare {file}", file=source.name), [self.steps_page])
-        self._done = done
+        self._done, self._first_steps = done, list(steps or ())
         self.setButtonText(Button.FinishButton, tr("C&ontinue"))
         if proposing:
             self.setOption(Option.HaveCustomButton1)
@@ -48,6 +49,28 @@ class PreparingWizard(Wizard):
                 ]
             )
             self.customButtonClicked.connect(lambda: self._end(Prepared.untouched(source)))
+            # It would drop the user's own steps too.
+            self.steps_page.edited.connect(
+                lambda: self.button(Button.CustomButton1).setEnabled(not self.holds_work)
+            )
+
+    @property
+    def holds_work(self) -> bool:
+        steps = [editor.step for editor in self.steps_page.editors if editor.step is not None]
+        return steps != self._first_steps
+
+    def ask_to_close(self, then: Callable[[], object]) -> None:
+        def discard() -> None:
+            self._end(None)
+            then()
+
+        ask(self, tr("Your changes to the steps will be lost."), {tr("Discard"): discard})
+
+    def reject(self) -> None:
+        if self.holds_work:
+            self.ask_to_close(lambda: None)
+        else:
+            super().reject()
 
     def help(self) -> None:
         show_help(self, "prepare")

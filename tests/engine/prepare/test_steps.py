@@ -10,7 +10,7 @@ from engine.prepare.offer import offer_grouping
 from engine.prepare.run import prepare
 from engine.prepare.steps import Filter, Group, Merge, NewColumn, Rename, Step, Summary
 from engine.tables.read import read_pasted
-from tests.order_lines import order_lines
+from tests.order_lines import AGREEMENT, order_lines, survey
 from tests.samples import customers, frame_of, table_of
 
 RFM = Group(("Customer",), "Day", "Sum", "Invoice", "Category")
@@ -134,6 +134,11 @@ def test_a_row_gets_a_cluster_only_if_every_filter_that_it_fails_says_so():
     table = prepare(AWKWARD, [Filter("[Sum] < 60"), Filter("ABS([Sum]) < 10", label=True)]).table
     assert table.is_data[:4].tolist() == [False, True, False, False]
     assert table.is_placeable[:4].tolist() == [False, True, True, True]
+
+
+def test_merged_answers_keep_their_order():
+    table = prepare(table_of(survey()[1]), [Merge("Price matters", AGREEMENT[3:], "Yes")]).table
+    assert table.column("Price matters").order == (*AGREEMENT[:3], "Yes")
 
 
 def test_rename_and_merge():
