@@ -39,7 +39,7 @@ def assess(
         if None in known and count > 1:
             if clustering.method == "auto":
                 study = evidence.study(progress)
-                labels_again = study.option(count).candidate.replicates
+                labels_again = study.best(count).candidate.replicates
                 measured = stability_of(labels[evidence.sample.positions], labels_again, len(known))
             else:
                 labels_again = np.array(list(_replicates(evidence, clustering, count, progress)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.clusters.choice import choose
 from engine.clusters.evidence import Evidence
 from engine.clusters.figures import explained_variance
 from engine.clusters.regions import regions_of
@@ -19,12 +20,12 @@ def cluster_rows(
     evidence: Evidence, study: Study, clustering: Clustering, cells: Ints | None
 ) -> tuple[Division, Verdict, tuple[float, ...]]:
     """The division of the `cells`, or of the whole map, with the verdict and each cluster's stability."""
-    choice = study.choice(clustering.significance)
+    choice = choose(study, clustering.significance)
     count = clustering.count or choice.count
-    options = {count: study.option(count), **choice.options}
+    options = {count: study.best(count), **choice.options}
     candidate = options[count].candidate
     division = division_of(evidence, candidate.prototypes, cells)
-    natural = {n for n in options if n <= choice.groups and options[n].is_natural(clustering.significance)}
+    natural = set(choice.natural)
     sizes = np.bincount(candidate.prototypes.clusters(evidence.sample.everyone), minlength=count)
     # Among dozens of clusters, one in a hundred rows is an ordinary size.
     is_tiny = sizes < _OUTLIER_SHARE * min(1, LISTED_COUNTS[-1] / count) * sizes.sum()

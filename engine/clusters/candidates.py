@@ -18,7 +18,7 @@ from engine.core.sampling import generator
 _RUNS, _SEEDING_ROWS = 8, 600
 # The softness of k-means, against the widest variance within its clusters. At 2 its centres begin to merge.
 _TEMPERATURE = 1.2
-_KMEANS_RESAMPLES, _MIXTURE_RESAMPLES = 12, 4
+_KMEANS_RESAMPLES, _MIXTURE_RESAMPLES = 20, 4
 _MOST_PROTOTYPES = 400
 
 
@@ -96,12 +96,12 @@ def compact(points: Floats, runs: Floats) -> Candidate:
 
 def mixtures(mixture: Mixture, starts: list[Ints], spread: float) -> list[Candidate]:
     """A mixture of Gaussians from each of the `starts`, the likeliest first."""
-    fits = [mixture.fit(labels, spread, steps=25) for labels in starts]
+    fits = [mixture.fit(labels, spread) for labels in starts]
 
     def resampler(own: Ints) -> Callable[[], Ints]:
         return lambda: np.array(
             [
-                mixture.fit(own, spread, 10, np.flatnonzero(half)).labels
+                mixture.fit(own, spread, np.flatnonzero(half)).labels
                 for half in _halves(_MIXTURE_RESAMPLES, len(own))
             ],
             np.int8,

@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 
+from engine.clusters.choice import choose
 from engine.clusters.evidence import Evidence
 from engine.clusters.figures import overlaps
 from engine.clusters.kmeans import nearest_centres
@@ -27,7 +28,7 @@ def cluster_map(
     evidence: Evidence, study: Study, clustering: Clustering, progress: Progress
 ) -> tuple[Ints, Verdict]:
     """Each cell's cluster, and the verdict. It is the `study` that knows whether there are natural groups."""
-    choice = study.choice(clustering.significance)
+    choice = choose(study, clustering.significance)
     count = clustering.count or choice.count
     if clustering.method == "kmeans" and clustering.count is None and choice.groups > 1:
         count = _gmeans_count(evidence.sample, clustering.significance, study.most, progress)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.clusters.kmeans import LEAST_EXPONENT
-from engine.clusters.rule import Prototypes
+from engine.clusters.rule import FEWEST_ROWS, Prototypes
 from engine.clusters.sample import Sample
 from engine.core.arrays import Floats, Ints
 
-_SETTLED = 3e-4
+_MOST_STEPS, _SETTLED = 25, 5e-4
 _BLUR_SHARE = 0.6
 _LEAST_SHARE_OF_SPREAD, _LEAST_VARIANCE = 0.03, 3e-4
 
@@ -38,15 +38,19 @@ class Mixture:
             np.column_stack([ones, points, points[:, first] * points[:, second]])
         )
 
-    def fit(self, labels: Ints, spread: float, steps: int, kept: Ints | None = None) -> Fit:
+    def fit(self, labels: Ints, spread: float, kept: Ints | None = None) -> Fit:
         """EM from `labels`, on the `kept` points or on all. `spread` is a cluster's usual variance."""
         terms = self._terms if kept is None else self._terms[kept]
         starts = labels if kept is None else labels[kept]
         shares: Floats = (starts == np.arange(labels.max() + 1)[:, None]).astype(np.float32)
         least = _LEAST_SHARE_OF_SPREAD * spread + _LEAST_VARIANCE
         floor, likelihood = _BLUR_SHARE * self._blur + least * np.eye(self._n_axes), -np.inf
-        for _ in range(steps):
-            means, precisions, penalties = self._gaussians((shares @ terms).astype(np.float64), floor)
+        for step in range(_MOST_STEPS):
+            sums = (shares @ terms).astype(np.float64)
+            # Left to go on, a dwindling cluster would end as a row or two.
+            if step and sums[:, 0].min() < 2 * FEWEST_ROWS:
+                break
+            means, precisions, penalties = self._gaussians(sums, floor)
             scorer = self._scorer(means, precisions, penalties)
             shares, likelihoods = _shares(scorer @ terms.T)
             before, likelihood = likelihood, float(likelihoods.mean())

@@ -15,7 +15,7 @@ from engine.features.coded_rows import Rows
 from engine.som.search import nearest_cells
 
 # Neighbours are cheap to find on few axes, and drawn shapes need many rows to show their gaps.
-_MOST_ROWS, _MOST_FLAT_ROWS, FLAT_AXES = 4000, 8000, 3
+_MOST_ROWS, _MOST_FLAT_ROWS, _FLAT_AXES = 4000, 8000, 3
 _MOST_AXES = 20
 _STAND_INS = 20
 # A feature with more values than this is a measurement, which two rows seldom share by chance.
@@ -48,6 +48,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.points)
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether the rows could be drawn as they are: measurements along three axes at most."""
+        return self.points.shape[1] <= _FLAT_AXES and not self.has_steps
+
     @cached_property
     def distinct(self) -> tuple[Floats, Ints]:
         """The points that differ by more than rounding, and how many there are of each."""
@@ -67,7 +72,7 @@ def sample_of(rows: Rows, is_level: Bools) -> Sample:
     values = values - origin
     fitted = _without_remote(values, distinct, stand_ins - origin)
     axes = _principal_axes(values[fitted[:_MOST_ROWS]])
-    positions = fitted[: _MOST_FLAT_ROWS if axes.shape[1] <= FLAT_AXES else _MOST_ROWS]
+    positions = fitted[: _MOST_FLAT_ROWS if axes.shape[1] <= _FLAT_AXES else _MOST_ROWS]
     everyone = values @ axes
     points = everyone[positions] + _scatter(rows.take(positions), stand_ins) @ axes[rows.gappy]
 

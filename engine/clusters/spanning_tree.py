@@ -18,7 +18,7 @@ from engine.core.distances import squared_distances
 
 # A small core follows thin strands, and a large one sees through scattered rows. Each comes with the
 # strength, in standard deviations, that the widest of many chance gaps has over an ordinary one.
-CORES = {4: 2.4, 16: 1.4}
+CORES = {4: 2.8, 16: 1.2}
 _EDGES = 12
 _PROBES = 24
 _RESAMPLES = 3
@@ -53,8 +53,8 @@ class SpanningTree:
 
     @cached_property
     def _resampled(self) -> list[tuple[Ints, "SpanningTree"]]:
-        # Half of the rows would leave gaps in any thin strand, so only a fifth is left out.
-        parts = (np.flatnonzero(np.arange(len(self._points)) % 5 != index) for index in range(_RESAMPLES))
+        # Half of the rows would leave gaps in any thin strand, so only a tenth is left out.
+        parts = (np.flatnonzero(np.arange(len(self._points)) % 10 != index) for index in range(_RESAMPLES))
         return [(kept, SpanningTree(Neighbours.of(self._points[kept]), self._core)) for kept in parts]
 
 

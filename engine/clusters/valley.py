@@ -23,7 +23,7 @@ _WIDTHS, _STARTS = np.array(
 ).T
 # Narrow windows are many, so one of them is often empty by luck. Taking the lower peak understates them all.
 _ALLOWANCES = 0.5 * np.log(_WIDTHS[0] / _WIDTHS) - 0.3
-_HOLLOW = 1.5
+HOLLOW = 1.5
 
 
 def weakest_valley(neighbours: Neighbours, labels: Ints, floor: float = 0.0) -> float:
@@ -38,7 +38,8 @@ def weakest_valley(neighbours: Neighbours, labels: Ints, floor: float = 0.0) -> 
         weakest = min(weakest, valley_between(members[first], members[second]))
         if weakest < floor:
             return weakest
-    return 0.0 if any(map(_is_hollow, members)) else weakest
+    # Seen along a line, a ring or a bend has dents of its own.
+    return 0.0 if any(hollowness(points) > HOLLOW for points in members) else weakest
 
 
 def valley_between(first: Floats, second: Floats) -> float:
@@ -68,11 +69,11 @@ def _discriminant(points: Floats, n_first: int) -> Floats:
     return direction
 
 
-def _is_hollow(points: Floats) -> bool:
-    """Whether the mean lies in a void, as in a ring or a bend. Seen along a line, those have dents."""
+def hollowness(points: Floats) -> float:
+    """How much farther the nearest points are from the mean than from a usual point: under 1 for a hill."""
     offsets = points[every_nth(len(points), 1000)]
     offsets = offsets - offsets.mean(axis=0)
     rank = min(len(offsets) // 50 + 5, len(offsets) - 1)
     probes = np.vstack([np.zeros_like(offsets[0]), offsets[every_nth(len(offsets), 24)]])
     squares = np.partition(squared_distances(probes, offsets), rank, axis=1)[:, rank]
-    return bool(squares[0] > _HOLLOW**2 * np.median(squares[1:]))
+    return float(np.sqrt(squares[0] / (np.median(squares[1:]) + 1e-12)))

@@ -8,7 +8,7 @@ Basis = Literal["borders", "one_cell", "few_rows", "threshold", "neurons", "patt
 
 LISTED_COUNTS = range(2, 11)
 # A cluster with a lower stability is shaky.
-FIRM = 0.75
+FIRM = 0.7
 
 
 class CountFacts(msgspec.Struct, frozen=True):
