@@ -17,7 +17,7 @@ from engine.core.sampling import generator
 
 _RUNS, _SEEDING_ROWS = 8, 600
 # The softness of k-means, against the widest variance within its clusters. At 2 its centres begin to merge.
-_TEMPERATURE = 1.2
+_TEMPERATURE = 1.0
 _KMEANS_RESAMPLES, _MIXTURE_RESAMPLES = 20, 4
 _MOST_PROTOTYPES = 400
 

@@ -14,7 +14,7 @@ from engine.core.arrays import Floats
 # What a campaign can work with.
 _USABLE_COUNTS, _SMALLEST_SHARE, _LARGEST_SHARE = range(3, 9), 0.03, 0.55
 # One more segment must be found again this much better to be worth having.
-_PRICE_OF_A_SEGMENT = 0.025
+_PRICE_OF_A_SEGMENT = 0.035
 _MARGIN = 1.0
 
 
@@ -34,22 +34,31 @@ class Choice:
 
 def choose(study: Study, significance: float) -> Choice:
     """A stricter `significance` never gives more natural groups."""
-    options, needed = {count: study.best(count) for count in study.counts}, -NormalDist().inv_cdf(significance)
+    options, needed = (
+        {count: study.best(count) for count in study.counts},
+        -NormalDist().inv_cdf(significance),
+    )
     natural = [count for count in options if _holds(study, count, needed)]
-    # With many axes to look along, a chance dent is easily found, so some count must pass by a margin.
-    if not study.sample.is_flat and all(options[count].strength < needed + _MARGIN for count in natural):
+    # With many axes to look along, a chance dent or two is easily found. Few groups must pass by a margin.
+    if not study.sample.is_flat and all(n <= 3 and options[n].strength < needed + _MARGIN for n in natural):
         natural = []
     groups = max(natural, default=1)
     if study.sample.has_steps and groups > 2:
-        # Blurring fills in the valleys. Where rows are known to fall into groups, a faint one is worth a cluster.
-        faint = max(count for count in options if _holds(study, count, needed / 2))
+        # The weakest of many blurred borders looks weaker than it is, so a faint one counts there too.
+        faint = max(count for count in options if _holds(study, count, needed / 2)) if groups > 3 else groups
         for count in (faint, groups):
             if count > _USABLE_COUNTS[-1] or _is_usable(study, options[count]):
                 return Choice(count, tuple(natural), options)
     elif not study.sample.has_steps and groups > 1:
-        # So it is where a pair leaves most rows together.
-        is_lopsided = groups == 2 and not study.sample.is_flat and _shares(study, options[2]).max() > _LARGEST_SHARE
-        return Choice(3 if is_lopsided and 3 in options and _holds(study, 3, needed / 4) else groups, tuple(natural), options)
+        # A pair that leaves most rows together is of little use, if those show signs of a border too.
+        is_lopsided = (
+            groups == 2 and not study.sample.is_flat and _shares(study, options[2]).max() > _LARGEST_SHARE
+        )
+        return Choice(
+            3 if is_lopsided and 3 in options and _holds(study, 3, needed / 4) else groups,
+            tuple(natural),
+            options,
+        )
 
     def merit(count: int) -> tuple[bool, bool, float]:
         candidate = (option := study.compact(count)).candidate
@@ -74,7 +83,9 @@ def _holds(study: Study, count: int, needed: float) -> bool:
 
 def _has_bends(study: Study, option: Option) -> bool:
     labels, points = option.candidate.labels, study.sample.blurred
-    return option.gap > REAL and any(hollowness(points[labels == label]) > HOLLOW for label in np.unique(labels))
+    return option.gap > REAL and any(
+        hollowness(points[labels == label]) > HOLLOW for label in np.unique(labels)
+    )
 
 
 def _shares(study: Study, option: Option) -> Floats:

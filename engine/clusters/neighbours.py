@@ -46,18 +46,21 @@ class Neighbours:
     def modes(self, count: int) -> Floats:
         """Points x count: the slowest modes of a random walk along the links (Ng, Jordan and Weiss, 2001).
 
-        Subspace iteration takes a fixed time. SciPy's eigensolvers take seconds to tell apart the nearly equal
-        modes of separate groups, which is of no use here.
+        Subspace iteration takes a fixed time. SciPy's eigensolvers take seconds to tell apart the nearly
+        equal modes of separate groups, which is of no use here.
         """
         n_points, width = self.nearest.shape
         scales = self.distances[:, width // 2] + 1e-9
         weights = np.exp(-np.square(self.distances) / (scales[:, None] * scales[self.nearest])) + 1e-6
-        links = csr_array((weights.ravel(), self.nearest.ravel(), width * np.arange(n_points + 1)))
-        links.resize(n_points, n_points)
+        links = csr_array(
+            (weights.ravel(), self.nearest.ravel(), width * np.arange(n_points + 1)), (n_points, n_points)
+        )
         links = links + links.T
         inverse_roots = diags_array(links.sum(axis=1) ** -0.5)
         walk = (inverse_roots @ links @ inverse_roots).astype(np.float32)
-        basis: Floats = generator(0, "modes").standard_normal((n_points, min(count + 4, n_points)), np.float32)
+        basis: Floats = generator(0, "modes").standard_normal(
+            (n_points, min(count + 4, n_points)), np.float32
+        )
         for step in range(1, _WALK_STEPS + 1):
             basis = walk @ basis + 0.3 * basis
             if step % 10 == 0:

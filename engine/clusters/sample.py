@@ -1,7 +1,7 @@
 """The rows that clusters are fitted on: few, distinct, without gaps or remote rows, and on few axes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -62,6 +62,20 @@ class Sample:
 
 def sample_of(rows: Rows, is_level: Bools) -> Sample:
     """The `rows` must come in a random order. `is_level` marks the features of categories."""
+    # With the features in an order of their own, not even rounding depends on the order of the columns.
+    some = rows.values[:_MOST_ROWS]
+    order = np.argsort((some * generator(0, "features").random((len(some), 1))).sum(axis=0), kind="stable")
+    sample, back = (
+        _sample_of(Rows.of(_with_gaps(rows).take(order, axis=1)), is_level[order]),
+        np.argsort(order),
+    )
+    space = Space(
+        sample.space.stand_ins.take(back, axis=1), sample.space.origin[back], sample.space.axes[back]
+    )
+    return replace(sample, space=space)
+
+
+def _sample_of(rows: Rows, is_level: Bools) -> Sample:
     ranked = np.sort(_with_gaps(rows.take(slice(_MOST_ROWS))), axis=0)
     levels = 1 + np.count_nonzero(np.diff(ranked, axis=0) > 0, axis=0)
     distinct = _without_copies(rows, levels)

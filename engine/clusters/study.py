@@ -25,7 +25,7 @@ REAL = 2.33
 _UNSUITED, _BORDERLESS = 1.5, 1.2
 # Cuts that differ by less than this share, or by the links of so many rows, differ by chance.
 _CHANCE_CUT, _LUCKY_ROWS = 0.005, 12
-# Dozens of slices of one cloud in many dimensions show chance dents, but they cut more of the links than this.
+# Dozens of slices of one cloud in many dimensions show chance dents, but they cut more links than this.
 _LOOSE_CUT = 0.3
 # Two clusterings are the same if each cluster overlaps its match by this much.
 _SAME = 0.8
@@ -94,7 +94,7 @@ class Study:
     def _weigh(self, count: int) -> tuple[Option, Option]:
         if count not in self._options:
             options = self._compare(count)
-            # Resampling is done here to share the threads. The trees' resamples serve all counts, so they wait.
+            # Resampling is done here to share the threads. The trees' serve all counts, so they wait.
             for option in options if count in LISTED_COUNTS else ():
                 if option.candidate.kind != "tree":
                     option.candidate.stability  # noqa: B018
@@ -108,7 +108,11 @@ class Study:
         starts = [nearest_centres(points, runs[0])]
         spread = float(np.square(points - runs[0][starts[0]]).mean())
         trees = [tree for tree in self._trees if tree.most_clusters >= count]
-        trees.sort(key=lambda tree: -tree.strengths[count - 2] / (self._neighbours.cut(tree.cut(count)) + _CHANCE_CUT))
+        trees.sort(
+            key=lambda tree: (
+                -tree.strengths[count - 2] / (self._neighbours.cut(tree.cut(count)) + _CHANCE_CUT)
+            )
+        )
         cuts = [tree.cut(count) for tree in trees]
         for labels in self._spectral_cuts(count) + cuts:
             if all(overlaps(labels, known, count).min() < _SAME for known in starts):
@@ -143,7 +147,9 @@ class Study:
         """The clusters that a random walk along the links stays in, if there are so many."""
         if self.sample.is_flat or count > self._modes.shape[1]:
             return []
-        places = self._modes[:, :count] / (np.linalg.norm(self._modes[:, :count], axis=1, keepdims=True) + 1e-9)
+        places = self._modes[:, :count] / (
+            np.linalg.norm(self._modes[:, :count], axis=1, keepdims=True) + 1e-9
+        )
         labels = nearest_centres(places, kmeans_runs(places, places[:count])[0])
         return [labels] if len(np.unique(labels)) == count else []
 

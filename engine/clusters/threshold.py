@@ -13,6 +13,8 @@ from engine.core.sampling import generator
 from engine.core.threads import spans
 
 _MOST_NETWORK_INPUTS = 20
+# With smaller inputs the network is so smooth that a cluster takes in the edge of its neighbour.
+_INPUT_LENGTH = 3.0
 
 
 def cluster_by_threshold(
@@ -42,7 +44,7 @@ def _network_inputs(weights: Floats, occupied: Ints) -> Floats:
     centred = (weights - weights[occupied].mean(axis=0)).astype(np.float64)
     if centred.shape[1] > _MOST_NETWORK_INPUTS:
         centred = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_MOST_NETWORK_INPUTS:]
-    scaled: Floats = centred / (np.sqrt((centred[occupied] ** 2).sum(axis=1).mean()) or 1)
+    scaled: Floats = _INPUT_LENGTH * centred / (np.sqrt((centred[occupied] ** 2).sum(axis=1).mean()) or 1)
     return scaled
 
 

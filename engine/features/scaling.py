@@ -116,8 +116,10 @@ def _bend(ranked: Floats) -> tuple[float | None, float]:
     if len(ranked) < 3 * tail:
         return None, 1.0
     # The ends are left out: a few extreme values are no skew.
-    trimmed = np.clip(ranked, ranked[len(ranked) // 100 + 1], ranked[-2 - len(ranked) // 100])
-    foot = _mean_and_spread(trimmed[:tail])[0]
+    end = len(ranked) // 100 + 1
+    trimmed = np.clip(ranked, ranked[end], ranked[-1 - end])
+    # The foot and the knee are stored, so they rest on means: a quantile would be one row's value.
+    foot = _mean_and_spread(ranked[end : end + _FEWEST_TAIL_VALUES])[0]
     with np.errstate(over="ignore"):
         heights = np.maximum(trimmed - foot, 0)
     if not 0 < heights[-1] < np.inf or (skew := _skew(heights / heights[-1])) <= _MILD_SKEW:
@@ -127,7 +129,10 @@ def _bend(ranked: Floats) -> tuple[float | None, float]:
     if wanted >= skew:
         return None, 1.0
     # A lower knee would tear the zeros away from the small amounts.
-    lowest, highest = float(np.log(np.median(heights[heights > 0]) / 4)), float(np.log(heights[-1])) + 4
+    raised = heights[heights > 0]
+    outer = max(0, (len(raised) - max(_FEWEST_TAIL_VALUES, len(raised) // 5)) // 2)
+    lowest = float(np.log(_mean_and_spread(raised[outer : len(raised) - outer])[0] / 4))
+    highest = float(np.log(_mean_and_spread(raised)[0])) + 7
     for _ in range(12):
         middle = (lowest + highest) / 2
         if _skew(np.log1p(heights / np.exp(middle))) > wanted:

@@ -31,7 +31,7 @@ from engine.som.cell_values import count_by_cell, fill_from_nearest, majority_by
 from engine.tables.table import Column
 
 _HIDDEN = "\u2060"  # an invisible sign
-# These scalings keep single values of the column: its ends, or a quantile.
+# These scalings keep single values of the column: its ends, or a quantile. So does a flag's.
 _SCALINGS_OF_SINGLE_VALUES = ("range", "log")
 
 
@@ -114,7 +114,7 @@ def _pooled_input(coded: Input, column: Column, positions: Ints) -> Input:
     runs = np.arange(len(numbers)) * (len(numbers) // FEWEST_ROWS) // len(numbers)
     pooled = mean_by_cell(runs, numbers, len(numbers) // FEWEST_ROWS)[runs]
     scale = coded.scale
-    if scale.kind in _SCALINGS_OF_SINGLE_VALUES:
+    if scale.kind in _SCALINGS_OF_SINGLE_VALUES or (scale.kind == "auto" and len(np.unique(numbers)) <= 2):
         scale = fit_scale(pooled, scale.kind)
     return msgspec.structs.replace(coded, scale=scale, low=float(pooled[0]), high=float(pooled[-1]))
 

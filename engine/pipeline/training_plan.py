@@ -84,7 +84,7 @@ def plan_training(
     if kind.needs_yes_no:
         coding = yes_no_coding(table, plans)
     else:
-        coding = fit_coding(table, plans, train_rows, recipe.unit_rows)
+        coding = fit_coding(table, plans, usable[~is_test], recipe.unit_rows)
     if (lattice := kind.lattice(recipe)) is None:
         some = train_rows[sample_indices(len(train_rows), _SIZING_ROWS, generator(0, "size"))]
         sample = Coder(coding, table).encode(some).values

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.threads import one_thread
 from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
 from engine.som.principal import principal_plane
@@ -42,17 +43,16 @@ def _flat_places(lattice: Lattice) -> Floats:
 
 
 def typical_rows(rows: Rows, count: int, rng: np.random.Generator) -> Floats:
-    """Rows that stand for the table well: each the best of a few drawn far from those already chosen."""
+    """Rows that stand for the table well, by k-means++. They repeat if there are fewer than `count`."""
+    from sklearn.cluster import kmeans_plusplus  # slow to load
+
     values = rows.sample(_TYPICAL_SAMPLE, rng).values
-    lengths = (values**2).sum(axis=1)
-    chosen, nearest = [], np.full(len(values), np.inf)
-    for _ in range(count):
-        odds = nearest / nearest.sum() if 0 < nearest.sum() < np.inf else None
-        drawn = rng.choice(len(values), _TYPICAL_DRAWS, p=odds)
-        squares = np.minimum(
-            nearest, np.maximum(lengths - 2 * values[drawn] @ values.T + lengths[drawn, None], 0)
+    with one_thread():
+        _, chosen = kmeans_plusplus(
+            values,
+            min(count, len(values)),
+            random_state=int(rng.integers(1 << 31)),
+            n_local_trials=_TYPICAL_DRAWS,
         )
-        best = squares.sum(axis=1).argmin()
-        chosen.append(drawn[best])
-        nearest = squares[best]
-    return values[chosen]
+    typical: Floats = values[np.resize(chosen, count)]
+    return typical
