@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.core.formatting import count_text, listed, quoted, shortened
+from engine.core.formatting import count_text, listed, quoted, rows_text, shortened
 from engine.core.translation import later, tr, tr_n
 from engine.features.roles import ColumnPlan
 from engine.prepare.offer import GroupOffer
@@ -62,10 +62,10 @@ def preparation_notes(prepared: Prepared, plans: Sequence[ColumnPlan] = ()) -> l
     notes = [str(note) for note in prepared.notes]
     if prepared.lines is not None:
         grouped = tr_n(
-            "{lines} lines are grouped into {n} row.",
-            "{lines} lines are grouped into {n} rows.",
-            prepared.table.n_rows,
-            lines=count_text(prepared.source.n_rows),
+            "{n} line is grouped into {rows}.",
+            "{n} lines are grouped into {rows}.",
+            prepared.source.n_rows,
+            rows=rows_text(prepared.table.n_rows),
         )
         notes.insert(0, grouped)
     for plan in plans:

@@ -119,5 +119,5 @@ def score(model: Model, recipe: Recipe, source: Table, progress: Progress = unwa
         new_shares=new / max(new.sum(), 1),
         unseen=unseen,
         prepared=prepared,
-        notes=tuple(map(str, notes)),
+        notes=tuple(map(str, [*model.preparation.period_notes(prepared), *notes])),
     )

@@ -27,13 +27,17 @@ _SHARE_DECIMALS = 6
 
 @dataclass(frozen=True)
 class Grouped:
-    """`row_of_line` is each line's position in `table`, or -1. `aside` says why a column is best no input."""
+    """`row_of_line` is each line's position in `table`, or -1. `aside` says why a column is best no input.
+
+    `days` is the period that the lines cover, if they have dates.
+    """
 
     table: Table
     step: Group
     row_of_line: Ints
     aside: dict[str, Text]
     notes: tuple[Text, ...]
+    days: int | None
 
 
 def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
@@ -64,6 +68,8 @@ def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
     if step.keep is None:
         step = msgspec.structs.replace(step, keep=tuple(column.name for column in kept))
 
+    tenure = further[-1].extent[1] if date is not None else np.nan
+    days = None if np.isnan(tenure) else int(tenure) + 1
     describing = later("describes the clusters")
     is_rfm = date is not None and amount is not None
     result: list[Column] = []
@@ -84,7 +90,7 @@ def group(columns: ColumnFinder, step: Group, progress: Progress) -> Grouped:
     table = Table(
         lines.name, tuple(result), np.zeros(buckets.size, bool), lines.row_numbers[first_lines], lines.source
     )
-    return Grouped(table, step, row_of_line, aside, tuple(notes))
+    return Grouped(table, step, row_of_line, aside, tuple(notes), days)
 
 
 def _check_kinds(date: Column | None, amount: Column | None) -> None:

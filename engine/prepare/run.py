@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import UserError, require
-from engine.core.formatting import shortened
+from engine.core.formatting import count_text, shortened
 from engine.core.limits import MAX_STEPS
 from engine.core.progress import Progress, part, unwatched
 from engine.core.translation import Text, later, later_n, tr
@@ -27,6 +27,8 @@ from engine.tables.entries import to_mask
 from engine.tables.parse.scales import is_no_answer
 from engine.tables.reading import Kind
 from engine.tables.table import Column, Table, category_key
+
+_OTHER_PERIOD = 1.5
 
 
 class StepError(UserError):
@@ -67,6 +69,22 @@ class Preparation(msgspec.Struct, frozen=True, omit_defaults=True):
     kinds: dict[str, Kind] = {}
     no_answer_codes: dict[str, tuple[float, ...]] = {}
     day_first: bool | None = None
+    days: int | None = None  # the period that the grouped lines covered
+
+    def period_notes(self, later_file: "Prepared") -> list[Text]:
+        """A warning if a later file's purchases were summed over a much longer or shorter time."""
+        before, now = self.days, later_file.days
+        if before is None or now is None or max(before, now) < _OTHER_PERIOD * min(before, now):
+            return []
+        note = later_n(
+            "These lines cover {n} day, against {before} in training, so Frequency and Monetary are not "
+            "comparable. Score a file that covers a like period.",
+            "These lines cover {n} days, against {before} in training, so Frequency and Monetary are not "
+            "comparable. Score a file that covers a like period.",
+            now,
+            before=count_text(before),
+        )
+        return [note]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +103,7 @@ class Prepared:
     aside: Mapping[str, Text] = field(default_factory=dict)
     origins: Mapping[str, str] = field(default_factory=dict)
     needs: Mapping[str, Kind | None] = field(default_factory=dict)
+    days: int | None = None  # the period that the grouped lines cover
 
     @classmethod
     def untouched(cls, source: Table) -> "Prepared":
@@ -99,7 +118,9 @@ class Prepared:
         kinds: dict[str, Kind] = {name: kind for name, kind in needs.items() if kind and kind != "empty"}
         numbers = [self.source.column(name) for name, kind in kinds.items() if kind == "number"]
         codes = {column.name: column.notation.no_answer_codes for column in numbers}
-        return Preparation(self.steps, tuple(needs), kinds, codes, self.source.source.reading.day_first)
+        return Preparation(
+            self.steps, tuple(needs), kinds, codes, self.source.source.reading.day_first, self.days
+        )
 
     def then(self, step: Step, progress: Progress = unwatched) -> "Prepared":
         """After one more step."""
@@ -219,7 +240,7 @@ def _grouped(
     after = replace(
         before, table=grouped.table, lines=lines, notes=tuple(notes), aside=aside, origins=origins
     )
-    return after, grouped.step
+    return replace(after, days=grouped.days or before.days), grouped.step
 
 
 def _renamed(before: Prepared, column: Column, name: str, columns: ColumnFinder) -> Prepared:

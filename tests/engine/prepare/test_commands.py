@@ -79,8 +79,9 @@ def test_a_later_files_dates_are_read_as_the_first_files_were(run):
 
     run("cluster", american(order_lines()), prepare=[GROUP])
     later = order_lines().query("Customer in ('C0000', 'C0001')").drop_duplicates("Customer")
-    _, scored = run("score", american(later.assign(Day=pd.to_datetime(["2025-01-02", "2025-01-05"]))))
+    result, scored = run("score", american(later.assign(Day=pd.to_datetime(["2025-01-02", "2025-01-05"]))))
     assert scored.Recency.tolist() == [3, 0]
+    assert "These lines cover 4 days" in " ".join(result["notes"])
 
 
 @pytest.mark.parametrize("label", [False, True])
