@@ -8,6 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from engine.clusters.cell_methods import counted_hits
 from engine.clusters.ward import labels_after, ward_merges
 from engine.core.arrays import Floats, Ints
 from engine.core.formatting import count_text, number_text
@@ -58,14 +59,15 @@ def ward_tree(weights: Floats, hits: Ints, edges: Ints) -> WardTree:
 
 def dendrogram_picture(analysis: Analysis) -> Picture:
     """The top of the tree. A branch has its cluster's colour, and a dashed line cuts it into as many."""
-    network = analysis.model.network
-    return partial(_draw, analysis, ward_tree(network.weights, analysis.model.hits, network.lattice.edges))
+    network, evidence = analysis.model.network, analysis.evidence
+    hits = counted_hits(evidence, evidence.hits, len(analysis.model.partition))
+    return partial(_draw, analysis, ward_tree(network.weights, hits, network.lattice.edges))
 
 
 def _draw(analysis: Analysis, tree: WardTree, figure: Figure, ink: Ink) -> None:
     partition, (width, height) = analysis.model.partition, pixel_size(figure)
     wanted = max(int(np.clip((width - 60) / _PIXELS_PER_LEAF, *_LEAVES)), min(len(partition), _LEAVES[1]))
-    n_leaves = min(wanted, int(np.count_nonzero(analysis.model.hits)))
+    n_leaves = min(wanted, int(np.count_nonzero(tree.heights)) + 1)
     first = len(tree.merges) + 1 - n_leaves
     leaf_of_cell = labels_after(tree.merges[:first], len(partition.of_cell))
     merges, heights = leaf_of_cell[tree.merges[first:]].tolist(), tree.heights[first:]
