@@ -112,6 +112,16 @@ def build_parser() -> argparse.ArgumentParser:
     cluster.add_argument(
         "--report-rows", action="store_true", help=tr("show three typical rows of each cluster in the report")
     )
+    cluster.add_argument("--report-title", default="", metavar="TEXT", help=tr("the report's title"))
+    cluster.add_argument(
+        "--report-info",
+        action="append",
+        default=[],
+        metavar="COL",
+        help=tr("an information column for the report; repeats"),
+    )
+    cluster.add_argument("--amount", metavar="COL", help=tr("the amount whose share each cluster brings"))
+    cluster.add_argument("--pictures", type=Path, metavar="FOLDER", help=tr("also save every picture as PNG"))
     cluster.add_argument(
         "--rules", type=Path, metavar="FILE.sql", help=tr("also write short rules for the clusters, as SQL")
     )

@@ -1,9 +1,13 @@
 """The command `cluster`: train a map and write the clustered table."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from engine.cli.arguments import recipe_from
+from engine.cli.briefing import briefing_from
 from engine.cli.console import Steps, aligned, show_result
 from engine.cli.files import check_fits, check_lines_fit, check_paths, dialect_from, prepare_input, read_input
 from engine.cli.filling import Filling
@@ -20,6 +24,7 @@ from engine.describe.names import cluster_names, description
 from engine.describe.preparation import preparation_notes
 from engine.describe.quality import flag_notes, pooling_notes, quality_facts, stop_text
 from engine.describe.rules import agreement_text, rule_notes, rules_of
+from engine.describe.target.rates import TargetRates, target_rates
 from engine.describe.verdict import verdict_text
 from engine.output.export import cell_table, clustered_rows, write_clustered
 from engine.output.lines import clustered_lines
@@ -64,6 +69,7 @@ def run(options: argparse.Namespace) -> None:
     check_lines_fit(options.lines, prepared)
     with steps.step("cluster", tr("Training")) as progress:
         analysis = analyse(prepared, recipe, progress, steps.lap)
+    analysis = replace(analysis, briefing=briefing_from(options, analysis))
     filling = Filling()
     if options.fill_gaps:
         with steps.step("fill", tr("Filling")) as progress:
@@ -92,6 +98,11 @@ def run(options: argparse.Namespace) -> None:
 
         with steps.step("report", tr("Reporting")) as progress:
             write_report(analysis, options.report, progress, with_rows=options.report_rows)
+    if options.pictures:
+        from engine.output.all_pictures import save_all_pictures  # matplotlib is slow to load
+
+        with steps.step("pictures", tr("Drawing")) as progress:
+            save_all_pictures(analysis, options.pictures, progress)
     of_rules = {}
     if options.rules:
         with steps.step("rules", tr("Rules")) as progress:
@@ -99,8 +110,9 @@ def run(options: argparse.Namespace) -> None:
             write_sql(rules, cluster_names(analysis.model.partition), options.rules)
         of_rules = {"rules_agreement": rules.agreement}
         notes += [agreement_text(rules), *rule_notes(rules)]
+    rates = target_rates(analysis)
     result = {
-        **_result(analysis),
+        **_result(analysis, rates),
         **of_rules,
         **filling.result,
         "notes": [*notes, *flag_notes(analysis.placement)],
@@ -113,8 +125,9 @@ def run(options: argparse.Namespace) -> None:
     )
 
 
-def _result(analysis: Analysis) -> dict[str, object]:
+def _result(analysis: Analysis, rates: TargetRates | None) -> dict[str, object]:
     outcome, model, lattice = analysis.outcome, analysis.model, analysis.model.network.lattice
+    own_rates = rates.values[:-1].tolist() if rates else [np.nan] * len(model.clusters)
     return {
         "rows": analysis.table.n_rows,
         "clusters": len(model.clusters),
@@ -127,8 +140,15 @@ def _result(analysis: Analysis) -> dict[str, object]:
         "natural_groups": analysis.verdict.natural and not outcome.unfinished,
         "verdict": verdict_text(analysis),
         "segments": [
-            {"name": name, "rows": cluster.rows, "description": description(cluster)}
-            for cluster, name in zip(model.clusters, cluster_names(model.partition), strict=True)
+            {
+                "name": name,
+                "rows": cluster.rows,
+                "description": description(cluster),
+                "target_rate": None if np.isnan(rate) else rate,
+            }
+            for cluster, name, rate in zip(
+                model.clusters, cluster_names(model.partition), own_rates, strict=True
+            )
         ],
         "left_out": [{"name": name, "reason": reason} for name, reason in left_out(analysis.plans).items()],
         "flags": analysis.placement.flag_counts(),

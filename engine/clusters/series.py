@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby, takewhile
 from typing import Literal
 
@@ -20,13 +20,14 @@ Whole = Literal["years", "months", "family"]
 
 
 class Run(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Neighbours in a series of columns, from `first` to `last`.
+    """So many neighbours in a series of columns, from `first` to `last`.
 
     If they are a `whole` that has a word, `stem` is what their names share.
     """
 
     first: str
     last: str
+    count: int
     whole: Whole | None = None
     stem: str = ""
 
@@ -52,16 +53,16 @@ def find_families(names: Iterable[str]) -> dict[str, list[str]]:
 
 def run_of(names: Sequence[str], series: Sequence[str]) -> Run | None:
     """The run of these neighbours in the series. None if they are too few, or only a part of a family."""
-    first, last, complete = names[0], names[-1], len(names) == len(series)
+    run, complete = partial(Run, names[0], names[-1], len(names)), len(names) == len(series)
     if len(names) < _SHORTEST_RUN:
         return None
     if len(set(map(_pattern, series))) > 1:
-        return Run(first, last, "family", _shared_start(names)) if complete else None
+        return run("family", _shared_start(names)) if complete else None
     if complete and len({re.sub(_YEAR, "", name) for name in names}) == 1:
-        return Run(first, last, "years", _without_dates(first))
+        return run("years", _without_dates(names[0]))
     if complete and all(_months().search(name) for name in names):
-        return Run(first, last, "months", _without_dates(_months().sub(" ", first)))
-    return Run(first, last)
+        return run("months", _without_dates(_months().sub(" ", names[0])))
+    return run()
 
 
 def _pattern(name: str) -> str:

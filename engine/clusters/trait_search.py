@@ -1,5 +1,6 @@
 """Finding each cluster's traits, and choosing those that name it apart from the other clusters."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -69,14 +70,17 @@ class _Candidate:
     def direction(self) -> int:
         return int(self.profile.directions[self.cluster]) if isinstance(self.profile, NumberProfile) else 0
 
+    def leaning(self, direction: int) -> Floats:
+        """How far each cluster is low, medium or high, or gives this one's answer."""
+        profile = self.profile
+        if not isinstance(profile, NumberProfile):
+            return profile.excess(profile.marked(self.cluster))
+        return direction * profile.effects if direction else profile.centrality
+
     @cached_property
     def fits(self) -> Bools:
         """For each cluster, whether the trait is true of it too."""
-        profile = self.profile
-        if isinstance(profile, NumberProfile):
-            leaning = self.direction * profile.effects if self.direction else profile.centrality
-        else:
-            leaning = profile.excess(profile.marked(self.cluster))
+        leaning = self.leaning(self.direction)
         fits: Bools = leaning >= _HALF * leaning[self.cluster]
         return fits
 
@@ -140,7 +144,7 @@ class _Candidate:
         assert self.statistic is not None
         own, overall = profile.figures(self.statistic)[[cluster, -1]].tolist()
         degree = self.degree
-        if any(member.degree != degree for member in self.members):
+        if self.direction and any(member.degree != degree for member in self.members):
             degree = "high" if self.direction > 0 else "low"
         return NumberTrait(
             column=column.name,
@@ -167,18 +171,34 @@ def _candidates(
         siblings = series.get(name, [name])
         if (siblings[0], candidate.direction) in said or not candidate.holds:
             continue
-        members = _run_around([by_name[sibling] for sibling in siblings], siblings.index(name))
+        alike = [by_name[sibling] for sibling in siblings]
+        if _is_borderline(candidate, alike):
+            continue
+        members = _run_around(alike, siblings.index(name))
         if run := run_of([member.profile.column.name for member in members], siblings):
             said.add((siblings[0], candidate.direction))
             # Of a series in time, the latest figures matter most.
-            quoted = members[-1] if run.whole in ("years", "months") else candidate
+            in_time = reversed(members) if run.whole in ("years", "months") else ()
+            bearing_out = (
+                member for member in in_time if member.direction == candidate.direction and member.holds
+            )
+            quoted = next(bearing_out, candidate)
             candidate = replace(quoted, run=run, members=members)
         yield candidate
 
 
+def _is_borderline(candidate: _Candidate, series: list[_Candidate]) -> bool:
+    """Whether the word of most of its series fits it too, as with one low year among medium ones."""
+    usual, count = Counter(member.direction for member in series if member.strength >= NOTABLE).most_common(
+        1
+    )[0]
+    is_other = usual != candidate.direction and count > len(series) / 2
+    return is_other and bool(candidate.leaning(usual)[candidate.cluster] >= NOTABLE)
+
+
 def _run_around(series: list[_Candidate], position: int) -> list[_Candidate]:
     def agrees(candidate: _Candidate) -> bool:
-        return candidate.direction == series[position].direction and candidate.holds
+        return bool(candidate.leaning(series[position].direction)[candidate.cluster] >= NOTABLE)
 
     before = list(takewhile(agrees, reversed(series[:position])))
     return [*reversed(before), *takewhile(agrees, series[position:])]

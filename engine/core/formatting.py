@@ -96,16 +96,19 @@ def words_of(text: str) -> list[str]:
 
 
 def in_fewer_words(text: str, length: int) -> str:
-    """The first words and the last that fit. No word is cut, so the first may be too long alone."""
-    first, *words = words_of(text)
+    """The first words and the last that fit. No word is cut, so the first may be too long alone.
+
+    A label of several parts loses only its end, since joining one part's start to another's end would lie.
+    """
+    first, *words = re.split(r"(?<= )(?=[^ ])", text) if " " in text else words_of(text)
     if len(text) <= length or not words:
         return text
-    tail = ""
-    while words and len(words[-1] + tail) <= min(length / 2.5, length - len(first) - 1):
+    tail, room = "", 0 if re.search("[,:] ", text) else min(length / 2.5, length - len(first) - 1)
+    while words and len(words[-1] + tail) <= room:
         tail = words.pop() + tail
     while words and len(first + words[0].rstrip() + tail) < length:
         first += words.pop(0)
-    return f"{first.rstrip(' _/-,')}…{tail}"
+    return f"{first.rstrip(' _/-,:')}…{tail}"
 
 
 def duration_text(seconds: float) -> str:

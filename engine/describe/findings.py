@@ -11,8 +11,8 @@ from engine.clusters.trait_search import find_traits
 from engine.clusters.traits import CategoryTrait, Trait
 from engine.core.arrays import Ints
 from engine.core.progress import Progress, part, unwatched
-from engine.describe.amounts import Amount, find_amounts
-from engine.describe.information import informative_columns, naming_column
+from engine.describe.briefing.amounts import Amount, find_amounts
+from engine.describe.briefing.information import informative_columns, naming_column
 from engine.describe.profile_grid import ProfileLine, line_of_answer, profile_lines
 from engine.describe.target.drivers import Driver, find_drivers
 from engine.describe.target.evaluation import Evaluation, evaluate

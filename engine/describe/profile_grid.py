@@ -15,13 +15,16 @@ from engine.core.formatting import fixed_text, share_text
 from engine.core.progress import Progress, unwatched
 from engine.core.threads import in_threads
 from engine.core.translation import later, tr
+from engine.describe import labels
 from engine.describe.trait_words import answer_label, answer_text
 from engine.tables.notation import Notation
 
 _MOST_LEVELS = 8
+_FEWEST_ROWS = 3
+_DEEPEST_TINT = 0.42
 _SHARES = Notation("percent")
 
-ABOVE, BELOW = "#d55e00", "#0072b2"
+_ABOVE, _BELOW = "#d55e00", "#0072b2"
 PROFILES_HINT = later(
     "A number shows its mean ± standard deviation, and an answer its share of the rows. Orange is above the "
     "other rows and blue below; the deeper, the more so."
@@ -57,6 +60,11 @@ class ProfileLine:
     importance: float
     notation: Notation
     entries: tuple[ProfileEntry, ...]
+
+    @property
+    def caption(self) -> str:
+        """What stands under the column's name: the measure, and the role unless it is an input."""
+        return self.measure if self.role == "input" else f"{self.measure} · {labels.ROLES[self.role]}"
 
     @property
     def label(self) -> str:
@@ -97,6 +105,11 @@ def line_of_answer(role: str, profile: CategoryProfile, answer: Answer) -> Profi
     )
 
 
+def tint(effect: float) -> tuple[str, float]:
+    """The colour that shows an effect, and its opacity."""
+    return _ABOVE if effect > 0 else _BELOW, _DEEPEST_TINT * min(abs(effect), 1)
+
+
 def scale_colours(steps: int) -> list[str]:
     """The colours of a scale's steps, from pale for the lowest to deep for the highest."""
     pale, deep = np.array([222, 216, 238]), np.array([84, 48, 150])
@@ -122,8 +135,9 @@ def _shown_answers(profile: CategoryProfile) -> list[Answer]:
         return [Answer(upper, "or_higher" if upper < steps - 1 else "only")]
     if len(overall) == 2:
         return [Answer(int(overall[1] <= overall[0]))]
+    rows = profile.counts.sum(axis=0)
     kept = np.argsort(-profile.distributions.max(axis=0), kind="stable")[:_MOST_LEVELS]
-    return [Answer(level) for level in sorted(kept.tolist()) if overall[level] > 0]
+    return [Answer(level) for level in sorted(kept.tolist()) if rows[level] >= min(_FEWEST_ROWS, rows.max())]
 
 
 def _line_of_number(role: str, profile: NumberProfile) -> ProfileLine:

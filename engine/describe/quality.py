@@ -14,6 +14,9 @@ from engine.som.stopping import StopReason
 # Each is a name and its value.
 Facts = list[tuple[str, str]]
 
+# Beyond these decimals, an error is only the rounding of the weights.
+_ERROR_DECIMALS = 6
+
 QUALITY_HINT = later(
     "A silhouette above 0.5 means well separated clusters, and one near 0 overlapping ones. "
     "Stability is how well a cluster is found again when the rows are resampled."
@@ -72,6 +75,11 @@ def flag_notes(placement: Placement) -> list[str]:
             "{n} rows are flagged “total”: they sum other rows, and have no cluster.",
             counts["total"],
         ),
+        "excluded": tr_n(
+            "{n} row is flagged “excluded”: a filter left it out.",
+            "{n} rows are flagged “excluded”: a filter left them out.",
+            counts["excluded"],
+        ),
         "tied": tr_n(
             "{n} row is flagged “tied”: it is equally near to several patterns.",
             "{n} rows are flagged “tied”: they are equally near to several patterns.",
@@ -117,7 +125,7 @@ def quality_facts(analysis: Analysis, assessment: Assessment | None = None) -> F
     if assessment is not None:
         facts.append((tr("Silhouette"), fixed_text(assessment.silhouette)))
         facts.append((tr("Explained variance"), share_text(assessment.explained_variance)))
-    facts.append((tr("Quantization error"), number_text(outcome.quantization_error)))
+    facts.append((tr("Quantization error"), number_text(round(outcome.quantization_error, _ERROR_DECIMALS))))
     if outcome.topographic_error is not None:
         facts.append((tr("Topographic error"), share_text(outcome.topographic_error)))
     for sample, errors in ((tr("Training rows"), outcome.train), (tr("Test rows"), outcome.test)):
@@ -140,8 +148,8 @@ def _errors_text(errors: Errors) -> str:
     return tr(
         "{rows}: mean error {mean}, largest {largest}, {share} recognised",
         rows=count_text(errors.rows),
-        mean=number_text(errors.mean),
-        largest=number_text(errors.largest),
+        mean=number_text(round(errors.mean, _ERROR_DECIMALS)),
+        largest=number_text(round(errors.largest, _ERROR_DECIMALS)),
         share=share_text(errors.recognised),
     )
 

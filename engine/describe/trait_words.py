@@ -11,11 +11,11 @@ from engine.clusters.profiles import Side
 from engine.clusters.traits import CategoryTrait, NumberTrait, Trait
 from engine.core.formatting import in_fewer_words, share_text
 from engine.core.translation import later, tr
-from engine.tables.notation import Notation
+from engine.tables.notation import DAYS_AGO, Notation
 
 # A cluster is said to have a value from the first share on, and mostly to have it from the second.
 _NEARLY_ALL, _MOST = 0.8, 0.5
-_LONGEST_WORDS = 32
+_LONGEST_WORDS = 44
 _MOST_DIGITS = 12
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$", re.IGNORECASE)
 
@@ -32,7 +32,7 @@ _PERIODS = {"years": later("in all years"), "months": later("in all months")}
 _WHOLES = {
     "years": later("{stem} in all years"),
     "months": later("{stem} in all months"),
-    "family": later("in all “{stem}…” columns"),
+    "family": later("in all {stem} columns"),
 }
 _SIDES = {"or_lower": later("{value} or lower"), "or_higher": later("{value} or higher")}
 
@@ -47,7 +47,15 @@ def subjects_of(columns: Iterable[str]) -> dict[str, str]:
 def trait_label(trait: Trait, subject: str | None = None) -> str:
     """Such as "high income" or "plan: mostly gold". A `subject` stands for the column, in a short label."""
     if isinstance(trait, NumberTrait):
-        return _DEGREES[trait.degree].filled(column=_measured(trait, subject))
+        label = _DEGREES[trait.degree].filled(column=_measured(trait, subject))
+        if trait.notation.unit != DAYS_AGO or trait.degree == "medium":
+            return label
+        # Marketers read "high Recency" as recent, and it is the opposite.
+        return (
+            tr("{trait} (long ago)", trait=label)
+            if "high" in trait.degree
+            else tr("{trait} (recent)", trait=label)
+        )
     column, value = subject or trait.column, trait_value(trait, short=subject is not None)
     if trait.share >= _NEARLY_ALL:
         return answer_label(column, value)
@@ -75,7 +83,8 @@ def trait_phrase(trait: Trait) -> str:
         figures = tr("median {own}, overall {overall}", own=own, overall=overall)
     if trait.run is not None:
         figures = tr("{column}: {figures}", column=trait.column, figures=figures)
-    return tr("{trait} ({figures})", trait=trait_label(trait), figures=figures)
+    label = _DEGREES[trait.degree].filled(column=_measured(trait, None))
+    return tr("{trait} ({figures})", trait=label, figures=figures)
 
 
 def trait_value(trait: CategoryTrait, short: bool = False) -> str:

@@ -7,21 +7,24 @@ from pathlib import Path
 import numpy as np
 
 from engine.clusters.partition import Partition
-from engine.clusters.profiles import NumberProfile
 from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr
+from engine.describe.findings import profiles_with_roles
 from engine.describe.names import cluster_names, description
 from engine.describe.preparation import preparation_notes
+from engine.describe.profile_grid import profile_lines
 from engine.describe.quality import flag_notes, quality_facts
 from engine.describe.rules import figures, rule_text, rules_of
 from engine.describe.settings import setting_facts
 from engine.features.result_names import PREDICTED, PROBABILITY
+from engine.output.cluster_sheets import profile_sheet, rate_columns, typical_column
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
 from engine.pipeline.trained_network import FLAG_WORDS, Placement
 from engine.tables.dialect import STANDARD, Dialect
+from engine.tables.formats.styled_sheet import StyledSheet
 from engine.tables.notation import Notation
 from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
 from engine.tables.write import write_table
@@ -141,7 +144,7 @@ def cell_table(analysis: Analysis) -> Table:
 
 
 def cluster_table(analysis: Analysis) -> Table:
-    """A row a cluster, with each column's mean or most common category."""
+    """A row a cluster, with its rates and each column's typical value."""
     clusters, sizes = analysis.model.clusters, analysis.membership.sizes
     summary = [
         number_column("cluster", np.arange(1, len(clusters) + 1)),
@@ -150,14 +153,15 @@ def cluster_table(analysis: Analysis) -> Table:
         number_column("share", np.round(sizes / sizes.sum(), 4)),
         _text_column("description", [description(cluster) for cluster in clusters]),
     ]
-    typical = [
-        number_column(profile.column.name, profile.means[:-1], notation=profile.column.notation.of_aggregates)
-        if isinstance(profile, NumberProfile)
-        else category_column(profile.column.name, profile.commonest[:-1], profile.levels)
-        for profile in analysis.profiles("input", "target")
-    ]
+    if any(cluster.note for cluster in clusters):
+        summary.append(_text_column("note", [cluster.note for cluster in clusters]))
+    profiles = profiles_with_roles(analysis, analysis.membership)
+    summary += rate_columns(analysis, [profile for _, profile in profiles])
+    typical = [typical_column(profile, role == "target") for role, profile in profiles if role != "info"]
     return new_table(
-        "Clusters", [*_renamed(summary, (column.name for column in typical)), *typical], analysis.table.source
+        "Clusters",
+        [*_renamed(summary, (column.name for column in typical)), *_renamed(typical, ())],
+        analysis.table.source,
     )
 
 
@@ -184,13 +188,16 @@ def write_clustered(
     analysis: Analysis, table: Table, path: Path, progress: Progress = unwatched, dialect: Dialect = STANDARD
 ) -> tuple[str, ...]:
     """Write `table`, some or all of the clustered rows, and return notes for the user."""
-    sheets = {}
+    sheets: dict[str, Table | StyledSheet] = {}
     if path.suffix.lower() == ".xlsx":
         names, values = zip(*setting_facts(analysis), *quality_facts(analysis), strict=True)
         settings = new_table("Settings", [_text_column("setting", names), _text_column("value", values)])
         sheets = {
             tr("Clusters"): cluster_table(analysis),
             tr("Settings"): settings,
+            tr("Profiles"): profile_sheet(
+                profile_lines(profiles_with_roles(analysis, analysis.membership)), analysis.model.partition
+            ),
             tr("Rules"): rule_table(analysis),
         }
     return write_table(table, path, progress, sheets, dialect)

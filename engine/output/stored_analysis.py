@@ -1,12 +1,13 @@
 """One analysis as a project file holds it: facts for the JSON, and plain arrays beside it."""
 
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
 
 from engine.clusters.partition import Cluster, Partition
+from engine.clusters.profiles import ranked_names
 from engine.clusters.rule import Division, Prototypes, Space
 from engine.clusters.verdict import Verdict
 from engine.features.coding import Coding
@@ -92,6 +93,7 @@ class StoredResults(msgspec.Struct, kw_only=True):
     outcome: Outcome
     verdict: Verdict
     edited: bool
+    ranking: tuple[str, ...] = ()
     briefing: Briefing = Briefing()
     has_nearest: bool = False
 
@@ -200,6 +202,7 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
         outcome=analysis.outcome,
         verdict=analysis.verdict,
         edited=analysis.edited,
+        ranking=analysis.ranking,
         briefing=analysis.briefing,
         has_nearest=placement.nearest is not None,
     )
@@ -225,7 +228,7 @@ def load_analysis(
         raise ValueError("cells")
     is_train, is_test = (arrays.read(name, "b", rows) for name in ("is_train", "is_test"))
     shuffled, seed = shuffled_rows(table, plans), stored.recipe.seed
-    return Analysis(
+    analysis = Analysis(
         table=table,
         recipe=stored.recipe,
         plans=plans,
@@ -240,3 +243,4 @@ def load_analysis(
         edited=results.edited,
         briefing=results.briefing,
     )
+    return replace(analysis, ranking=results.ranking or ranked_names(analysis.profiles("input")))

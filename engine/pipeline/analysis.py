@@ -12,7 +12,7 @@ from engine.clusters.assess import assess
 from engine.clusters.evidence import EVIDENCE_ROWS, Evidence
 from engine.clusters.find import Found, find_clusters
 from engine.clusters.partition import Cluster, Partition
-from engine.clusters.profiles import Membership, Profile, profile_of
+from engine.clusters.profiles import Membership, Profile, profile_of, ranked_names
 from engine.clusters.rule import Division
 from engine.clusters.settings import Clustering
 from engine.clusters.trait_search import find_traits
@@ -61,7 +61,8 @@ class Analysis:
     """A table with its model and each row's results. An edit makes a new one.
 
     `table` is the `prepared` one with its ordered answers ranked.
-    `edited` is set once the user has renamed, recoloured or regrouped the clusters.
+    `edited` is set once the user has renamed, recoloured or regrouped the clusters. `ranking` names the
+    inputs by their importance for the first clusters, and stays through edits, so the maps keep their places.
     """
 
     table: Table
@@ -76,6 +77,7 @@ class Analysis:
     evidence: Evidence = field(repr=False)
     prepared: Prepared = field(repr=False)
     edited: bool = False
+    ranking: tuple[str, ...] = ()
     briefing: Briefing = field(default_factory=Briefing)
 
     @property
@@ -209,7 +211,8 @@ class Analysis:
             )
             for position, (traits, name_traits) in enumerate(find_traits(profiles, len(partition)))
         )
-        return replace(self, model=replace(self.model, partition=partition.with_clusters(clusters)))
+        model = replace(self.model, partition=partition.with_clusters(clusters))
+        return replace(self, model=model, ranking=self.ranking or ranked_names(profiles))
 
 
 def gather_evidence(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints, every_nth
 from engine.core.errors import UserError
 from engine.core.translation import tr
 from engine.features.coding import CategoryInput, Input, NumberInput
@@ -17,6 +17,7 @@ from engine.tables.reading import Reading
 from engine.tables.table import Column, category_column, new_table, number_column
 
 _SWEEP_STEPS = 80
+_ROWS_SEEN = 50_000
 YES_NO = ("no", "yes")
 
 # An input's value: a number, or a category's position among `choices`. NaN is a gap.
@@ -25,12 +26,17 @@ Values = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Trial:
-    """Where some made-up rows fall, one value a row. `predicted` is None without a target."""
+    """Where some made-up rows fall, one value a row. `predicted` is None without a target.
+
+    The `probabilities` are of the target's rarer class or, among more than two, of the class that is
+    predicted for the row as it was typed.
+    """
 
     cells: Ints
     clusters: Ints
     unusual: Bools
     predicted: Floats | None
+    probabilities: Floats | None
 
 
 def choices(each: Input) -> tuple[str, ...]:
@@ -55,25 +61,38 @@ def values_of_row(analysis: Analysis, row: int) -> dict[str, float]:
     return values
 
 
-def sweep_values(each: Input) -> Floats:
-    """The values that run an input over its range."""
-    if isinstance(each, NumberInput):
-        low, high = each.scale.apply(np.array([each.low, each.high]))
-        return each.scale.restore(np.linspace(low, high, _SWEEP_STEPS))
-    return np.arange(len(choices(each)), dtype=float)
+def sweep_values(analysis: Analysis, swept: Input) -> Floats:
+    """Values that the input can take, from end to end: its categories, or numbers that some row has."""
+    if not isinstance(swept, NumberInput):
+        return np.arange(len(choices(swept)), dtype=float)
+    numbers = analysis.table.column(swept.name).numbers[every_nth(analysis.table.n_rows, _ROWS_SEEN)]
+    held = np.unique(
+        np.append(numbers[(numbers >= swept.low) & (numbers <= swept.high)], (swept.low, swept.high))
+    )
+    if len(held) <= _SWEEP_STEPS:
+        return held
+    low, high = swept.scale.apply(np.array([swept.low, swept.high]))
+    even = swept.scale.restore(np.linspace(low, high, _SWEEP_STEPS))
+    return np.unique(held[[0, *np.searchsorted(held, even[1:-1]).clip(max=len(held) - 1), -1]])
 
 
 def try_rows(analysis: Analysis, values: Values, swept: Input | None = None) -> Trial:
     """One row of `values`, or one for each step of the `swept` input."""
     model = analysis.model
-    steps = np.zeros(1) if swept is None else sweep_values(swept)
+    steps = np.zeros(1) if swept is None else sweep_values(analysis, swept)
     columns = [
         _column(each, steps if each == swept else np.full(len(steps), values[each.name]))
         for each in model.network.coding.inputs
     ]
     placement = model.place(new_table("What if", columns))
     clusters = model.partition.of_rows(placement.cells)
-    return Trial(placement.cells, clusters, placement.flags == Flag.UNUSUAL, placement.predicted)
+    probabilities = None
+    if analysis.predictor is not None and placement.predicted is not None:
+        followed = placement.predicted if swept is None else np.asarray(try_rows(analysis, values).predicted)
+        probabilities = analysis.predictor.probabilities(placement.winners, followed)
+    return Trial(
+        placement.cells, clusters, placement.flags == Flag.UNUSUAL, placement.predicted, probabilities
+    )
 
 
 def _column(each: Input, values: Floats) -> Column:

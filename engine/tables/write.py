@@ -15,6 +15,7 @@ from engine.core.paths import shown_name
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr, tr_n
 from engine.tables.dialect import STANDARD, Dialect
+from engine.tables.formats.styled_sheet import StyledSheet
 from engine.tables.formats.typed_entries import for_parquet
 from engine.tables.formats.write_text import TextWriter, is_ascii
 from engine.tables.formats.write_xlsx import write_xlsx
@@ -53,7 +54,7 @@ def write_table(
     table: Table,
     path: Path,
     progress: Progress = unwatched,
-    extra_sheets: Mapping[str, Table] | None = None,
+    extra_sheets: Mapping[str, Table | StyledSheet] | None = None,
     dialect: Dialect = STANDARD,
 ) -> tuple[str, ...]:
     """Write the table, and return notes for the user. Only a workbook gets the extra sheets."""

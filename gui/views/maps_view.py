@@ -108,18 +108,19 @@ class MapsView(QWidget):
         return opener
 
     def show_analysis(self, analysis: Analysis) -> None:
+        same_roles = self._analysis is not None and _roles(self._analysis) == _roles(analysis)
         self._analysis, former, titles = analysis, self._titles, layer_titles(analysis)
         if analysis.recipe.clustering.method == "ward":
             titles = {CLUSTERS: titles[CLUSTERS], DENDROGRAM: tr("Dendrogram"), **titles}
         self.marks.show_analysis(analysis)
-        if list(titles) != list(former):
+        if list(titles) != list(former) or not same_roles:
             self._titles = titles
             self.picker.clear()
             for title in titles.values():
                 self.picker.addItem(QListWidgetItem(title))
             trained = {column_key(plan.name) for plan in analysis.plans if plan.role in ("target", "input")}
             keys = [CLUSTERS, U_MATRIX, HITS, *[key for key in titles if key in trained][:_FIRST_PLANES]]
-            same_maps = set(titles) - {DENDROGRAM} == set(former) - {DENDROGRAM}
+            same_maps = same_roles and set(titles) - {DENDROGRAM} == set(former) - {DENDROGRAM}
             self.pick([DENDROGRAM, *(self.tiles if same_maps else keys)])
         self._show_tiles()
         self._arrange()
@@ -220,6 +221,10 @@ class MapsView(QWidget):
         )
         names = ", ".join(self._rows_in(cell)) if self.marks.columns[0] is not None else ""
         self.readout.setText(" · ".join(filter(None, (*parts, names))))
+
+
+def _roles(analysis: Analysis) -> dict[str, str]:
+    return {plan.name: plan.role for plan in analysis.plans}
 
 
 def _tile_size(room: QSize, across: int, lines: int, aspect: float) -> QSize:

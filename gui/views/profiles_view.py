@@ -1,46 +1,57 @@
-"""The grid of columns by clusters: a figure, a small distribution and an effect size in each place."""
+"""The grid of columns by clusters, or by the selected cells and the rest."""
 
-import textwrap
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.clusters.partition import Cluster, Partition
-from engine.core.formatting import fixed_text, rows_text, shortened
+from engine.core.arrays import Ints
+from engine.core.formatting import fixed_text, rows_text
 from engine.core.translation import tr
-from engine.describe import labels
+from engine.describe.findings import selection_profile
 from engine.describe.names import cluster_titles
-from engine.describe.profile_grid import PROFILES_HINT, ProfileEntry, ProfileLine
-from gui.widgets.layouts import column
-from gui.widgets.rows import DECORATION, DISPLAY, ROOT, TOOLTIP, Index, plain_table
+from engine.describe.profile_grid import PROFILES_HINT, ProfileEntry, ProfileLine, scale_colours, tint
+from gui.widgets.blocks import CopyingTable, WrappingHeader, paint_bar, paint_text
+from gui.widgets.dialogs import warn
+from gui.widgets.fields import Tick
+from gui.widgets.layouts import button, column, row
+from gui.widgets.rows import DISPLAY, ROOT, TOOLTIP, Index, style_table
 from gui.widgets.sketches import paint_bars
 from gui.widgets.text import hint, tip
-from gui.widgets.theme import ink, swatch
+from gui.widgets.theme import ink
+from gui.work.document import Document
+from gui.work.jobs import Lane
+from gui.work.selection import Selection
 
-_IMPORTANCE, _WHOLE, _FIRST_CLUSTER = 0, 1, 2
-_ABOVE, _BELOW = "#d55e00", "#0072b2"
-_ENTRY_WIDTH = 172
-_HEADING_LETTERS = 21
+_NAME, _IMPORTANCE, _WHOLE, _FIRST_CLUSTER = range(4)
+_NAME_WIDTH, _IMPORTANCE_WIDTH, _ENTRY_WIDTHS = 164, 80, (82, 190)
+
+
+class Part(NamedTuple):
+    """Some of the rows, as a heading of the grid."""
+
+    title: str
+    rows: int
+    colour: str = ""
 
 
 class ProfilesModel(QAbstractTableModel):
-    """A line for each column: its importance, the whole table's entry, then each cluster's."""
+    """A row for each profile line: its label and importance, the whole table, then each part."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lines: list[ProfileLine] = []
-        self._partition: Partition | None = None
+        self._ranked: list[ProfileLine] = []
+        self._parts: list[Part] = []
 
-    def show_lines(self, lines: list[ProfileLine], partition: Partition | None) -> None:
+    def show_lines(self, lines: Sequence[ProfileLine], parts: Sequence[Part]) -> None:
         self.beginResetModel()
-        self.lines, self._partition = list(lines), partition
+        self.lines, self._ranked = list(lines), list(lines)
+        self._parts = [Part(tr("Whole table"), sum(part.rows for part in parts)), *parts]
         self.endResetModel()
-
-    @property
-    def _clusters(self) -> tuple[Cluster, ...]:
-        return self._partition.clusters if self._partition else ()
 
     def entry(self, index: Index) -> ProfileEntry:
         # The whole table is each line's last entry.
@@ -50,106 +61,165 @@ class ProfilesModel(QAbstractTableModel):
         return len(self.lines)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return _FIRST_CLUSTER + len(self._clusters)
+        return _WHOLE + len(self._parts)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
+        line = self.lines[index.row()]
+        if index.column() == _NAME:
+            return {DISPLAY: line.label, TOOLTIP: tip(line.label)}.get(role)
         if index.column() == _IMPORTANCE:
-            return fixed_text(self.lines[index.row()].importance) if role == DISPLAY else None
-        if role == DISPLAY:
-            return self.entry(index).text
-        return tip(self.entry(index).details) if role == TOOLTIP else None
+            return fixed_text(line.importance) if role == DISPLAY else None
+        return {DISPLAY: self.entry(index).text, TOOLTIP: tip(self.entry(index).details)}.get(role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if orientation == Qt.Orientation.Vertical:
-            line = self.lines[section]
-            aside = "" if line.role == "input" else f"\n({labels.ROLES[line.role]})"
-            name = textwrap.fill(
-                shortened(line.name, _HEADING_LETTERS * (1 if aside else 2)), _HEADING_LETTERS + 3
-            )
-            return {DISPLAY: name + aside, TOOLTIP: tip(line.name)}.get(role)
-        if section < _FIRST_CLUSTER:
-            rows = rows_text(sum(item.rows for item in self._clusters))
-            headings = (tr("Importance"), "\n".join([tr("Whole table"), rows]))
-            return headings[section] if role == DISPLAY else None
-        item = self._clusters[section - _FIRST_CLUSTER]
-        if role == DECORATION:
-            return swatch(item.colour)
-        assert self._partition is not None
-        numbered = cluster_titles(self._partition)[section - _FIRST_CLUSTER]
-        title = textwrap.fill(numbered, _HEADING_LETTERS, max_lines=3, placeholder="…")
-        return {DISPLAY: f"{title}\n{rows_text(item.rows)}", TOOLTIP: tip(numbered)}.get(role)
+        if orientation == Qt.Orientation.Vertical or section >= self.columnCount():
+            return None
+        if section < _WHOLE:
+            return (tr("Column"), tr("Importance"))[section] if role == DISPLAY else None
+        part = self._parts[section - _WHOLE]
+        roles = {DISPLAY: part.title, TOOLTIP: tip(part.title), WrappingHeader.COLOUR: part.colour}
+        return rows_text(part.rows) if role == WrappingHeader.ASIDE else roles.get(role)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        def key(line: ProfileLine) -> Any:
-            if column == _WHOLE:
-                return line.name.casefold()
-            return (
-                -line.importance
-                if column <= _IMPORTANCE
-                else -abs(line.entries[column - _FIRST_CLUSTER].effect or 0)
-            )
-
-        self.show_lines(
-            sorted(self.lines, key=key, reverse=order == Qt.SortOrder.DescendingOrder), self._partition
-        )
+        lines = list(self._ranked)
+        if column == _NAME:
+            lines.sort(key=lambda line: line.name.casefold())
+        elif _FIRST_CLUSTER <= column < self.columnCount():
+            lines.sort(key=lambda line: -abs(line.entries[column - _FIRST_CLUSTER].effect or 0))
+        self.beginResetModel()
+        self.lines = lines[::-1] if order == Qt.SortOrder.DescendingOrder else lines
+        self.endResetModel()
 
 
 class _ProfileDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = index.model()
         assert isinstance(model, ProfilesModel)
-        whole = QRectF(option.rect).adjusted(1, 1, -1, -1)
-        top, bottom = (
-            whole.adjusted(6, 2, -6, -whole.height() / 2),
-            whole.adjusted(6, whole.height() / 2 + 1, -6, -4),
-        )
+        line, whole = model.lines[index.row()], QRectF(option.rect).adjusted(1, 1, -1, -1)
+        top = whole.adjusted(5, 1, -5, -whole.height() / 2)
+        bottom = whole.adjusted(5, whole.height() / 2, -5, -2)
+        track = QRectF(bottom.left(), round(bottom.center().y() - 3), bottom.width(), 7)
         painter.save()
-        painter.setPen(QColor(ink().text))
-        text = option.fontMetrics.elidedText(str(index.data()), Qt.TextElideMode.ElideRight, int(top.width()))
-        if index.column() == _IMPORTANCE:
-            painter.fillRect(
-                QRectF(
-                    bottom.left(), bottom.top() + 3, bottom.width() * model.lines[index.row()].importance, 6
-                ),
-                QColor(ink().accent),
-            )
+        painter.setFont(option.font)
+        painter.setPen(QColor(ink().faint))
+        text = str(index.data())
+        if index.column() == _NAME:
+            text = line.name
+            paint_text(painter, bottom, line.caption)
+        elif index.column() == _IMPORTANCE:
+            paint_bar(painter, track, line.importance, ink().accent)
         else:
             entry = model.entry(index)
             if entry.effect is not None:
-                tint = QColor(_ABOVE if entry.effect > 0 else _BELOW)
-                tint.setAlphaF(0.42 * min(abs(entry.effect), 1))
-                painter.fillRect(whole, tint)
-                painter.drawText(
-                    bottom,
-                    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-                    fixed_text(entry.effect, signed=True),
-                )
-            paint_bars(painter, bottom.adjusted(0, 0, -48, 0), entry.bars, QColor(ink().faint))
-        painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, text)
+                colour, opacity = tint(entry.effect)
+                painter.fillRect(whole, QColor.fromRgbF(*QColor(colour).getRgbF()[:3], opacity))  # type: ignore
+            self._paint_shares(painter, bottom, track, line, entry)
+            if option.fontMetrics.horizontalAdvance(f"{text} {entry.aside}") <= top.width():
+                after = top.adjusted(option.fontMetrics.horizontalAdvance(f"{text} "), 0, 2, 0)
+                painter.drawText(after, Qt.AlignmentFlag.AlignVCenter, entry.aside)
+        painter.setPen(QColor(ink().text))
+        paint_text(painter, top, text)
         painter.restore()
+
+    def _paint_shares(
+        self, painter: QPainter, area: QRectF, track: QRectF, line: ProfileLine, entry: ProfileEntry
+    ) -> None:
+        if line.sort == "number":
+            paint_bars(painter, area.adjusted(0, 2, 0, 0), entry.bars, QColor(ink().faint))
+        elif line.sort == "answer":
+            paint_bar(painter, track, float(entry.bars[0]), ink().faint)
+        else:
+            left = track.left()
+            for share, colour in zip(entry.bars.tolist(), scale_colours(len(entry.bars)), strict=True):
+                painter.fillRect(QRectF(left, track.top() - 1, share * track.width(), 9), QColor(colour))
+                left += share * track.width()
 
 
 class ProfilesView(QWidget):
-    """The profiles as a table that sorts by what sets a cluster apart."""
+    """The profiles, with a tick that sets the selected cells against the rest in place of the clusters."""
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document, selection: Selection) -> None:
         super().__init__()
-        self.model, self.view = ProfilesModel(self), plain_table(tr("Profiles of the clusters"), 46)
+        self._document, self._selection, self._lane = document, selection, Lane(self)
+        # The widths that the user has dragged, by section. The other columns share the room.
+        self._dragged: dict[int, int] = {}
+        self._fitting = False
+        self.model, self.view = ProfilesModel(self), CopyingTable()
+        self.view.setHorizontalHeader(WrappingHeader(self.view, lines=4))
+        style_table(self.view, tr("Profiles of the clusters"), 2 * self.fontMetrics().height() + 6)
         self.view.setModel(self.model)
         self.view.setItemDelegate(_ProfileDelegate(self.view))
         self.view.setAlternatingRowColors(False)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.view.horizontalHeader().setDefaultSectionSize(_ENTRY_WIDTH)
-        self.view.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
-        )
-        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.view.verticalHeader().hide()
         self.view.setSortingEnabled(True)
-        sorting = tr("Click a cluster's heading to see first what sets it apart.")
-        explanation = hint(f"{PROFILES_HINT} {sorting}")
-        self.setLayout(column(explanation, (self.view, 1)))
-
-    def show_lines(self, lines: list[ProfileLine], partition: Partition | None) -> None:
-        self.model.show_lines(lines, partition)
-        self.view.setColumnWidth(_IMPORTANCE, 104)
         self.view.sortByColumn(_IMPORTANCE, Qt.SortOrder.AscendingOrder)
+        self.of_selection = Tick(tr("Selected cells against the rest"))
+        self.of_selection.setToolTip(tip(tr("First select cells on a map, or clusters in the list.")))
+        explanation = hint(
+            f"{PROFILES_HINT} {tr('Click a cluster’s heading to see first what sets it apart.')}"
+        )
+        tools = row((explanation, 1), self.of_selection, button(tr("Copy"), self.view.copy))
+        self.setLayout(column(tools, (self.view, 1)))
+        self.view.horizontalHeader().sectionResized.connect(self._note_width)
+        self.of_selection.changed.connect(self.fill)
+        selection.changed.connect(self._follow_selection)
+
+    def fill(self) -> None:
+        """Show the document's profiles, or work out those of the selection."""
+        self._lane.cancel()
+        analysis, findings, cells = self._document.analysis, self._document.findings, self._selection.cells
+        self.of_selection.setEnabled(bool(cells))
+        if analysis is None:
+            return
+        if cells and self.of_selection.value():
+            self._lane.start(
+                partial(selection_profile, analysis, cells), self._show_selection, partial(warn, self)
+            )
+            return
+        titled = zip(cluster_titles(analysis.model.partition), analysis.model.clusters, strict=True)
+        parts = [Part(title, cluster.rows, cluster.colour) for title, cluster in titled]
+        self._show(findings.profiles if findings else [], parts)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _follow_selection(self) -> None:
+        self.of_selection.setEnabled(bool(self._selection.cells))
+        if not self._selection.cells:
+            self.of_selection.set_value(False)
+        elif self.of_selection.value() and self.isVisible():
+            self.fill()
+
+    def _show_selection(self, profile: tuple[list[ProfileLine], Ints]) -> None:
+        lines, (selected, rest) = profile
+        self._show(lines, [Part(tr("Selected cells"), int(selected)), Part(tr("The rest"), int(rest))])
+
+    def _show(self, lines: Sequence[ProfileLine], parts: Sequence[Part]) -> None:
+        self._fitting = True
+        self.model.show_lines(lines, parts)
+        header = self.view.horizontalHeader()
+        self.model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self._fit()
+
+    def _fit(self) -> None:
+        self._fitting = True
+        room = (
+            self.width()
+            - _NAME_WIDTH
+            - _IMPORTANCE_WIDTH
+            - self.view.verticalScrollBar().sizeHint().width()
+            - 4
+        )
+        count = self.model.columnCount() - _WHOLE
+        width = min(max(room // max(count, 1), _ENTRY_WIDTHS[0]), _ENTRY_WIDTHS[1])
+        for section, usual in enumerate([_NAME_WIDTH, _IMPORTANCE_WIDTH, *[width] * count]):
+            self.view.setColumnWidth(section, self._dragged.get(section, usual))
+        self._fitting = False
+
+    def _note_width(self, section: int, former: int, width: int) -> None:
+        if not self._fitting:
+            self._dragged[section] = width

@@ -4,20 +4,26 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from engine.core.translation import later, tr
+from engine.describe.briefing.quality_page import quality_page
 from engine.describe.findings import Findings
+from engine.describe.target.page import target_page
 from engine.output.pictures.charts import support_picture
+from engine.output.pictures.layers import column_key
 from engine.pipeline.analysis import Analysis
-from gui.views import findings_text
 from gui.views.cluster_panel import ClusterPanel
 from gui.views.maps_view import MapsView
+from gui.views.overview_view import OverviewView
 from gui.views.profiles_view import ProfilesView
 from gui.views.rows_panel import RowsPanel
 from gui.views.what_if_view import WhatIfView
+from gui.widgets.blocks import html_blocks
 from gui.widgets.layouts import column, panel, row
+from gui.widgets.map_tile import MapTile
 from gui.widgets.picture import PictureView
 from gui.widgets.rows_splitter import RowsSplitter
 from gui.widgets.text import Sheet, html_paragraph
@@ -29,9 +35,9 @@ from gui.work.selection import Selection
 class Tab(StrEnum):
     """A view of an analysis, in the order of the tabs. The value is its anchor in docs/views.md."""
 
+    OVERVIEW = "overview"
     MAPS = "maps"
     TABLE = "table"
-    DESCRIPTIONS = "descriptions"
     PROFILES = "profiles"
     TARGET = "target"
     WHAT_IF = "what-if"
@@ -40,14 +46,15 @@ class Tab(StrEnum):
 
 TABS = tuple(Tab)
 TAB_TITLES = {
+    Tab.OVERVIEW: later("Overview"),
     Tab.MAPS: later("Maps"),
     Tab.TABLE: later("Table"),
-    Tab.DESCRIPTIONS: later("Descriptions"),
     Tab.PROFILES: later("Profiles"),
     Tab.TARGET: later("Target"),
     Tab.WHAT_IF: later("What if"),
     Tab.QUALITY: later("Quality"),
 }
+_TARGET_MAP = QSize(330, 360)
 _WITH_ROWS = (Tab.MAPS, Tab.TABLE, Tab.WHAT_IF)
 
 
@@ -65,14 +72,20 @@ class ResultView(QSplitter):
             ClusterPanel(document, self.selection),
             RowsPanel(self.selection, export_shown),
         )
-        self.maps, self.profiles, self.what_if = MapsView(self.selection), ProfilesView(), WhatIfView()
-        self.sheets = {
-            tab: Sheet(str(TAB_TITLES[tab])) for tab in (Tab.DESCRIPTIONS, Tab.TARGET, Tab.QUALITY)
-        }
+        self.maps, self.profiles, self.what_if = (
+            MapsView(self.selection),
+            ProfilesView(document, self.selection),
+            WhatIfView(),
+        )
+        self.overview = OverviewView(document, self.selection)
+        self.target_map = MapTile("", tr("Map of the target"), self.selection)
+        self.target_map.setFixedSize(_TARGET_MAP)
+        self.sheets = {tab: Sheet(str(TAB_TITLES[tab])) for tab in (Tab.TARGET, Tab.QUALITY)}
         self.support = PictureView(tr("Stability of each number of clusters"))
         self.support.setMaximumHeight(300)
         self._pages: dict[Tab, QWidget] = {
-            **self.sheets,
+            Tab.OVERVIEW: self.overview,
+            Tab.TARGET: panel(row((self.sheets[Tab.TARGET], 1), column(self.target_map, None))),
             Tab.MAPS: self.maps,
             Tab.PROFILES: self.profiles,
             Tab.WHAT_IF: self.what_if,
@@ -87,7 +100,7 @@ class ResultView(QSplitter):
         self.tabs.setDrawBase(False)
         for tab in TABS:
             self.tabs.addTab(str(TAB_TITLES[tab]))
-        right = column(self.tabs, (RowsSplitter(self._stack, self.rows), 1))
+        right = column(row(self.tabs, (self.overview.tools, 1)), (RowsSplitter(self._stack, self.rows), 1))
         right.setContentsMargins(0, 0, SPACING, 0)
         self.addWidget(self.clusters)
         self.addWidget(panel(right))
@@ -101,7 +114,7 @@ class ResultView(QSplitter):
         self.rows.row_picked.connect(self.what_if.start_from)
         document.labelled_changed.connect(self._show_rows)
         document.findings_changed.connect(lambda: self._outdate(*TABS))
-        document.assessed.connect(lambda: self._outdate(Tab.DESCRIPTIONS, Tab.QUALITY))
+        document.assessed.connect(lambda: self._outdate(Tab.OVERVIEW, Tab.QUALITY))
 
     @property
     def tab(self) -> Tab:
@@ -136,11 +149,15 @@ class ResultView(QSplitter):
         self.tabs.setTabVisible(TABS.index(Tab.TARGET), analysis.target is not None)
         if is_map:
             self.maps.show_analysis(analysis)
+        self.target_map.setVisible(is_map and analysis.target is not None)
+        if is_map and analysis.target is not None:
+            self.target_map.key = column_key(analysis.target.name)
+            self.target_map.show_analysis(analysis)
         self.what_if.show_analysis(analysis)
         self.support.setVisible(bool(analysis.verdict.counts))
         self.support.show_picture(partial(support_picture, analysis))
         if retrained:
-            self.open_tab(Tab.MAPS if is_map else Tab.DESCRIPTIONS)
+            self.open_tab(Tab.OVERVIEW)
 
     def _show_rows(self) -> None:
         analysis, labelled = self._document.analysis, self._document.labelled
@@ -156,6 +173,7 @@ class ResultView(QSplitter):
     def _show_tab(self) -> None:
         tab = self.tab
         self.rows.setVisible(tab in _WITH_ROWS)
+        self.overview.tools.setVisible(tab == Tab.OVERVIEW)
         self._stack.setVisible(tab in self._pages)
         if tab in self._pages:
             self._stack.setCurrentWidget(self._pages[tab])
@@ -165,17 +183,15 @@ class ResultView(QSplitter):
             self._fill(tab, self._analysis, self._document.findings)
 
     def _fill(self, tab: Tab, analysis: Analysis, findings: Findings | None) -> None:
-        if tab == Tab.PROFILES:
-            self.profiles.show_lines(findings.profiles if findings else [], analysis.model.partition)
+        if tab == Tab.OVERVIEW:
+            self.overview.fill()
+        elif tab == Tab.PROFILES:
+            self.profiles.fill()
         elif tab not in self.sheets:
             return
         elif findings is None:
             self.sheets[tab].show_parts([html_paragraph(tr("Working…"), faint=True)])
-        elif tab == Tab.DESCRIPTIONS:
-            self.sheets[tab].show_parts(
-                findings_text.descriptions(analysis, findings, self._document.assessment)
-            )
         elif tab == Tab.QUALITY:
-            self.sheets[tab].show_parts(findings_text.quality(analysis, self._document.assessment))
-        elif findings.evaluation is not None:
-            self.sheets[tab].show_parts(findings_text.target(analysis, findings.evaluation))
+            self.sheets[tab].show_parts(html_blocks(quality_page(analysis, self._document.assessment)))
+        else:
+            self.sheets[tab].show_parts(html_blocks(target_page(analysis, findings)))

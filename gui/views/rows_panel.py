@@ -78,6 +78,7 @@ class RowsPanel(QWidget):
         self._shown: tuple[Labelled, Model, Ints, _Finder] | None = None
         self._sort: tuple[int, bool] | None = None
         self._fitted: list[str] = []
+        self._widths: list[int] = []
         self.view, self.search, self.count = (
             RowsView(tr("Clustered table")),
             QLineEdit(),
@@ -134,6 +135,9 @@ class RowsPanel(QWidget):
     def clear(self) -> None:
         self._shown = None
         self._lane.cancel()
+        # An empty table forgets its columns' widths, which the next clusters should find as they were.
+        if count := self.view.rows_model.columnCount():
+            self._widths = [self.view.columnWidth(section) for section in range(count)]
         self.view.rows_model.show_table(None)
         self.count.setText(tr("Working…"))
 
@@ -175,6 +179,10 @@ class RowsPanel(QWidget):
         if (names := [values.name for values in table.columns]) != self._fitted:
             self._fitted = names
             self.view.fit_columns()
+        else:
+            for section, width in enumerate(self._widths):
+                self.view.setColumnWidth(section, width)
+        self._widths = []
         filtered, selected = len(rows) < table.n_rows, len(self._selection.cells)
         parts = [rows_text(table.n_rows)]
         if filtered:

@@ -8,13 +8,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from engine.core.errors import UserError
+from engine.core.formatting import share_text
 from engine.core.translation import tr
 from engine.core.typed_numbers import with_plain_numbers
 from engine.describe.names import cluster_names
 from engine.describe.networks import unit_title
+from engine.describe.target.rates import class_text, counted_subject
 from engine.features.coding import Input, NumberInput
-from engine.output.pictures.charts import sweep_picture
-from engine.output.pictures.layers import CLUSTERS
+from engine.output.pictures.layers import NUMBERED_CLUSTERS
+from engine.output.pictures.sweep import sweep_picture
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.what_if import Trial, choices, try_rows, typed_number, values_of_row
 from engine.tables.notation import PLAIN
@@ -126,7 +128,10 @@ class WhatIfView(QWidget):
             Choice(name=tr("Input to run over its range")),
         )
         self.model, self.answer = ValuesModel(self), label(look="heading", wrap=True)
-        self.chart, self._map = PictureView(tr("What if")), MapTile(CLUSTERS, tr("Clusters"), self._spot)
+        self.chart, self._map = (
+            PictureView(tr("What if")),
+            MapTile(NUMBERED_CLUSTERS, tr("Clusters"), self._spot),
+        )
         values = plain_table(tr("Values of the row"))
         values.setModel(self.model)
         values.setItemDelegate(FieldDelegate(values, self.model.field_for))
@@ -161,7 +166,12 @@ class WhatIfView(QWidget):
             self._try()
             return
         self.swept.offer({index: coded.name for index, coded in enumerate(network.coding.inputs)})
-        numbers = (index for index, coded in enumerate(network.coding.inputs) if not choices(coded))
+        positions = {coded.name: index for index, coded in enumerate(network.coding.inputs)}
+        numbers = (
+            positions[name]
+            for name in analysis.ranking
+            if name in positions and not choices(network.coding.inputs[positions[name]])
+        )
         with QSignalBlocker(self.swept), QSignalBlocker(self.row):
             self.swept.set_value(next(numbers, 0))
             self.row.offer(analysis.table.row_numbers)
@@ -214,8 +224,20 @@ class WhatIfView(QWidget):
         if model.predictor is not None and trial.predicted is not None:
             target, value = model.predictor.target, float(trial.predicted[0])
             notation = analysis.target.notation if analysis.target else PLAIN
-            text = target.classes[int(value)] if target.classes else notation.value_text(value)
+            text = class_text(target, int(value)) if target.classes else notation.value_text(value)
             parts.append(tr("predicted {target}: {value}", target=target.name, value=text))
+        if trial.probabilities is not None and (predictor := analysis.predictor) is not None:
+            share = share_text(trial.probabilities[0])
+            if predictor.target.rarer is None:
+                parts.append(tr("probability {share}", share=share))
+            else:
+                parts.append(
+                    tr(
+                        "probability of {target}: {share}",
+                        target=counted_subject(predictor.target),
+                        share=share,
+                    )
+                )
         if trial.unusual[0]:
             parts.append(tr("unusual: far from the rows that the model learnt"))
         self.answer.setText(" · ".join(parts))

@@ -53,6 +53,15 @@ def choose_to_open(
     present(dialog)
 
 
+def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    """Ask for an existing folder."""
+    dialog = QFileDialog(parent.window(), title, str(last_folder()))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+
+
 def choose_to_save(
     parent: QWidget,
     title: str,

@@ -133,8 +133,8 @@ class Menus:
             tool="report",
         )
         add(
-            tr("Save a report &with typical rows…"),
-            partial(saving.report, with_rows=True),
+            tr("Save all p&ictures…"),
+            saving.save_pictures,
             when=lambda: document.analysis,
         )
         menu.addSeparator()

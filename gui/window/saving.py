@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QMainWindow
@@ -11,12 +12,14 @@ from engine.core.arrays import Ints
 from engine.core.progress import Progress, part
 from engine.core.translation import later, tr
 from engine.describe.quality import pooling_notes
+from engine.output.all_pictures import save_all_pictures
 from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
 from engine.output.lines import clustered_lines
 from engine.output.movers import lost_members
 from engine.output.overwriting import Content, Revision, project_revision
 from engine.output.project_file import SUFFIX, save_project, save_without_rows
 from engine.output.report import write_report
+from engine.pipeline.briefing import Briefing
 from engine.pipeline.recipe import Recipe, save_recipe
 from engine.pipeline.scoring import Scoring, reading_for, score
 from engine.pipeline.trained_network import Placement
@@ -24,9 +27,10 @@ from engine.prepare.run import Prepared
 from engine.tables.reading import Reading
 from engine.tables.table import Table
 from engine.tables.write import write_table
+from gui.views.report_dialog import ReportDialog
 from gui.views.score_dialog import ScoreDialog
 from gui.widgets.dialogs import ask, inform, present
-from gui.widgets.files import TABLE_PATTERNS, choose_to_open, choose_to_save, guard_writing
+from gui.widgets.files import TABLE_PATTERNS, choose_folder, choose_to_open, choose_to_save, guard_writing
 from gui.widgets.task_bar import TaskBar
 from gui.window.gap_filling import filling_of_analysis, filling_of_scoring
 from gui.window.wizard_port import Offer, Wizards
@@ -121,10 +125,35 @@ class Saving:
             ),
         )
 
-    def report(self, with_rows: bool = False) -> None:
+    def report(self) -> None:
+        if (analysis := self._document.analysis) is not None:
+            present(ReportDialog(self._window, analysis, self._document.findings, self._choose_report))
+
+    def _choose_report(self, briefing: Briefing, with_rows: bool) -> None:
+        self._document.brief(lambda _: briefing)
         name = tr("{name} report", name=self._stem())
         write = partial(self.write_report, with_rows=with_rows)
         self._choose(tr("Save a report"), name, {"html": tr("Web page")}, write)
+
+    def save_pictures(self) -> None:
+        choose_folder(self._window, tr("Choose where to make a folder of pictures"), self.write_pictures)
+
+    def write_pictures(self, parent: Path) -> None:
+        """Into a new folder, so that nothing is replaced."""
+        if (analysis := self._document.analysis) is None:
+            return
+        name = tr("{name} pictures", name=self._stem())
+
+        def write(progress: Progress) -> Path:
+            folder = next(
+                path
+                for number in count(1)
+                if not (path := parent / f"{name} {number}".removesuffix(" 1")).exists()
+            )
+            save_all_pictures(analysis, folder, progress)
+            return folder
+
+        self._tasks.run(tr("Saving"), write, lambda path: self._say(tr("Saved {path}", path=path)))
 
     def write_report(self, path: Path, with_rows: bool = False) -> None:
         if (analysis := self._document.analysis) is not None:

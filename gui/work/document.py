@@ -17,6 +17,7 @@ from engine.features.roles import ColumnPlan
 from engine.output.export import Labelled, clustered_rows
 from engine.output.overwriting import FilesInUse, Revision
 from engine.pipeline.analysis import Analysis
+from engine.pipeline.briefing import Briefing
 from engine.pipeline.column_plans import pinned, plan_columns, suggest_plans
 from engine.pipeline.model import Model
 from engine.pipeline.project import Project
@@ -171,6 +172,14 @@ class Document(QObject):
 
         self._derive(split)
 
+    def brief(self, change: Callable[[Briefing], Briefing]) -> None:
+        """Change how the analysis is presented. That takes no work, so it is done at once."""
+        if (project := self.project) is None or (
+            briefing := change(project.analysis.briefing)
+        ) == project.analysis.briefing:
+            return
+        self._show(project.with_changed(project.current.edited(replace(project.analysis, briefing=briefing))))
+
     def recluster(self, clustering: Clustering) -> None:
         self._derive(lambda analysis, progress: analysis.reclustered(clustering, progress))
 
@@ -199,12 +208,15 @@ class Document(QObject):
         if analysis is not None:
             if former is None or former.recipe != analysis.recipe:
                 self.recipe = analysis.recipe
-            if former and labelled and findings and analysis.clusters_like(former):
-                self.findings, self.assessment, partition = findings, assessment, analysis.model.partition
+            alike, partition = former is not None and analysis.clusters_like(former), analysis.model.partition
+            if alike and labelled:
                 self._labelling.start(lambda _: labelled.renamed(partition), self._labelled, self.failed.emit)
-                self._assess()
             else:
                 self._labelling.start(partial(clustered_rows, analysis), self._labelled, self.failed.emit)
+            if alike and findings:
+                self.findings, self.assessment = findings, assessment
+                self._assess()
+            else:
                 self._finding.start(partial(findings_of, analysis), self._found, self.failed.emit)
         for signal in (self.changed, self.labelled_changed, self.findings_changed, self.state_changed):
             signal.emit()

@@ -10,4 +10,5 @@ def trained(app, tmp_path):
     app.set_role("target", "plan")
     app.fix_count(3)
     app.run()
+    app.open_tab("Maps")
     return app

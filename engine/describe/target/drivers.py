@@ -107,6 +107,11 @@ def _parts(column: Column, rows: Ints) -> tuple[Ints, list[str]]:
         else tr("{first} to {last}", first=column.value_text(low), last=column.value_text(high))
         for low, high in zip(bottoms.tolist(), tops.tolist(), strict=True)
     ]
+    # The table's extremes are single rows' values, and may be far from all the others.
+    if len(tops) > 1 and bottoms[0] < tops[0]:
+        names[0] = answer_text(column.value_text(float(tops[0])), "or_lower")
+    if len(tops) > 1 and bottoms[-1] < tops[-1]:
+        names[-1] = answer_text(column.value_text(float(bottoms[-1])), "or_higher")
     if tops.tolist() == [0, 1]:
         names = [tr("no"), tr("yes")]
     return np.where(np.isnan(numbers), -1, np.searchsorted(tops, numbers)), names

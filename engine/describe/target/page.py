@@ -30,9 +30,7 @@ def target_page(analysis: Analysis, findings: Findings) -> Iterator[Block]:
     yield Heading(tr("{target} in each cluster", target=evaluation.target.name))
     if rates is not None:
         yield _rates(rates, names)
-        yield Paragraph(
-            tr("Lift is the cluster's figure over the whole table's, which the tick marks."), "faint"
-        )
+        yield Paragraph(tr("Lift is the cluster's figure over the whole table's."), "faint")
     else:
         yield from _counts(tr("Rows"), names, evaluation.classes, evaluation.contingency)
     yield from _drivers(findings.drivers, rates)
@@ -70,7 +68,7 @@ def _drivers(drivers: Sequence[Driver], rates: TargetRates | None) -> Iterator[B
         rows.append([Entry(driver.column), Entry(share_text(driver.strength), bar=bar)])
         if rates is not None:
             ends = (driver.highest, driver.lowest)
-            rows[-1] += [Entry(rates.text(end[1]), end[0]) if end else Entry(NO_VALUE) for end in ends]
+            rows[-1] += [Entry(end[0], rates.text(end[1])) if end else Entry(NO_VALUE) for end in ends]
     yield Grid(header if rates is None else [*header, tr("Highest for"), tr("Lowest for")], rows)
     hint = tr("Each input is taken alone, with numbers cut into fifths. A link need not be a cause.")
     if left := len(drivers) - len(shown):

@@ -45,12 +45,12 @@ class TargetRates:
 
     @property
     def distinct(self) -> list[int]:
-        """The clusters that differ from the table by more than chance, from the lowest to the highest."""
-        errors = self.spread * np.sqrt(np.maximum(1 / np.maximum(self.rows[:-1], 1) - 1 / self.rows[-1], 0))
-        clear = np.flatnonzero(
-            np.abs(self.values[:-1] - self.overall) > _CLEARLY * errors + 1e-9 * self.spread
+        """The clusters that differ from the table beyond chance: most clearly below first, above last."""
+        errors = self.spread * np.sqrt(
+            np.maximum(1 / np.maximum(self.rows[:-1], 1) - 1 / max(self.rows[-1], 1), 0)
         )
-        return sorted(clear.tolist(), key=lambda cluster: self.values[cluster])
+        scores = (self.values[:-1] - self.overall) / np.where(errors > 0, errors, np.nan)
+        return sorted(np.flatnonzero(np.abs(scores) > _CLEARLY).tolist(), key=lambda cluster: scores[cluster])
 
     @property
     def title(self) -> str:
@@ -64,11 +64,11 @@ class TargetRates:
         return NO_VALUE if np.isnan(lift) else f"{fixed_text(lift, 1)}×"
 
     def entry(self, cluster: int, colour: str) -> Entry:
-        """The cluster's value with its lift, as a bar beside the whole table's mark."""
+        """The cluster's value, as a bar beside the whole table's mark."""
         low, high = float(np.nanmin(self.values, initial=0)), float(np.nanmax(self.values, initial=0))
-        value, lift = float(self.values[cluster]), self.lift_text(cluster)
+        value = float(self.values[cluster])
         bars = bar_of(value, low, high), bar_of(self.overall, low, high)
-        return Entry(self.text(value), "" if lift == NO_VALUE else lift, *bars, colour)
+        return Entry(self.text(value), tr("vs {overall}", overall=self.text(self.overall)), *bars, colour)
 
 
 def target_rates(analysis: Analysis) -> TargetRates | None:

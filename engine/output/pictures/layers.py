@@ -1,13 +1,15 @@
 """What can be painted on the map: a value or a class for every cell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.clusters.partition import Partition
-from engine.core.arrays import Floats, Ints
-from engine.core.translation import later
+from engine.core.arrays import Floats, Ints, every_nth
+from engine.core.translation import later, tr
 from engine.describe.names import cluster_titles
+from engine.describe.profile_grid import scale_colours
+from engine.describe.target.rates import rate_title
 from engine.features.coding import NumberInput
 from engine.pipeline.analysis import Analysis
 from engine.som.cell_values import count_by_cell, majority_by_cell, mean_by_cell
@@ -25,7 +27,13 @@ _MAP_TITLES = {
     "error": later("Quantization error"),
     SAMMON: later("Sammon projection"),
 }
+# The clusters without their names, for a place where those stand beside the map.
+NUMBERED_CLUSTERS = "numbered clusters"
+_PREDICTED = "predicted"
 _COLUMN = "column:"
+# Under this part of a column's least value other than 0, a cell holds only a trace of remote rows.
+_TRACE = 1e-3
+_ROWS_SEEN = 20_000
 # Paler than the clusters' colours, so that a class is not taken for a cluster. Mostly Paul Tol's light set.
 _CLASS_COLOURS = (
     *("#8e6bbf", "#eedd88", "#44bb99", "#ee8866", "#77aadd"),
@@ -38,7 +46,8 @@ _OTHER_COLOUR = "#8d939c"
 class Layer:
     """One value a cell, and how to colour it.
 
-    NaN marks a cell without a value. With `classes`, the values are positions in them.
+    NaN marks a cell without a value. With `classes`, the values are positions in them. A `numbered`
+    layer bears the clusters' numbers.
     """
 
     title: str
@@ -49,6 +58,8 @@ class Layer:
     logarithmic: bool = False
     blank: str = "–"
     notation: Notation = PLAIN
+    has_key: bool = True
+    numbered: bool = False
 
     def text(self, cell: int) -> str:
         value = self.values[cell]
@@ -74,14 +85,21 @@ def column_key(name: str) -> str:
 
 
 def layer_titles(analysis: Analysis) -> dict[str, str]:
-    """Every layer on offer, by key: the map's own, then the target, the inputs and the other columns."""
+    """Every layer on offer, by key: the map's own, the target, the inputs by importance, and the rest."""
     titles = {key: str(title) for key, title in _MAP_TITLES.items()}
     if not analysis.is_test.any():
         del titles["training hits"], titles["test hits"]
+    ranks = {name: rank for rank, name in enumerate(analysis.ranking)}
+    plans = sorted(analysis.plans, key=lambda plan: ranks.get(plan.name, len(ranks)))
     for role in ("target", "input", "info"):
-        for plan, column in zip(analysis.plans, analysis.table.columns, strict=True):
-            if plan.role == role and (role != "info" or column.kind in ("number", "category")):
-                titles[column_key(plan.name)] = plan.name
+        for name in (plan.name for plan in plans if plan.role == role):
+            if role != "info" or analysis.table.column(name).kind in ("number", "category"):
+                titles[column_key(name)] = name
+    if (
+        analysis.target is not None
+        and len(analysis.model.predictor.target.classes if analysis.model.predictor else ()) == 2
+    ):
+        titles[_PREDICTED] = tr("Predicted {target}", target=analysis.target.name)
     return titles
 
 
@@ -108,6 +126,11 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
         return _plane(analysis, analysis.table.column(key.removeprefix(_COLUMN)))
     if key in (CLUSTERS, SAMMON):
         return cluster_layer(analysis.model.partition)
+    if key == NUMBERED_CLUSTERS:
+        return replace(cluster_layer(analysis.model.partition), has_key=False, numbered=True)
+    if key == _PREDICTED and (predictor := analysis.model.predictor) is not None:
+        title = tr("Predicted {target}", target=predictor.target.name)
+        return _class_layer(title, predictor.of_cell.astype(np.int32), predictor.target.classes)
     title = str(_MAP_TITLES[key])
     if key == U_MATRIX:
         return u_matrix_layer(u_matrix(network.weights, network.lattice))
@@ -121,7 +144,7 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
 
 
 def _plane(analysis: Analysis, column: Column) -> Layer:
-    """An input shows the cells' weights, the target their predictions, any other what their rows hold."""
+    """An input shows the weights, the target its rate or predictions, any other what the rows hold."""
     network, cells = analysis.model.network, analysis.placement.cells
     coding, n_cells, notation = network.coding, network.lattice.n_cells, column.notation
     coded = next((each for each in coding.inputs if each.name == column.name), None)
@@ -130,17 +153,44 @@ def _plane(analysis: Analysis, column: Column) -> Layer:
         decoded = coding.decode_input(coded, network.weights)
         if isinstance(coded, NumberInput):
             return Layer(
-                column.name, decoded.numbers, logarithmic=coded.scale.kind == "log", notation=notation
+                column.name,
+                _without_traces(decoded.numbers, column),
+                logarithmic=coded.scale.kind == "log",
+                notation=notation,
             )
-        return _class_layer(column.name, *decoded.categories)
-    if (predictor := analysis.model.predictor) is not None and column is analysis.target:
+        return _category_layer(column, *decoded.categories)
+    if (predictor := analysis.predictor) is not None and column is analysis.target:
+        if predictor.chances is not None and predictor.target.rarer is not None:
+            rates = predictor.chances[:, predictor.target.rarer].round(3)
+            return Layer(
+                rate_title(predictor.target),
+                rates,
+                ramp="plasma",
+                notation=Notation("percent"),
+                numbered=True,
+            )
         if not (classes := predictor.target.classes):
             return Layer(column.name, predictor.of_cell, notation=notation)
-        return _class_layer(column.name, predictor.of_cell.astype(np.int32), classes)
+        return _category_layer(column, predictor.of_cell.astype(np.int32), classes)
     if column.kind == "number":
         return Layer(column.name, mean_by_cell(cells, column.numbers, n_cells), notation=notation)
     codes, levels = column.categories
-    return _class_layer(column.name, majority_by_cell(cells, codes, n_cells), levels)
+    return _category_layer(column, majority_by_cell(cells, codes, n_cells), levels)
+
+
+def _without_traces(values: Floats, column: Column) -> Floats:
+    """The neighbourhood leaves a billionth of a far cell's value where every row has 0."""
+    sizes = np.abs(column.numbers[every_nth(len(column), _ROWS_SEEN)])
+    return np.where(
+        np.abs(values) < _TRACE * sizes.min(where=sizes > 0, initial=np.abs(values).max()), 0, values
+    )
+
+
+def _category_layer(column: Column, codes: Ints, levels: tuple[str, ...]) -> Layer:
+    """Ordered answers keep all their steps, from pale to deep."""
+    if not column.order:
+        return _class_layer(column.name, codes, levels)
+    return Layer(column.name, np.where(codes >= 0, codes, np.nan), levels, tuple(scale_colours(len(levels))))
 
 
 def _class_layer(title: str, codes: Ints, levels: tuple[str, ...]) -> Layer:

@@ -67,11 +67,13 @@ class MapPicture:
         layer, marks = replace(self.layer, ramp=self.look.ramp or self.layer.ramp), self.look.marks
         axes = figure.add_axes((0, 0, 1, 1))
         axes.set_axis_off()
-        key_height = draw_layer_key(layer, marks.paleness, figure, ink)
+        key_height = draw_layer_key(layer, marks.paleness, figure, ink) if layer.has_key else MARGIN
         if legend := marks.legend(ink):
             key_height += draw_legend(legend, key_height - 2, figure) - 2
         points = self.lattice.positions if self.projection is None else self.projection
-        surface = self._surface(points, axes, max(key_height, SCALE_HEIGHT), figure, ink)
+        surface = self._surface(
+            points, axes, max(key_height, SCALE_HEIGHT if layer.has_key else 0), figure, ink
+        )
         colours = paled(cell_colours(layer, ink), marks.paleness, ink)
         if self.projection is None:
             self._draw_cells(colours, axes, surface)
@@ -213,7 +215,9 @@ def marker_for(lattice: Lattice | None, unit: float, count: int = 1) -> Marker:
 def map_picture(analysis: Analysis, key: str) -> tuple[MapPicture, Layer]:
     """The plain picture of the layer with this key, and that layer."""
     network, layer = analysis.model.network, layer_of(analysis, key)
-    picture = MapPicture(layer, network.lattice, analysis.model.partition.of_cell, numbered=key == CLUSTERS)
+    picture = MapPicture(
+        layer, network.lattice, analysis.model.partition.of_cell, numbered=key == CLUSTERS or layer.numbered
+    )
     if key == SAMMON:
         picture = replace(picture, projection=sammon(network.weights), hits=analysis.hits)
     return picture, layer

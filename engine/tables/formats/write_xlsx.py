@@ -23,6 +23,7 @@ from engine.tables.dialect import Dialect
 from engine.tables.entries import LARGEST_EXACT, MIXED, Entries, as_text, is_dated, is_numeric, pieces, sample
 from engine.tables.entry_types import EntryType
 from engine.tables.formats.export_formats import number_format_of
+from engine.tables.formats.styled_sheet import StyledSheet
 from engine.tables.formats.typed_entries import for_workbook
 from engine.tables.number_formats import decimals_of
 from engine.tables.table import Table, unique_name
@@ -41,15 +42,22 @@ _VALUE_OF_TEXT: dict[int, Callable[[str], object]] = {
 
 class _Sheet(NamedTuple):
     name: str
-    arrow: Any  # an Arrow table
+    content: Any  # an Arrow table or a StyledSheet
     widths: dict[int, float]
     formats: dict[str, dict[str, str]]
 
 
-def write_xlsx(tables: list[tuple[str, Table]], path: Path, dialect: Dialect, progress: Progress) -> None:
+def write_xlsx(
+    tables: list[tuple[str, Table | StyledSheet]], path: Path, dialect: Dialect, progress: Progress
+) -> None:
     """Write each table as a sheet of that name, as far as Excel allows the name."""
     sheets: list[_Sheet] = []
     for wanted, table in tables:
+        title = re.sub(r"[][:*?/\\]", " ", wanted)[:28].strip(" '") or tr("Sheet")
+        name = unique_name(title, [sheet.name for sheet in sheets])
+        if isinstance(table, StyledSheet):
+            sheets.append(_Sheet(name, table, {}, {}))
+            continue
         columns, widths, formats = [], {}, {}
         for position, column in enumerate(table.columns):
             progress(0)
@@ -58,11 +66,9 @@ def write_xlsx(tables: list[tuple[str, Table]], path: Path, dialect: Dialect, pr
             columns.append(entries)
             widths[position] = _width(column, number_format)
             formats[column.name] = {"num_format": number_format} if number_format else {}
-        title = re.sub(r"[][:*?/\\]", " ", wanted)[:28].strip(" '") or tr("Sheet")
         arrow = pa.table(columns, names=[column.name for column in table.columns])
-        name = unique_name(title, [sheet.name for sheet in sheets])
         sheets.append(_Sheet(name, arrow, widths, _without_wildcards(formats)))
-    size = sum(table.n_rows * len(table.columns) for _, table in tables)
+    size = sum(table.n_rows * len(table.columns) for _, table in tables if isinstance(table, Table))
     if size <= _FEW_ENTRIES:
         list(_save(sheets, path))
         return
@@ -122,9 +128,12 @@ def _save(sheets: list[_Sheet], path: Path) -> Iterator[None]:
     import xlsxturbo
 
     frames: list[Any] = []
-    for name, arrow, widths, formats in sheets:
-        values = [pd.Series(array, dtype=array.dtype) for array in map(_python_values, arrow.columns)]
-        frame = pd.concat(values, axis=1, keys=arrow.column_names)
+    for name, content, widths, formats in sheets:
+        if isinstance(content, StyledSheet):
+            frames += content.frames(name)
+            continue
+        values = [pd.Series(array, dtype=array.dtype) for array in map(_python_values, content.columns)]
+        frame = pd.concat(values, axis=1, keys=content.column_names)
         frames.append((frame, name, {"column_widths": widths, "column_formats": formats}))
     with path.open("wb") as file, _disk_faults_raised():
         xlsxturbo.dfs_to_xlsx(

@@ -54,6 +54,7 @@ def test_a_share_near_an_end_is_not_rounded_to_it():
 
 def test_a_long_text_is_cut_between_words_where_it_can_be():
     assert shortened("Gross regional product per head in 2004", 26) == "Gross regional…in 2004"
+    assert shortened("Internet: no, Dependents: yes", 20) == "Internet: no…"
     assert shortened("YearsSinceLastPromotion", 16) == "YearsSinceLast…"
     assert (shortened("Incomprehensibilities", 10), shortened("Short", 5)) == ("Incomp…ies", "Short")
 

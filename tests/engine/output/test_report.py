@@ -54,7 +54,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(analysis, tmp_path):
 def test_a_network_without_a_lattice_has_a_report_without_maps(tmp_path):
     write_report(analysis_of(customers(), network=Network("layer", 3)), tmp_path / "report.html")
     page = Page(tmp_path / "report.html")
-    assert "img" not in page.tags and "Dead neurons" in page.text
+    assert page.tags.count("img") == 1 and "Maps" not in page.text and "Dead neurons" in page.text
 
 
 def test_every_layer_draws_with_a_place_for_each_cell(analysis):

@@ -72,7 +72,7 @@ def test_a_new_count_changes_every_view_together_without_training(trained):
     assert len(results.maps.tiles[CLUSTERS].layer.classes) == results.clusters.list.count() == 5
     assert results.rows.view.rows_model.table.column("cluster").numbers.max() == 5
     trained.open_tab("Profiles")
-    assert results.profiles.model.columnCount() == 2 + 5
+    assert results.profiles.model.columnCount() == 3 + 5
     results.clusters.method.set_value("ward")
     settle(0.25)
     assert trained.analysis.recipe.clustering.method == "ward"
@@ -125,7 +125,7 @@ def test_what_if_follows_a_typed_value(trained):
 def test_profiles_sort_by_what_sets_a_cluster_apart(trained):
     profiles = trained.results.profiles
     trained.open_tab("Profiles")
-    profiles.view.sortByColumn(2, Qt.SortOrder.AscendingOrder)
+    profiles.view.sortByColumn(3, Qt.SortOrder.AscendingOrder)
     effects = [abs(line.entries[0].effect) for line in profiles.model.lines]
     assert effects == sorted(effects, reverse=True)
     assert profiles.model.lines[-1].name == "spending"
@@ -148,7 +148,8 @@ def test_markup_in_names_stays_text(app, tmp_path):
     app.load(saved(customers().rename(columns={"income": name}), tmp_path / "a&b.csv"))
     app.run()
     app.rename(0, "<h1>One</h1>")
-    text = app.sheet_text("Descriptions")
+    app.select_clusters(0)
+    text = app.results.overview.card.toPlainText()
     assert name in text and "<h1>One</h1>" in text
     assert {label.textFormat() for label in app.results.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 

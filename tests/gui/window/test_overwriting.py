@@ -21,6 +21,8 @@ def workbook(path, *sheets):
 
 def save_as(app, path, action="Save project as"):
     app.act(action)
+    if action == "Report":
+        app.dialog().accept()
     app.choose(path)
 
 
@@ -73,6 +75,8 @@ def write_in_every_way(app, link_to, folder):
     for name, action in ways.items():
         os.link(link_to, folder / name)
         app.act(action) if action else tile.save()
+        if action == "Report":
+            app.dialog().accept()
         app.choose(folder / name)
         messages.append(app.answer("OK"))
     return messages
@@ -147,6 +151,9 @@ def test_a_report_shows_rows_only_on_request(trained, tmp_path):
     row = trained.document.findings.typical_rows[0][:1]
     income = f">{trained.analysis.table.column('income').texts(row)[0]}<"
     save_as(trained, tmp_path / "plain.html", "Report")
-    save_as(trained, tmp_path / "rows.html", "Save a report with typical rows")
+    trained.act("Report")
+    trained.dialog().with_rows.set_value(True)
+    trained.dialog().accept()
+    trained.choose(tmp_path / "rows.html")
     assert income not in (tmp_path / "plain.html").read_text(encoding="utf-8")
     assert income in (tmp_path / "rows.html").read_text(encoding="utf-8")

@@ -89,6 +89,7 @@ def test_closing_asks_about_unsaved_work(trained, tmp_path):
 def test_a_report_and_a_recipe_are_saved_and_the_recipe_applied(trained, tmp_path):
     trained.rename(0, "Everyday")
     trained.act("Report")
+    trained.dialog().accept()
     trained.choose(tmp_path / "report.html")
     assert "Everyday" in (tmp_path / "report.html").read_text(encoding="utf-8")
     trained.act("Save the recipe")

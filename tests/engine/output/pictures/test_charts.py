@@ -6,8 +6,8 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from engine.output.pictures.canvas import _drawn
-from engine.output.pictures.charts import sweep_picture
 from engine.output.pictures.ink import LIGHT
+from engine.output.pictures.sweep import sweep_picture
 from tests.samples import analysis_of
 
 

@@ -10,7 +10,7 @@ from engine.clusters.profiles import NumberProfile, Profile
 from engine.clusters.series import find_families
 from engine.core.arrays import Floats
 from engine.core.formatting import words_of
-from engine.core.translation import tr
+from engine.core.translation import tr, tr_n
 
 # Starts of words in English, Russian and Czech: for takings, for other money, and for what has no sum.
 _TAKINGS = re.compile(
@@ -42,7 +42,16 @@ class Amount:
 
     @property
     def label(self) -> str:
-        return self.stem if len(self.columns) == 1 else tr("the “{stem}…” total", stem=self.stem)
+        return self.stem if len(self.columns) == 1 else tr("the {stem} total", stem=self.stem)
+
+    @property
+    def title(self) -> str:
+        """As a list offers it."""
+        if len(self.columns) == 1:
+            return self.stem
+        return tr_n(
+            "{stem} total ({n} column)", "{stem} total ({n} columns)", len(self.columns), stem=self.stem
+        )
 
     @property
     def shares(self) -> Floats:

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.clusters.traits import CategoryTrait, Trait
-from engine.clusters.verdict import Assessment
+from engine.clusters.verdict import FIRM, Assessment
 from engine.core.arrays import Ints
 from engine.core.formatting import NO_VALUE, count_text, listed, share_text
-from engine.core.translation import later, tr
-from engine.describe.amounts import Amount, chosen_amount
+from engine.core.translation import tr, tr_n
 from engine.describe.blocks import Entry, Grid, bar_of
+from engine.describe.briefing.amounts import Amount, chosen_amount
 from engine.describe.findings import Findings
 from engine.describe.names import cluster_names, cluster_titles, description
 from engine.describe.target.rates import TargetRates, counted_subject
@@ -19,8 +20,6 @@ from engine.describe.trait_words import capitalised, contrasted, subjects_of, tr
 from engine.pipeline.analysis import Analysis
 
 SHOWN_TRAITS = 3
-# Hennig's (2007) bounds on the mean Jaccard overlap of a cluster with its resampled self.
-_FIRMNESS = ((0.75, later("Firm")), (0.6, later("Fair")), (0.0, later("Shaky")))
 # A cluster's share of the amount is news if it exceeds its share of the rows by this much.
 _NOTABLE_EXCESS = 0.03
 
@@ -35,7 +34,7 @@ class Overview:
 
 
 def overview_of(analysis: Analysis, findings: Findings, assessment: Assessment | None) -> Overview:
-    """Without the `assessment`, which takes longer, the firmness is left blank."""
+    """Without the `assessment`, which takes longer, the firmness of edited clusters is left blank."""
     clusters, sizes = analysis.model.clusters, analysis.membership.sizes
     shares, colours = sizes / sizes.sum(), [cluster.colour for cluster in clusters]
     amount, rates = chosen_amount(findings.amounts, analysis.briefing.amount), findings.rates
@@ -66,16 +65,15 @@ def overview_of(analysis: Analysis, findings: Findings, assessment: Assessment |
         if len(amount.columns) > 1:
             hints.append(tr("The amount is the sum of {columns}.", columns=listed(amount.columns)))
     if rates is not None:
-        title = tr("{rate} (overall {overall})", rate=rates.title, overall=rates.text(rates.overall))
-        columns.append((title, [rates.entry(at, colours[at]) for at in positions]))
+        columns.append((rates.title, [rates.entry(at, colours[at]) for at in positions]))
     elif (evaluation := findings.evaluation) is not None:
         entries = [
             _leading_class(evaluation.classes, evaluation.contingency, at, colours[at]) for at in positions
         ]
         columns.append((evaluation.target.name, entries))
-    if analysis.model.network.kind.has_lattice if assessment is None else assessment.stability:
-        entries = [_firmness(assessment.stability[at]) if assessment else Entry("…") for at in positions]
-        columns.append((tr("Firmness"), entries))
+    if analysis.model.network.kind.has_lattice:
+        stabilities = assessment.stability if assessment else [cluster.stability for cluster in clusters]
+        columns.append((tr("Firmness"), [_firmness(stability) for stability in stabilities]))
         hints.append(tr("A firm cluster is found again when the rows are resampled."))
 
     header, by_column = zip(*columns, strict=True)
@@ -84,7 +82,7 @@ def overview_of(analysis: Analysis, findings: Findings, assessment: Assessment |
     for figures, traits, colour in zip(zip(*by_column, strict=True), findings.traits, colours, strict=True):
         entries = [_trait_entry(trait, subjects[trait.column], colour, findings) for trait in traits]
         rows.append([*figures, *[*entries, *[Entry("")] * SHOWN_TRAITS][:SHOWN_TRAITS]])
-    grid = Grid([*header, tr("What sets it apart"), *[""] * (SHOWN_TRAITS - 1)], rows)
+    grid = Grid([*header, tr("What sets it apart (vs the whole table)"), *[""] * (SHOWN_TRAITS - 1)], rows)
     return Overview(headlines(analysis, findings), grid, " ".join(hints))
 
 
@@ -140,7 +138,7 @@ def _amount_headline(
         "share": share_text(amount.shares[best]),
         "amount": amount.label,
     }
-    if rates is None or not rates.target.classes or best not in rates.distinct:
+    if rates is None or not rates.target.classes or np.isnan(rates.values[best]):
         return tr("{rows} of the rows, “{name}”, bring {share} of {amount}.", **values)
     return tr(
         "{rows} of the rows, “{name}”, bring {share} of {amount}, and their rate of {target} is {rate} "
@@ -153,7 +151,7 @@ def _amount_headline(
 
 
 def _target_headlines(names: Sequence[str], shares: list[float], rates: TargetRates) -> Iterator[str]:
-    """A cluster is called highest or lowest only if it is, and by more than chance."""
+    """The clusters that stand out most clearly, which a handful of rows seldom does."""
     target, known = counted_subject(rates.target), rates.values[:-1]
     above = [cluster for cluster in rates.distinct if known[cluster] > rates.overall]
     below = [cluster for cluster in rates.distinct if known[cluster] < rates.overall]
@@ -186,8 +184,10 @@ def _target_headlines(names: Sequence[str], shares: list[float], rates: TargetRa
             yield tr("{target} is lowest in “{name}”: {own}.", **values)
 
 
-def _firmness(stability: float) -> Entry:
-    return Entry(str(next(word for least, word in _FIRMNESS if stability >= least)), share_text(stability))
+def _firmness(stability: float | None) -> Entry:
+    if stability is None:
+        return Entry("…")
+    return Entry(tr("Firm") if stability >= FIRM else tr("Shaky"), share_text(stability))
 
 
 def _leading_class(classes: Sequence[str], counts: Ints, cluster: int, colour: str) -> Entry:
@@ -200,7 +200,7 @@ def _leading_class(classes: Sequence[str], counts: Ints, cluster: int, colour: s
 
 def _trait_entry(trait: Trait, subject: str, colour: str, findings: Findings) -> Entry:
     """A share's bar runs to 100%, and a number's to the highest of the clusters."""
-    low, high = 0.0, 1.0
+    low, high, label = 0.0, 1.0, trait_label(trait, subject)
     if isinstance(trait, CategoryTrait):
         own, overall = trait.share, trait.overall
         texts = share_text(own), share_text(overall)
@@ -211,9 +211,17 @@ def _trait_entry(trait: Trait, subject: str, colour: str, findings: Findings) ->
         known = [own, overall, *(entry.value for entry in line.entries)]
         low, high = float(np.nanmin(known)), float(np.nanmax(known))
         low = low - (high - low) / 4 if trait.notation.measure == "year" else min(low, 0)
+        # The figures of a run are those of one column, which must then be named.
+        if trait.run is not None and trait.run.whole in ("years", "months"):
+            label = tr(
+                "{trait} (here {column})", trait=label, column=subject.removeprefix(trait.run.stem).strip()
+            )
+        elif trait.run is not None:
+            alone = trait_label(replace(trait, run=None), subject)
+            label = tr_n("{trait} (+{n} alike)", "{trait} (+{n} alike)", trait.run.count - 1, trait=alone)
     return Entry(
-        text=capitalised(trait_label(trait, subject)),
-        aside=tr("{own} vs {overall}", own=texts[0], overall=texts[1]),
+        text=capitalised(label),
+        aside="" if np.isnan(own) else tr("{own} vs {overall}", own=texts[0], overall=texts[1]),
         bar=bar_of(own, low, high),
         mark=bar_of(overall, low, high),
         colour=colour,

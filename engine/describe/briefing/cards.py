@@ -1,25 +1,40 @@
-"""A cluster's card: its description, the user's note, and its most typical members."""
+"""A cluster's card: its description, the user's note, its main rule and its most typical members."""
 
 from collections.abc import Iterator, Sequence
 
+from engine.clusters.partition import Partition
 from engine.core.formatting import in_fewer_words
 from engine.core.translation import tr
 from engine.describe.blocks import Block, Grid, Heading, Paragraph
 from engine.describe.findings import Findings
 from engine.describe.names import cluster_titles, description
+from engine.describe.rules import RULES_HINT, agreement_text, main_rule_text, rule_headings, rule_lines
 from engine.pipeline.analysis import Analysis
+from engine.rules.find import Rules
 
 _SHOWN_INPUTS = 4
 _LONGEST_TEXT = 40
 
 
-def cluster_card(analysis: Analysis, findings: Findings, position: int) -> Iterator[Block]:
-    """What the window and the report both say of one cluster."""
+def cluster_card(analysis: Analysis, position: int, rules: Rules | None) -> Iterator[Block]:
+    """What the window and the report both say of one cluster. The `rules` may not be known yet."""
     cluster = analysis.model.clusters[position]
     yield Heading(cluster_titles(analysis.model.partition)[position], cluster.colour)
     if cluster.note:
         yield Paragraph(cluster.note, "note")
     yield Paragraph(description(cluster))
+    if rules is not None and cluster.rows:
+        yield Paragraph(main_rule_text(rules.clusters[position]))
+
+
+def rules_page(partition: Partition, rules: Rules, left_out: Sequence[int] = ()) -> Iterator[Block]:
+    """All the rules of every cluster, except those at the positions `left_out`."""
+    yield Paragraph(agreement_text(rules))
+    yield Paragraph(str(RULES_HINT), "faint")
+    for position, (title, found) in enumerate(zip(cluster_titles(partition), rules.clusters, strict=True)):
+        if position not in left_out:
+            yield Heading(title, partition.clusters[position].colour)
+            yield Grid.of_texts(rule_headings(), rule_lines(found), numbers=(1, 2, 3))
 
 
 def typical_members(
