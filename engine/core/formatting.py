@@ -62,10 +62,6 @@ def share_text(share: float | None, precise: bool = False) -> str:
     return format_percent(float(share), pattern, locale=current_locale())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def rows_text(count: int) -> str:
     """The label "1 row" or "2,500 rows"."""
     return tr_n("{n} row", "{n} rows", count)

@@ -105,9 +105,8 @@ class Bench:
                 )
                 for rows, inputs, *sides in SHAPES
             ]
-            print(
-                f"| Geometric mean of those four | fastersom | | | {statistics.geometric_mean(ratios):.2f} | | |"
-            )
+            mean = statistics.geometric_mean(ratios)
+            print(f"| Geometric mean of those four | fastersom | | | {mean:.2f} | | |")
 
     def batch(self):
         self.on_every_shape("10 epochs", stop=TEN_EPOCHS)
