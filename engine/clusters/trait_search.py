@@ -201,7 +201,7 @@ def _run_around(series: list[_Candidate], position: int) -> list[_Candidate]:
         return bool(candidate.leaning(series[position].direction)[candidate.cluster] >= NOTABLE)
 
     before = list(takewhile(agrees, reversed(series[:position])))
-    return [*reversed(before), *takewhile(agrees, series[position:])]
+    return [*reversed(before), series[position], *takewhile(agrees, series[position + 1 :])]
 
 
 def _fitting(name: Sequence[_Candidate], count: int) -> Bools:
