@@ -14,7 +14,7 @@ from engine.describe.profile_grid import ProfileLine, tint
 from engine.describe.target.rates import target_rates
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.prediction import Target
-from engine.tables.formats.styled_sheet import StyledEntry, StyledSheet
+from engine.tables.formats.export.styled_sheet import StyledEntry, StyledSheet
 from engine.tables.notation import Notation
 from engine.tables.table import Column, category_column, number_column
 

@@ -24,7 +24,7 @@ from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
 from engine.pipeline.trained_network import FLAG_WORDS, Placement
 from engine.tables.dialect import STANDARD, Dialect
-from engine.tables.formats.styled_sheet import StyledSheet
+from engine.tables.formats.export.styled_sheet import StyledSheet
 from engine.tables.notation import Notation
 from engine.tables.table import Column, Table, category_column, new_table, number_column, unique_name
 from engine.tables.write import write_table

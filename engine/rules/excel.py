@@ -15,7 +15,7 @@ from engine.rules.questions import has_amounts
 from engine.rules.spellings import Speller
 from engine.tables.entries import MIXED, pieces, stored_as
 from engine.tables.entry_types import EntryType
-from engine.tables.formats.typed_entries import for_workbook
+from engine.tables.formats.export.typed_entries import for_workbook
 from engine.tables.table import Column, Table
 
 # Excel takes 255 characters between quotation marks, and counts some signs as two.

@@ -18,8 +18,8 @@ from engine.tables.column import Column
 from engine.tables.detect.region import find_region
 from engine.tables.detect.totals import find_totals
 from engine.tables.entries import Entries, pieces, raw_bytes
-from engine.tables.formats.one_column_lines import unpacked
-from engine.tables.formats.workbooks import unmix
+from engine.tables.formats.sheets.workbooks import unmix
+from engine.tables.formats.text.one_column_lines import unpacked
 from engine.tables.grid import Grid
 from engine.tables.notes import rows_named, strays_note
 from engine.tables.parse.conventions import settle_day_first, settle_decimal

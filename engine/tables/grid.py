@@ -11,7 +11,7 @@ from engine.core.arrays import Ints
 from engine.core.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_ENTRIES, check_limit
 from engine.core.translation import later
 from engine.tables.entries import Array, Entries, as_text, matches, take, where
-from engine.tables.formats.sheet_marks import Marks
+from engine.tables.formats.sheets.sheet_marks import Marks
 
 REPLACEMENT_SIGN = "\ufffd"  # stands for a byte that is not text in the file's encoding
 

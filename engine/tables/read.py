@@ -22,11 +22,11 @@ from engine.tables.assemble import table_of_columns, table_of_grid
 from engine.tables.categories import category_key
 from engine.tables.detect.row_notes import RowNote, row_notes
 from engine.tables.entries import keep
-from engine.tables.formats.delimited import check_length, read_delimited
-from engine.tables.formats.sheet_choice import first_table
+from engine.tables.formats.sheets.sheet_choice import first_table
+from engine.tables.formats.sheets.workbooks import read_sheet, visibility_of_sheets
 from engine.tables.formats.statistics_files import is_statistics_file, read_statistics_file
-from engine.tables.formats.text_encoding import UNICODE, guess_encoding
-from engine.tables.formats.workbooks import read_sheet, visibility_of_sheets
+from engine.tables.formats.text.delimited import check_length, read_delimited
+from engine.tables.formats.text.text_encoding import UNICODE, guess_encoding
 from engine.tables.grid import REPLACEMENT_SIGN, check_size
 from engine.tables.reading import Reading
 from engine.tables.table import Source, Table

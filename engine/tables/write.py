@@ -15,10 +15,10 @@ from engine.core.paths import shown_name
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr, tr_n
 from engine.tables.dialect import STANDARD, Dialect
-from engine.tables.formats.styled_sheet import StyledSheet
-from engine.tables.formats.typed_entries import for_parquet
-from engine.tables.formats.write_text import TextWriter, is_ascii
-from engine.tables.formats.write_xlsx import write_xlsx
+from engine.tables.formats.export.styled_sheet import StyledSheet
+from engine.tables.formats.export.typed_entries import for_parquet
+from engine.tables.formats.export.write_text import TextWriter, is_ascii
+from engine.tables.formats.export.write_xlsx import write_xlsx
 from engine.tables.reading import Mark
 from engine.tables.table import Table
 

@@ -10,7 +10,7 @@ from engine.core.formatting import shortened
 from engine.core.translation import Text, later, tr, tr_n
 from engine.describe import reading_labels
 from engine.describe.reading_labels import setting_text
-from engine.tables.formats.text_encoding import UNICODE
+from engine.tables.formats.text.text_encoding import UNICODE
 from engine.tables.table import Source
 from gui.widgets.fields import Choice, Form, RowList, Tick
 from gui.widgets.layouts import button, column, panel, row

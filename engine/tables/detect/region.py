@@ -23,7 +23,7 @@ from engine.tables.detect.row_notes import RowNote, row_notes
 from engine.tables.detect.row_widths import fit_names
 from engine.tables.detect.table_end import notes_below, notes_between, start_of_other_table
 from engine.tables.entries import Entries, as_text, is_blank, keep, pieces
-from engine.tables.formats.separators import is_ruler
+from engine.tables.formats.text.separators import is_ruler
 from engine.tables.grid import Grid
 from engine.tables.reading import Reading
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.core.errors import UserError
-from engine.tables.formats import delimited
+from engine.tables.formats.text import delimited
 from engine.tables.read import read_pasted, read_table
 from engine.tables.reading import Reading
 

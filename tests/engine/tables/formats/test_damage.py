@@ -8,8 +8,8 @@ import pytest
 
 from engine.core.errors import UserError
 from engine.tables import grid
-from engine.tables.formats import delimited
 from engine.tables.formats.project_table import load_table, save_table
+from engine.tables.formats.text import delimited
 from engine.tables.read import read_pasted, read_table
 from engine.tables.reading import Reading
 from engine.tables.write import write_table

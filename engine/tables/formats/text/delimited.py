@@ -21,9 +21,9 @@ from engine.core.paths import shown_name
 from engine.core.threads import in_threads
 from engine.core.translation import tr
 from engine.tables.entries import Array, matches
-from engine.tables.formats.aligned import aligned_splitter
-from engine.tables.formats.quotes import StrayQuotes, count_by_line, without_backslashes
-from engine.tables.formats.separators import guess_separator
+from engine.tables.formats.text.aligned import aligned_splitter
+from engine.tables.formats.text.quotes import StrayQuotes, count_by_line, without_backslashes
+from engine.tables.formats.text.separators import guess_separator
 from engine.tables.grid import REPLACEMENT_SIGN, Grid, GridBuilder, check_size
 
 _FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path

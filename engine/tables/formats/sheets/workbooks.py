@@ -17,8 +17,8 @@ from engine.core.progress import Progress, unwatched
 from engine.core.translation import later, tr
 from engine.tables.entries import MIXED, Entries, as_text, mixed
 from engine.tables.entry_types import EntryType
-from engine.tables.formats.sheet_entries import Fault, Unreadable, list_sheets, sheet_blocks
-from engine.tables.formats.sheet_marks import Marks
+from engine.tables.formats.sheets.sheet_entries import Fault, Unreadable, list_sheets, sheet_blocks
+from engine.tables.formats.sheets.sheet_marks import Marks
 from engine.tables.grid import Grid, GridBuilder
 
 T = TypeVar("T")

@@ -22,9 +22,9 @@ from engine.tables.column import Column
 from engine.tables.dialect import Dialect
 from engine.tables.entries import LARGEST_EXACT, MIXED, Entries, as_text, is_dated, is_numeric, pieces, sample
 from engine.tables.entry_types import EntryType
-from engine.tables.formats.export_formats import number_format_of
-from engine.tables.formats.styled_sheet import StyledSheet
-from engine.tables.formats.typed_entries import for_workbook
+from engine.tables.formats.export.export_formats import number_format_of
+from engine.tables.formats.export.styled_sheet import StyledSheet
+from engine.tables.formats.export.typed_entries import for_workbook
 from engine.tables.number_formats import decimals_of
 from engine.tables.table import Table, unique_name
 

@@ -3,7 +3,7 @@
 import csv
 from collections import Counter
 
-from engine.tables.formats.aligned import aligned_splitter
+from engine.tables.formats.text.aligned import aligned_splitter
 from engine.tables.parse.numbers import looks_like_number
 
 _CANDIDATES = "\t;|, "  # a tie goes to the sign that is rarer inside values

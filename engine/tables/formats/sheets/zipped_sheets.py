@@ -10,8 +10,8 @@ from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from engine.tables.formats.sheet_formats import ods_formats
-from engine.tables.formats.sheet_marks import Marks, MergedRange, ods_marks, sheet_member, xlsx_marks
+from engine.tables.formats.sheets.sheet_formats import ods_formats
+from engine.tables.formats.sheets.sheet_marks import Marks, MergedRange, ods_marks, sheet_member, xlsx_marks
 
 _SHEET_START = 4096  # bytes, among which a sheet states its size
 _FALSE_SIZE = re.compile(rb'<(\w+:)?dimension\s+ref="(?![A-Z]+[1-9]\d*(:[A-Z]+[1-9]\d*)?")[^"]*"\s*/>')

@@ -12,7 +12,7 @@ from engine.core.errors import UserError
 from engine.core.limits import MAX_UNPACKED_WORKBOOK_BYTES, check_limit
 from engine.core.translation import later
 from engine.tables.entry_types import EntryType
-from engine.tables.formats.sheet_marks import Marks
+from engine.tables.formats.sheets.sheet_marks import Marks
 from engine.tables.number_formats import meaning_of
 
 _BLOCK_ENTRIES = 100_000
@@ -135,11 +135,11 @@ def _opened(path: Path) -> Iterator[_Book]:
             elif "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
                 raise Unreadable(Fault.PASSWORD)
         if is_zipped:
-            from engine.tables.formats.zipped_sheets import ZippedBook
+            from engine.tables.formats.sheets.zipped_sheets import ZippedBook
 
             yield ZippedBook(path)
         else:
-            from engine.tables.formats.xls_sheets import XlsBook
+            from engine.tables.formats.sheets.xls_sheets import XlsBook
 
             yield XlsBook(path)
     except (UserError, Unreadable, GeneratorExit, MemoryError):

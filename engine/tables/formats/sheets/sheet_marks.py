@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from engine.tables.formats.sheet_formats import Formats, XlsxFormats, position_of
+from engine.tables.formats.sheets.sheet_formats import Formats, XlsxFormats, position_of
 
 _CHUNK = 1 << 20
 _HIDDEN_ROW = re.compile(rb"<(?:\w+:)?row\s(?=[^>]*\shidden=[\"'](?:1|true))(?:[^>]*\s)?r=[\"'](\d+)")

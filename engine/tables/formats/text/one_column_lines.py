@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from engine.tables.entries import as_text, pieces, raw_bytes
-from engine.tables.formats.delimited import read_delimited
-from engine.tables.formats.separators import guess_separator
-from engine.tables.formats.sheet_marks import Marks
+from engine.tables.formats.sheets.sheet_marks import Marks
+from engine.tables.formats.text.delimited import read_delimited
+from engine.tables.formats.text.separators import guess_separator
 from engine.tables.grid import Grid
 from engine.tables.parse.numbers import looks_like_number
 

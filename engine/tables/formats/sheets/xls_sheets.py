@@ -9,8 +9,8 @@ from typing import Any
 
 import xlrd
 
-from engine.tables.formats.sheet_formats import BUILT_IN, SAMPLED_ROWS, Formats, spelled_out
-from engine.tables.formats.sheet_marks import Marks, MergedRange
+from engine.tables.formats.sheets.sheet_formats import BUILT_IN, SAMPLED_ROWS, Formats, spelled_out
+from engine.tables.formats.sheets.sheet_marks import Marks, MergedRange
 
 _MILLISECONDS_A_DAY = 86_400_000
 _ELAPSED_TIME = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)

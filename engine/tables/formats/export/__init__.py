@@ -1,0 +1,1 @@
+"""Writing text files and workbooks."""

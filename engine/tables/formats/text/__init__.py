@@ -1,0 +1,1 @@
+"""Reading separated and aligned text."""
