@@ -23,7 +23,8 @@ _PALETTE = (
 _GOLDEN_TURN = 0.381966
 
 
-def _palette() -> Iterator[str]:
+def palette() -> Iterator[str]:
+    """The clusters' colours, without end."""
     yield from _PALETTE
     for step in itertools.count():
         channels = colorsys.hls_to_rgb(step * _GOLDEN_TURN % 1, (0.4, 0.7, 0.55)[step % 3], 0.55)
@@ -96,7 +97,7 @@ class Partition:
         positions = np.zeros(len(self), np.int32)
         positions[order] = np.arange(len(order))
         taken = {self.clusters[index].colour for index in order}
-        free = (colour for colour in _palette() if colour not in taken)
+        free = (colour for colour in palette() if colour not in taken)
         clusters = (
             replace(self.clusters[i], rows=int(sizes[i]), colour=self.clusters[i].colour or next(free))
             for i in order

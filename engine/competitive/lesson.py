@@ -38,7 +38,7 @@ class Lesson:
     """A network's `neurons` with their weights, and the `rows` to show it, where NaN is a gap.
 
     A Hamming network's neurons hold its patterns. `wins` counts each neuron's wins for the conscience, and
-    is None before the first.
+    is None before the first. `colours` are those of a trained network's clusters.
     """
 
     kind: LessonKind
@@ -48,6 +48,7 @@ class Lesson:
     rate: float = 0.5
     conscience: bool = False
     wins: Ints | None = None
+    colours: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_size(len(self.neurons.names), len(self.inputs))

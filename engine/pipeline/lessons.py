@@ -16,7 +16,7 @@ from engine.features.coding import CategoryInput, Coder
 from engine.features.yes_no import YesNoInput, is_yes_no
 from engine.pipeline.analysis import Analysis
 from engine.tables.read import read_table
-from engine.tables.table import Column, Table
+from engine.tables.table import Column, Table, new_table
 
 _EXAMPLES = RESOURCES / "examples" / "lessons"
 
@@ -24,7 +24,9 @@ _EXAMPLES = RESOURCES / "examples" / "lessons"
 def example_lesson(kind: LessonKind) -> Lesson:
     """The worked example of this kind of network."""
     inputs, neurons = _neurons(kind, read_table(_EXAMPLES / f"{kind}-weights.csv"))
-    return Lesson(kind, inputs, neurons, _rows(kind, read_table(_EXAMPLES / f"{kind}-rows.csv"), inputs)[1])
+    table = read_table(_EXAMPLES / f"{kind}-rows.csv")
+    # Nobody has these files open in a spreadsheet, so their rows count from 1.
+    return Lesson(kind, inputs, neurons, _rows(kind, new_table(table.name, table.columns), inputs)[1])
 
 
 def with_weights(lesson: Lesson, table: Table) -> Lesson:
@@ -56,13 +58,15 @@ def lesson_of(analysis: Analysis, cluster_names: Sequence[str]) -> Lesson:
     values = coded_rows.values + np.array(coding.centre)
     values[:, coded_rows.gappy] = np.where(coded_rows.marks, values[:, coded_rows.gappy], np.nan)
     weights = network.weights + np.array(coding.centre)
-    names = tuple(cluster_names[cluster] for cluster in analysis.model.partition.of_cell)
+    partition = analysis.model.partition
+    names = tuple(cluster_names[cluster] for cluster in partition.of_cell)
     return Lesson(
         kind,
         tuple(inputs),
         Vectors(names, _in_notation(kind, weights)),
         Vectors(tuple(map(str, table.row_numbers[positions])), _in_notation(kind, values)),
         conscience=kind == "layer" and analysis.recipe.training.conscience,
+        colours=tuple(partition.clusters[cluster].colour for cluster in partition.of_cell),
     )
 
 

@@ -65,6 +65,7 @@ class StartView(QWidget):
         paste: Callable[[], object],
         open_path: Callable[[Path], object],
         open_example: Callable[[Example], object],
+        open_lessons: Callable[[], object],
     ) -> None:
         super().__init__()
         logo = label()
@@ -100,16 +101,20 @@ class StartView(QWidget):
         self.recent.setSpacing(2)
         self.recent.itemActivated.connect(lambda item: open_path(Path(item.data(Qt.ItemDataRole.UserRole))))
         examples = column(label(tr("Examples"), "heading"), margin=2 * SPACING)
-        for example in EXAMPLES:
-            opener = button(str(example.title), partial(open_example, example), "table")
+        offers = [
+            (button(str(example.title), partial(open_example, example), "table"), str(example.about))
+            for example in EXAMPLES
+        ]
+        lessons = tr("MAXNET, Hamming and a winner-only layer, step by step.")
+        for opener, about in (*offers, (button(tr("Textbook"), open_lessons, "play"), lessons)):
             opener.setMinimumWidth(110)
-            examples.addLayout(row(opener, (hint(str(example.about)), 1)))
+            examples.addLayout(row(opener, (hint(about), 1)))
         examples.addStretch()
         recent = column(
             label(tr("Recent files"), "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING
         )
         lists = panel(row((panel(recent, "card"), 1), (panel(examples, "card"), 1)))
-        lists.setFixedHeight(280)
+        lists.setFixedHeight(320)
         content = panel(column(heading, drop, lists))
         content.setFixedWidth(820)
         # It scrolls, so that it never keeps the window larger than a small screen.

@@ -12,6 +12,7 @@ from gui.views.waiting_views import ModelView, TableView
 from gui.widgets.dialogs import close_dialogs, holds_work, warn
 from gui.widgets.task_bar import TaskBar
 from gui.widgets.theme import icon
+from gui.window.lessons import show_lesson
 from gui.window.menus import Menus
 from gui.window.opening import Opening
 from gui.window.saving import Saving
@@ -35,7 +36,13 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.document)
         self.saving = Saving(self, self.document, self.tasks, wizards)
         self.opening = opening = Opening(self, self.document, self.tasks, wizards, self.saving)
-        self.start = StartView(opening.choose_file, opening.paste, opening.open_path, opening.open_example)
+        self.start = StartView(
+            opening.choose_file,
+            opening.paste,
+            opening.open_path,
+            opening.open_example,
+            partial(show_lesson, self, self.document),
+        )
         self.table_view, self.model_view = TableView(opening.cluster), ModelView(self.saving.score)
         self.results = ResultView(self.document, self._export_shown)
         self._views = QStackedWidget()

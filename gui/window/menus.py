@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from engine.core.translation import later, tr
 from gui.views.acting.analysis_bar import AnalysisBar
 from gui.views.acting.rules_dialog import show_rules
+from gui.views.lesson.dialog import LESSONS
 from gui.views.result_view import ResultView
 from gui.views.start_view import EXAMPLES
 from gui.widgets.dialogs import inform
@@ -17,6 +18,7 @@ from gui.widgets.task_bar import TaskBar
 from gui.widgets.text import menu_text
 from gui.widgets.theme import THEMES, apply_theme, icon
 from gui.window.help import show_help
+from gui.window.lessons import show_lesson
 from gui.window.opening import Opening
 from gui.window.saving import Saving
 from gui.work.document import Document
@@ -113,6 +115,9 @@ class Menus:
         examples = menu.addMenu(tr("Open an e&xample"))
         for example in EXAMPLES:
             self._add(examples, str(example.title), partial(opening.open_example, example))
+        examples.addSeparator()
+        for kind, title in LESSONS.items():
+            self._add(examples, str(title), partial(show_lesson, self._window, document, kind))
         add(tr("&Paste cells as a table"), opening.paste, Key.Paste)
         add(
             tr("Rea&d the table again…"),
@@ -154,6 +159,7 @@ class Menus:
         add(tr("Clustering &wizard…"), opening.cluster, "Ctrl+R", when=lambda: document.loaded, tool="wizard")
         add(tr("R&ules…"), partial(show_rules, self._window, document), when=lambda: document.labelled)
         add(tr("&Score a new table…"), saving.score, "Ctrl+L", when=lambda: document.model, tool="score")
+        add(tr("Networks step &by step…"), partial(show_lesson, self._window, document))
         menu.addSeparator()
         bar = self.analyses
         bar.offer(
