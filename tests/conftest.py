@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from engine.core.translation import use_language
 from gui.window.system_check import missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -41,3 +42,9 @@ def somwizard(capsys):
         return status, *capsys.readouterr()
 
     return command
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    use_language("en")
