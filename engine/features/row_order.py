@@ -5,7 +5,7 @@ rows after a few are added or dropped.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,7 @@ def shuffled_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
         # A sum does not depend on the order of the columns.
         total = np.zeros(span.stop - span.start, np.uint64)
         for salt, bits in sources:
-            total += _mixed(bits[span] ^ salt)
+            total += _mixed(bits(span) ^ salt)
         return total
 
     hashes = np.concatenate(list(in_threads(hash_block, spans(table.n_rows, _BLOCK_ROWS))))
@@ -44,13 +44,15 @@ def shuffled_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
     return order[np.argsort(hashes[order] + _mixed(copies), kind="stable")]
 
 
-def _bits(column: Column) -> Hashes:
+def _bits(column: Column) -> Callable[[slice], Hashes]:
+    """Gives 64 bits for each value in a span of the column."""
     if column.kind == "number" or column.order:
+        numbers = column.numbers
         # Adding 0 turns -0 into 0. A gap has many bit patterns, and infinity has one.
-        numbers = np.where(column.gaps, np.inf, column.numbers) if column.missing else column.numbers
-        return np.add(numbers, 0.0, dtype=np.float64).view(np.uint64)
+        return lambda span: np.fmin(numbers[span] + 0.0, np.inf, dtype=np.float64).view(np.uint64)
     codes, levels = column.categories
-    return np.array([*map(_text_hash, levels), 0], np.uint64)[codes]
+    of_level = np.array([*map(_text_hash, levels), 0], np.uint64)
+    return lambda span: of_level[codes[span]]
 
 
 def _text_hash(text: str) -> np.uint64:

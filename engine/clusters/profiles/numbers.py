@@ -34,22 +34,31 @@ class NumberProfile:
     def _sampled(self) -> Floats:
         return self.column.numbers[self.membership.sample[0]]
 
+    @cached_property
+    def _rising(self) -> Ints:
+        """The positions of the sampled values from least to greatest, without the gaps."""
+        known = np.flatnonzero(~np.isnan(self._sampled)).astype(np.int32)
+        return known[np.argsort(self._sampled[known])]
+
     def _quantiles(self, levels: Floats) -> Floats:
-        known = ~np.isnan(self._sampled)
-        if not known.any():
+        if not len(self._rising):
             return np.zeros(len(levels))
-        order = np.argsort(self._sampled[known])
-        passed = np.cumsum(self.membership.sample[1][known][order])
-        places: Ints = np.searchsorted(passed, levels * passed[-1]).clip(0, len(order) - 1)
-        return self._sampled[known][order][places]
+        passed = np.cumsum(self.membership.sample[1].take(self._rising))
+        places: Ints = np.searchsorted(passed, levels * passed[-1]).clip(0, len(passed) - 1)
+        return self._sampled[self._rising[places]]
 
     def _bins(self, edges: Floats) -> Ints:
-        return np.where(np.isnan(self._sampled), -1, np.searchsorted(edges, self._sampled))
+        """How many of the edges lie under each sampled value; -1 for a gap."""
+        ends = np.sort(np.searchsorted(self._sampled.take(self._rising), edges, "right"))
+        sizes = np.diff(ends, prepend=0, append=len(self._rising))
+        bins = np.full(len(self._sampled), -1, np.int8)
+        bins[self._rising] = np.repeat(np.arange(len(sizes), dtype=np.int8), sizes)
+        return bins
 
     @cached_property
     def ranks(self) -> Ints:
         """Each sampled row's quantile, in coarse steps; -1 for a gap."""
-        return self._bins(self._quantiles(np.arange(1, _RANK_BINS) / _RANK_BINS)).astype(np.int8)
+        return self._bins(self._quantiles(np.arange(1, _RANK_BINS) / _RANK_BINS))
 
     @cached_property
     def _by_rank(self) -> Floats:
@@ -139,17 +148,16 @@ class NumberProfile:
 
     @cached_property
     def _moments(self) -> tuple[Floats, Floats]:
-        known = (self.membership.labels >= 0) & ~np.isnan(self.column.numbers)
-        labels, numbers = self.membership.labels[known], self.column.numbers[known]
+        labels, numbers = self.membership.labels, self.column.numbers
+        if self.filled.sum() < len(labels):
+            known = (labels >= 0) & ~np.isnan(numbers)
+            labels, numbers = labels[known], numbers[known]
         # Measured from the median, in a unit that keeps the squares finite.
         middle = self._quantiles(np.array([0.5]))[0]
         unit = float(max(numbers.max(initial=0), -numbers.min(initial=0))) or 1.0
         offsets = numbers / unit - middle / unit
-        counts, sums, squares = with_whole(
-            np.column_stack(
-                [np.bincount(labels, power, self.membership.count) for power in (None, offsets, offsets**2)]
-            )
-        ).T
+        powers = [np.bincount(labels, power, self.membership.count) for power in (offsets, offsets**2)]
+        counts, sums, squares = with_whole(np.column_stack([self.filled, *powers])).T
         counts = np.where(counts > 0, counts, np.nan)
         variances = np.maximum(squares - sums**2 / counts, 0) / np.maximum(counts - 1, 1)
         means = middle / unit + sums / counts

@@ -98,19 +98,23 @@ def _proposals(rows: Floats, steps: Floats, tick: Callable[[], None]) -> Ints:
         running = np.concatenate([[0], np.cumsum(values)])
         row = np.flatnonzero(values >= 8 * step)
         least, most = values[row] * (1 - NEAR), values[row] * (1 + NEAR)
-        ends = (
-            np.searchsorted(running, running[row + 1] + least),
-            np.searchsorted(running, running[row + 1] + most, "right"),
-        )
-        starts = (
-            np.searchsorted(running, running[row] - most),
-            np.searchsorted(running, running[row] - least, "right"),
-        )
-        for extra in range(3):  # rows that add nothing to this column leave the run's end open
-            end, start = ends[0] + extra, starts[1] - 1 - extra
-            below, above = (end < ends[1]) & (end > row + 2), (start >= starts[0]) & (start < row - 1)
-            keys.append(((row * size + row + 1) * size + end)[below])
-            keys.append(((row * size + start) * size + row)[above])
+        after, before = running[row + 1], running[row]
+        # The run below a row ends where its sum first reaches the row's value; likewise the run above.
+        for own, end in _edges(running, after + least, after + most, row):
+            keys.append(((own * size + own + 1) * size + end)[end > own + 2])
+        for own, back in _edges(-running[::-1], least - before, most - before, row):
+            start = len(rows) - back
+            keys.append(((own * size + start) * size + own)[start < own - 1])
     distinct, votes = np.unique(np.concatenate(keys), return_counts=True)
     supported = distinct[votes >= 2][np.argsort(-votes[votes >= 2], kind="stable")]
     return np.stack([supported // size**2, supported // size % size, supported % size], axis=1)
+
+
+def _edges(running: Floats, least: Floats, most: Floats, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The `rows` for which the running sums pass between their bounds, and the places where they do."""
+    places = np.searchsorted(running, least)
+    for _ in range(3):  # rows that add nothing to this column leave the run's end open
+        inside = np.flatnonzero((places < len(running)) & (running.take(places, mode="clip") <= most))
+        rows, places, most = rows[inside], places[inside], most[inside]
+        yield rows, places
+        places = places + 1
