@@ -25,6 +25,7 @@ from gui.widgets.fields import Choice, Tick
 from gui.widgets.layouts import button, row
 from gui.widgets.rows import plain_table, selected_ranges
 from gui.widgets.text import hint, label, tip
+from wizards.clustering.advice_panel import AdvicePanel
 from wizards.clustering.draft import Draft
 from wizards.clustering.roles_model import NAME, VALUES, HistogramDelegate, RolesModel, weight_field
 from wizards.clustering.settings_page import SettingsPage
@@ -90,10 +91,14 @@ class RolesPage(SettingsPage):
             label(tr("Weight")),
             self.weight,
         )
-        self.arrange((self.view, 1), tools, row(preparing, self.unit_rows, None, self._counts), notes)
+        self.advice = AdvicePanel()
+        self.arrange(
+            (self.view, 1), tools, self.advice, row(preparing, self.unit_rows, None, self._counts), notes
+        )
         notes.setVisible(bool(notes.text()))
 
         self.model.chosen.connect(lambda position, setting, value: self._set([position], setting, value))
+        self.advice.role_chosen.connect(self._follow_advice)
         self.view.selectionModel().selectionChanged.connect(self._follow_selection)
         self.watch(lambda: self._set_selected("scaling", self.scaling.value()), self.scaling)
         self.watch(lambda: self._set_selected("weight", self.weight.value()), self.weight)
@@ -114,6 +119,7 @@ class RolesPage(SettingsPage):
     def show_effects(self) -> None:
         plans = self.draft.plans
         self.model.show_plans(plans)
+        self.advice.follow(self.draft.table, plans)
         self._follow_selection()
         roles = Counter(plan.role for plan in plans)
         target = self.draft.target
@@ -152,6 +158,12 @@ class RolesPage(SettingsPage):
         [position] = self._selected()
         column, order = self.draft.table.columns[position], self.model.plans[position].order
         present(OrderDialog(self, column, order, partial(self._set, [position], "order")))
+
+    def _follow_advice(self, names: list[str], role: str) -> None:
+        """The columns are scrolled to, so that the change is seen."""
+        positions = [position for position, plan in enumerate(self.model.plans) if plan.name in names]
+        self._set(positions, "role", role)
+        self.view.scrollTo(self.model.index(positions[0], NAME))
 
     def _set_selected(self, setting: str, value: Any) -> None:
         self._set(
