@@ -1,7 +1,6 @@
 """The list of clusters, with the ways to change them: count, method, name, colour, merge, split and move."""
 
 import textwrap
-from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,13 +18,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.clusters.verdict import FIRM
 from engine.core.formatting import rows_text, share_text, shortened
 from engine.core.limits import MAX_CLUSTERS
 from engine.core.translation import tr
 from engine.describe import labels
 from engine.describe.names import cluster_names, cluster_titles, description, with_name
 from engine.describe.verdict import verdict_text
-from gui.widgets.dialogs import ask, present
+from gui.views.reclustering import SPIN_DELAY_MS, EditProgress, recluster
+from gui.widgets.dialogs import present
 from gui.widgets.fields import Choice, Tick, Whole
 from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.text import hint, label, menu_text, tip
@@ -33,7 +34,6 @@ from gui.widgets.theme import SPACING, swatch
 from gui.work.document import Document
 from gui.work.selection import Selection
 
-_SPIN_DELAY_MS = 150
 _LETTERS_A_LINE = 33
 
 
@@ -56,6 +56,7 @@ class ClusterPanel(QWidget):
         self.count.setKeyboardTracking(False)
         self.automatic = Tick(tr("Automatic"))
         self.automatic.setAccessibleName(tr("Automatic number of clusters"))
+        self.progress = EditProgress(document)
         self.rename_button, self.colour_button = (
             button(tr("Rename…"), self._rename),
             button(tr("Colour…"), self._recolour),
@@ -87,6 +88,7 @@ class ClusterPanel(QWidget):
             column(
                 label(tr("Clusters"), "heading"),
                 self._settings,
+                self.progress,
                 self.verdict,
                 (self.list, 1),
                 *edits,
@@ -94,7 +96,7 @@ class ClusterPanel(QWidget):
             )
         )
 
-        self._settle = QTimer(self, singleShot=True, interval=_SPIN_DELAY_MS)
+        self._settle = QTimer(self, singleShot=True, interval=SPIN_DELAY_MS)
         self._settle.timeout.connect(self._recluster)
         self.count.changed.connect(self._count_by_hand)
         for field in (self.method, self.count, self.automatic):
@@ -105,6 +107,7 @@ class ClusterPanel(QWidget):
         selection.changed.connect(self._follow_selection)
         document.changed.connect(self._fill)
         document.failed.connect(self._fill)
+        document.assessed.connect(self._word_items)
         document.state_changed.connect(self._enable)
 
     def _chosen(self) -> list[int]:
@@ -124,15 +127,10 @@ class ClusterPanel(QWidget):
             return
         self._filling = True
         items, clustering = analysis.model.clusters, analysis.recipe.clustering
-        placed = sum(item.rows for item in items)
         self.list.clear()
-        for item, numbered in zip(items, cluster_titles(analysis.model.partition), strict=True):
-            # Qt's own wrapping misjudges the height beside an icon, and cuts the last line off.
-            title = textwrap.fill(numbered, _LETTERS_A_LINE)
-            size = f"{rows_text(item.rows)} · {share_text(item.rows / placed)}"
-            entry = QListWidgetItem(swatch(item.colour), f"{title}\n{size}")
-            entry.setToolTip(tip(description(item)))
-            self.list.addItem(entry)
+        for item in items:
+            self.list.addItem(QListWidgetItem(swatch(item.colour), ""))
+        self._word_items()
         self.method.set_value(clustering.method)
         self.count.set_value(len(items))
         self.automatic.set_value(clustering.count is None)
@@ -147,6 +145,32 @@ class ClusterPanel(QWidget):
         self.split_button.setVisible(analysis.model.network.kind.has_lattice)
         self._filling = False
         self._follow_selection()
+
+    def _word_items(self) -> None:
+        """Only the Automatic method's own clusters have their stability before the assessment arrives."""
+        if (analysis := self._document.analysis) is None:
+            return
+        items, assessment = analysis.model.clusters, self._document.assessment
+        placed = sum(item.rows for item in items)
+        for position, numbered in enumerate(cluster_titles(analysis.model.partition)):
+            item = items[position]
+            stability = (
+                assessment.stability[position] if assessment and assessment.stability else item.stability
+            )
+            facts, sentences = [rows_text(item.rows), share_text(item.rows / placed)], [description(item)]
+            if stability is not None and stability < FIRM:
+                facts.append(tr("⚠ shaky"))
+                sentences.append(
+                    tr(
+                        "Shaky: resampled rows often cut it otherwise (stability {stability}).",
+                        stability=share_text(stability),
+                    )
+                )
+            # Qt's own wrapping misjudges the height beside an icon, and cuts the last line off.
+            self.list.item(position).setText(
+                f"{textwrap.fill(numbered, _LETTERS_A_LINE)}\n{' · '.join(facts)}"
+            )
+            self.list.item(position).setToolTip(tip("\n".join(sentences)))
 
     def _select_cells(self) -> None:
         if not self._filling and self._document.model is not None:
@@ -181,18 +205,8 @@ class ClusterPanel(QWidget):
             return
         method = self.method.value()
         count = None if self.automatic.value() or method == "threshold" else self.count.value()
-        go = partial(
-            self._document.recluster, replace(analysis.recipe.clustering, method=method, count=count)
-        )
-        if analysis.edited:
-            ask(
-                self,
-                tr("New clusters will replace your names, colours and other edits. Undo brings them back."),
-                {tr("Replace"): go},
-                self._fill,
-            )
-        else:
-            go()
+        clustering = replace(analysis.recipe.clustering, method=method, count=count)
+        recluster(self, self._document, clustering, cancelled=self._fill)
 
     def _rename(self) -> None:
         if not self.rename_button.isEnabled() or self._document.model is None:

@@ -12,10 +12,10 @@ from engine.core.translation import later, tr
 from engine.describe.briefing.quality_page import quality_page
 from engine.describe.findings import Findings
 from engine.describe.target.page import target_page
-from engine.output.pictures.charts import support_picture
 from engine.output.pictures.layers import column_key
 from engine.pipeline.analysis import Analysis
 from gui.views.cluster_panel import ClusterPanel
+from gui.views.counts_view import CountsView
 from gui.views.maps_view import MapsView
 from gui.views.overview_view import OverviewView
 from gui.views.profiles_view import ProfilesView
@@ -24,7 +24,6 @@ from gui.views.what_if_view import WhatIfView
 from gui.widgets.blocks import html_blocks
 from gui.widgets.layouts import column, panel, row
 from gui.widgets.map_tile import MapTile
-from gui.widgets.picture import PictureView
 from gui.widgets.rows_splitter import RowsSplitter
 from gui.widgets.text import Sheet, html_paragraph
 from gui.widgets.theme import SPACING
@@ -41,6 +40,7 @@ class Tab(StrEnum):
     PROFILES = "profiles"
     TARGET = "target"
     WHAT_IF = "what-if"
+    COUNTS = "how-many"
     QUALITY = "quality"
 
 
@@ -52,6 +52,7 @@ TAB_TITLES = {
     Tab.PROFILES: later("Profiles"),
     Tab.TARGET: later("Target"),
     Tab.WHAT_IF: later("What if"),
+    Tab.COUNTS: later("How many"),
     Tab.QUALITY: later("Quality"),
 }
 _TARGET_MAP = QSize(330, 360)
@@ -81,15 +82,15 @@ class ResultView(QSplitter):
         self.target_map = MapTile("", tr("Map of the target"), self.selection)
         self.target_map.setFixedSize(_TARGET_MAP)
         self.sheets = {tab: Sheet(str(TAB_TITLES[tab])) for tab in (Tab.TARGET, Tab.QUALITY)}
-        self.support = PictureView(tr("Stability of each number of clusters"))
-        self.support.setMaximumHeight(300)
+        self.counts = CountsView(document)
         self._pages: dict[Tab, QWidget] = {
             Tab.OVERVIEW: self.overview,
             Tab.TARGET: panel(row((self.sheets[Tab.TARGET], 1), column(self.target_map, None))),
             Tab.MAPS: self.maps,
             Tab.PROFILES: self.profiles,
             Tab.WHAT_IF: self.what_if,
-            Tab.QUALITY: panel(row((self.sheets[Tab.QUALITY], 3), (column((self.support, 9), None), 2))),
+            Tab.COUNTS: self.counts,
+            Tab.QUALITY: self.sheets[Tab.QUALITY],
         }
         self._stack = QStackedWidget()
         for page in self._pages.values():
@@ -145,7 +146,8 @@ class ResultView(QSplitter):
         if analysis is None:
             return
         is_map = analysis.model.network.kind.has_lattice
-        self.tabs.setTabVisible(TABS.index(Tab.MAPS), is_map)
+        for tab in (Tab.MAPS, Tab.COUNTS):
+            self.tabs.setTabVisible(TABS.index(tab), is_map)
         self.tabs.setTabVisible(TABS.index(Tab.TARGET), analysis.target is not None)
         if is_map:
             self.maps.show_analysis(analysis)
@@ -154,8 +156,6 @@ class ResultView(QSplitter):
             self.target_map.key = column_key(analysis.target.name)
             self.target_map.show_analysis(analysis)
         self.what_if.show_analysis(analysis)
-        self.support.setVisible(bool(analysis.verdict.counts))
-        self.support.show_picture(partial(support_picture, analysis))
         if retrained:
             self.open_tab(Tab.OVERVIEW)
 

@@ -75,6 +75,7 @@ class Document(QObject):
         changed: another table, analysis or set of clusters is in view.
         labelled_changed, findings_changed, assessed: that result has arrived, or was dropped.
         state_changed: what can be saved, undone or exported may have changed.
+        edit_progressed(share): the edit under way has done this share of its work.
         failed(message): an edit was refused.
     """
 
@@ -83,6 +84,7 @@ class Document(QObject):
     findings_changed = Signal()
     assessed = Signal()
     state_changed = Signal()
+    edit_progressed = Signal(float)
     failed = Signal(object)  # as a str, an Unexpected message would lose its type
 
     def __init__(self, parent: QObject) -> None:
@@ -99,6 +101,7 @@ class Document(QObject):
         self._saved: Project | None = None
         self._editing, self._labelling, self._finding = Lane(self), Lane(self), Lane(self)
         self._editing.busy_changed.connect(self.state_changed)
+        self._editing.progressed.connect(self.edit_progressed)
 
     @property
     def analysis(self) -> Analysis | None:
@@ -182,6 +185,11 @@ class Document(QObject):
 
     def recluster(self, clustering: Clustering) -> None:
         self._derive(lambda analysis, progress: analysis.reclustered(clustering, progress))
+
+    def cancel_edit(self) -> None:
+        """Call off the edit under way. The clusters stay as they were."""
+        self._editing.cancel()
+        self.changed.emit()
 
     def undo(self) -> None:
         self.change_project(lambda project: project.with_changed(project.current.undone()))

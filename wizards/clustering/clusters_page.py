@@ -2,15 +2,14 @@
 
 from msgspec.structs import replace
 
-from engine.clusters.settings import Clustering
 from engine.competitive.settings import Lvq
 from engine.core.limits import MAX_CLUSTERS, MAX_LVQ_STEPS
 from engine.core.translation import later, tr
 from engine.describe import labels
-from engine.features.yes_no import is_yes_no
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.training_plan import check_count
 from gui.widgets.fields import Choice, Form, Optional, Real, Share, Whole
+from gui.widgets.method_fields import MethodFields
 from wizards.clustering.draft import Draft
 from wizards.clustering.settings_page import SettingsPage
 
@@ -35,9 +34,6 @@ class ClustersPage(SettingsPage):
         )
         self.method = Choice(labels.METHODS)
         self.fixed, self.count = Choice({False: tr("Automatic"), True: tr("Fixed")}), Whole(1, MAX_CLUSTERS)
-        self.significance = Real(1e-6, 0.5, 0.005, 6)
-        self.output_threshold, self.merge_threshold = Real(0.001, 1, 0.01), Optional(Real(0, 1e9, 0.1), 1)
-        self.measure = Choice(labels.METRICS)
         usual = tr("{rule} (recommended)", rule=labels.LVQ_RULES[Lvq().rule])
         self.rule = Choice({None: tr("No refining"), **labels.LVQ_RULES, Lvq().rule: usual})
         self.rate, self.window_size, self.epsilon = Real(0.0001, 1, 0.005, 4), Share(), Real(0, 1, 0.05)
@@ -48,18 +44,7 @@ class ClustersPage(SettingsPage):
             tr("N&umber of clusters"), self.fixed, tr("Automatic finds how many clusters the rows support.")
         )
         form.add(tr("&Clusters"), self.count, tr("Exactly this many are made."))
-        form.add(
-            tr("&Significance level"),
-            self.significance,
-            tr("A lower level asks for stronger evidence, and so gives fewer clusters."),
-        )
-        form.add(tr("&Output threshold"), self.output_threshold, tr("A lower one founds more clusters."))
-        form.add(
-            tr("Merge centres &within"),
-            self.merge_threshold,
-            tr("Unticked, it is taken from the widest gap between centres."),
-        )
-        form.add(tr("Measure centres b&y"), self.measure, tr("Hamming counts the answers that differ."))
+        self.settings = MethodFields(form)
         self._lvq_heading = form.add_heading(tr("Predicting the target"))
         form.add(
             tr("Re&fine by"),
@@ -75,15 +60,7 @@ class ClustersPage(SettingsPage):
         form.add(tr("&Epsilon"), self.epsilon, tr("The pull on two cells that are both right."))
         form.add(tr("S&teps"), self.steps, tr("Unticked, it suits the rule and the map."))
         self.arrange(form, None)
-        clustering = (
-            self.method,
-            self.fixed,
-            self.count,
-            self.significance,
-            self.output_threshold,
-            self.merge_threshold,
-            self.measure,
-        )
+        clustering = (self.method, self.fixed, self.count, *self.settings.fields)
         self.watch(self.apply, *clustering, self.rule, self.rate, self.window_size, self.epsilon, self.steps)
 
     def applies(self) -> bool:
@@ -95,10 +72,7 @@ class ClustersPage(SettingsPage):
         self.method.set_value(clustering.method)
         self.fixed.set_value(clustering.count is not None)
         self.count.set_value(clustering.count or 3)
-        self.significance.set_value(clustering.significance)
-        self.output_threshold.set_value(clustering.output_threshold)
-        self.merge_threshold.set_value(clustering.merge_threshold)
-        self.measure.set_value(clustering.metric)
+        self.settings.fill(clustering)
         self.rule.set_value(recipe.lvq and lvq.rule)
         self.rate.set_value(lvq.rate)
         self.window_size.set_value(lvq.window)
@@ -107,14 +81,8 @@ class ClustersPage(SettingsPage):
 
     def edited(self, recipe: Recipe) -> Recipe:
         method, rule = self.method.value(), self.rule.value()
-        clustering = Clustering(
-            method,
-            self.count.value() if self.fixed.value() and method != "threshold" else None,
-            self.significance.value(),
-            self.output_threshold.value(),
-            self.merge_threshold.value(),
-            self.measure.value(),
-        )
+        count = self.count.value() if self.fixed.value() and method != "threshold" else None
+        clustering = self.settings.edited(replace(recipe.clustering, method=method, count=count))
         lvq = rule and Lvq(
             rule, self.rate.value(), self.window_size.value(), self.epsilon.value(), self.steps.value()
         )
@@ -124,21 +92,13 @@ class ClustersPage(SettingsPage):
         draft, recipe = self.draft, self.draft.recipe
         clustering, rule = recipe.clustering, recipe.lvq and recipe.lvq.rule
         is_map, refinable = draft.kind.has_lattice, draft.has_classes or recipe.lvq is not None
-        by_threshold = is_map and clustering.method == "threshold"
-        takes_count = is_map and not by_threshold
+        takes_count = is_map and clustering.method != "threshold"
         self._form.explain(self.method, str(_ABOUT[clustering.method]))
         self._lvq_heading.setVisible(refinable)
         for field, visible in (
             (self.method, is_map),
             (self.fixed, takes_count),
             (self.count, takes_count and clustering.count is not None),
-            (self.significance, takes_count and clustering.count is None),
-            (self.output_threshold, by_threshold),
-            (self.merge_threshold, by_threshold),
-            (
-                self.measure,
-                by_threshold and (clustering.metric == "hamming" or all(map(is_yes_no, draft.inputs))),
-            ),
             (self.rule, refinable),
             (self.rate, rule is not None),
             (self.window_size, rule in ("lvq2", "lvq3")),
@@ -146,5 +106,6 @@ class ClustersPage(SettingsPage):
             (self.steps, rule is not None),
         ):
             self._form.show_line(field, visible)
+        self.settings.show_for(clustering if is_map else None, draft.inputs)
         if takes_count and clustering.count is not None and draft.training_plan is not None:
             check_count(recipe, draft.training_plan.lattice)
