@@ -39,8 +39,8 @@ def category_key(text: str) -> str:
 def categories_of_text(entries: Entries, gaps: Bools) -> Categories:
     """Levels in natural order, each in its commonest spelling."""
     text = pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
-    distinct = pc.unique(text)
-    spelling_of_row = to_numpy(pc.index_in(text, distinct))
+    coded = text.dictionary_encode(null_encoding="encode").combine_chunks()
+    distinct, spelling_of_row = coded.dictionary, to_numpy(coded.indices)
     counts = np.bincount(spelling_of_row[~gaps], minlength=len(distinct))
     spellings = [tidy(spelling or "") for spelling in distinct.to_pylist()]
     keys = [category_key(spelling) for spelling in spellings]

@@ -28,6 +28,7 @@ from engine.tables.grid import REPLACEMENT_SIGN, Grid, GridBuilder, check_size
 
 _FIRST_BLOCK = 1 << 17  # small, since titles send it down the slower path
 _BLOCK = 1 << 22
+_BLOCK_LINES = 5_000
 _BLOCKS_AT_ONCE = 32
 _LONGEST_LINE = 1 << 24
 Split = tuple[list[Array], Ints]  # a block's columns, and how many entries each row has
@@ -137,6 +138,8 @@ class _Splitter:
     def blocks(self, block: str, stream: TextIO) -> Iterator[bytes]:
         """Runs of whole rows in UTF-8: none ends inside a quoted entry."""
         lines_before = 0
+        # Small blocks stay in the processor's cache, but each costs a call for every column.
+        size = int(np.clip(_BLOCK_LINES * len(block) / max(1, block.count("\n")), _BLOCK / 4, _BLOCK))
         while block:
             self.met_replacements |= REPLACEMENT_SIGN in block
             block = without_backslashes(block, self._separator)
@@ -148,7 +151,7 @@ class _Splitter:
                 ).encode()
             yield data
             lines_before += _count_lines(data)
-            block = _read_lines(self._name, stream, _BLOCK)
+            block = _read_lines(self._name, stream, size)
 
     def _is_closed(self, text: str) -> bool:
         return bool(matches(pa.array([text]), rf"\A{self._entries}\z")[0])
