@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from engine.clusters.partition import Partition
 from engine.core.arrays import Ints, cross_counts
 from engine.pipeline.analysis import Analysis
-from engine.prepare.run import Lines
 
 
 @dataclass(frozen=True)
@@ -45,13 +44,12 @@ def cross(first: Analysis, second: Analysis) -> Crossing:
     Analyses that group the table differently are compared by its original lines.
     """
     n_first, n_second = first.membership.count + 1, second.membership.count + 1
-    our_rows, their_rows = _rows_of_lines(first), _rows_of_lines(second)
-    pairs = _row_pairs(our_rows, their_rows, first.table.n_rows, second.table.n_rows)
-    our_rows, their_rows = pairs or (our_rows, their_rows)
-    ours = np.append(first.membership.labels, -1)[our_rows]
-    theirs = np.append(second.membership.labels, -1)[their_rows]
-    if not _rows_alike(first.prepared.lines, second.prepared.lines):
+    pairs = _row_pairs(_rows_of_lines(first), _rows_of_lines(second), first.table.n_rows, second.table.n_rows)
+    if pairs is None:
         ours, theirs = _of_lines(first), _of_lines(second)
+    else:
+        ours = np.append(first.membership.labels, -1)[pairs[0]]
+        theirs = np.append(second.membership.labels, -1)[pairs[1]]
     # The remainder moves -1, for no cluster, to the last place.
     counts = cross_counts(ours % n_first, theirs % n_second, n_first, n_second)
     counts[-1, -1] = 0
@@ -74,10 +72,6 @@ def _row_pairs(ours: Ints, theirs: Ints, n_ours: int, n_theirs: int) -> tuple[In
         return None
     alone = np.flatnonzero(our_twin < 0)
     return np.append(np.arange(n_ours), np.full(len(alone), -1)), np.append(their_twin, alone)
-
-
-def _rows_alike(first: Lines | None, second: Lines | None) -> bool:
-    return first is second if first is None or second is None else np.array_equal(first.rows, second.rows)
 
 
 def _of_lines(analysis: Analysis) -> Ints:
