@@ -1,12 +1,12 @@
 """Make one name for each column out of the header's rows."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from engine.tables.categories import tidy
 from engine.tables.detect.first_rows import FirstRows, Row, count_filled
 from engine.tables.detect.header import are_units
 from engine.tables.detect.number_labels import numbers_columns
-from engine.tables.detect.surveys import ANSWER_HEADINGS, bookkeeping_names, is_import_row
+from engine.tables.detect.surveys import ANSWER_HEADINGS, is_import_row, record_names
 
 
 def column_names(head: FirstRows, at: int, header: list[Row]) -> list[str]:
@@ -27,7 +27,7 @@ def column_names(head: FirstRows, at: int, header: list[Row]) -> list[str]:
     columns = [list(parts) for parts in zip(*rows, strict=True)]
     # Where a workbook has merged its groups, they reach no further than it says.
     _spread_groups(columns[len(head.body) :] if merged else columns)
-    bookkeeping = bookkeeping_names(rows[0])
+    bookkeeping = record_names(chain(*rows))
     names = [parts[0] if parts[0] in bookkeeping else _joined(parts) for parts in columns]
     return [*label_names, *names[len(label_names) :]]
 
@@ -36,7 +36,9 @@ def _are_remarks(head: FirstRows, first: Row, second: Row) -> bool:
     """Whether the second row holds only units or the like, under names that are complete."""
     complete = head.names_all(first) and all(name for name, below in zip(first, second, strict=True) if below)
     return (
-        complete and not bookkeeping_names(first) and (not head.names_all(second) or are_units(head, second))
+        complete
+        and not record_names([*first, *second])
+        and (not head.names_all(second) or are_units(head, second))
     )
 
 

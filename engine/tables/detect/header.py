@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from engine.tables.detect.first_rows import FirstRows, Row, count_filled, is_all_names, sort_of
 from engine.tables.detect.number_labels import counts_questions, is_scale, numbers_columns
-from engine.tables.detect.surveys import ANSWER_HEADINGS, bookkeeping_names, is_import_row
+from engine.tables.detect.surveys import ANSWER_HEADINGS, is_import_row, record_names
 from engine.tables.number_formats import CURRENCY
 from engine.tables.parse.gaps import NUMBER_GAP_WORDS
 
@@ -163,7 +163,7 @@ def _continues_header(head: FirstRows, at: int, below: int) -> bool:
         return bool(unnamed or repeated or merged_down) and is_scale(
             head, row, hinted=merged_down or _repeats_names(head, head.rows[below + 1])
         )
-    if merged_down or (below == at + 1 and bookkeeping_names(upper[0])):
+    if merged_down or (below == at + 1 and words and record_names([*upper[0], *row])):
         return True
     labels = [row[index] for index in head.used if index not in head.typed]
     if not words:  # dashes say that the columns have no unit

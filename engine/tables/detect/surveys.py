@@ -1,25 +1,31 @@
-"""What the survey services Qualtrics and SurveyMonkey put in their exports beside questions and answers."""
+"""What survey services put in their exports beside questions and answers."""
 
+import re
 from collections.abc import Iterable
 
 # SurveyMonkey writes these under a question that has no parts.
 ANSWER_HEADINGS = frozenset({"Response", "Open-Ended Response"})
-# fmt: off
-_BOOKKEEPING = frozenset({
-    "StartDate", "EndDate", "Status", "IPAddress", "Progress", "Duration (in seconds)", "Finished",
-    "RecordedDate", "ResponseId", "RecipientLastName", "RecipientFirstName", "RecipientEmail",
-    "ExternalReference", "LocationLatitude", "LocationLongitude", "DistributionChannel", "UserLanguage",
-    "Respondent ID", "Collector ID", "IP Address",
-})
-# fmt: on
-# Any table may have a Status or a StartDate; these give the service away.
-_TELLTALES = frozenset({"Duration (in seconds)", "ResponseId", "RecordedDate", "Collector ID"})
+# As Qualtrics, SurveyMonkey, LimeSurvey and Alchemer name the columns, without case, spaces or signs.
+# Any table may have a Status or a StartDate; the first few give the service away.
+_TELLING = "responseid|respondentid|collectorid|responsetype|distributionchannel|recordeddate|startlanguage"
+# A name may be joined from two header rows, as "Status Response Type" is.
+_RECORD = re.compile(
+    rf"(?:{_TELLING}|startdate|enddate|status|ipaddress|progress|durationinseconds|finished|userlanguage"
+    r"|recipient(?:lastname|firstname|email)|external(?:data)?reference|location(?:latitude|longitude)"
+    r"|qrecaptchascore|submitdate|datesubmitted|datestarted|timestarted|datestamp|lastpage|seed|language)+"
+)
+_LEAST_RECORDS = 3
 
 
-def bookkeeping_names(names: Iterable[str]) -> frozenset[str]:
-    """Of a survey export's columns, those that tell how a response was collected. None for other tables."""
-    found = _BOOKKEEPING.intersection(names)
-    return found if len(found) >= 2 and found & _TELLTALES else frozenset()
+def record_names(names: Iterable[str], known_export: bool = False) -> frozenset[str]:
+    """Of a survey export's columns, those that tell how a response was collected. None for other tables.
+
+    Unless the table is a `known_export`, one of the names must show that it is.
+    """
+    squashed = {name: re.sub(r"[\W_]", "", name.lower()) for name in names}
+    found = frozenset(name for name, letters in squashed.items() if _RECORD.fullmatch(letters))
+    is_export = known_export or any(re.search(_TELLING, squashed[name]) for name in found)
+    return found if is_export and len(found) >= _LEAST_RECORDS else frozenset()
 
 
 def is_import_row(row: Iterable[str]) -> bool:

@@ -134,6 +134,14 @@ LAYOUTS = {
         "Номер|Пол|Что пьёте? Чай|Что пьёте? Кофе|Что пьёте? Сок",
     ),
     "questions under codes": ([*QUALTRICS, *RESPONSES], "", QUESTIONS),
+    "a survey's own columns over answers in words": (
+        [
+            ["Response ID", "Status", "Language", "Tea"],
+            *([f"R_{'abcde'[n % 5]}{'wxyz'[n % 4]}", "Complete", "Czech", RATINGS[n % 3]] for n in range(20)),
+        ],
+        "",
+        "Response ID|Status|Language|Tea",
+    ),
     "questions under codes, and their JSON": (
         [*QUALTRICS, [f'{{"ImportId":"QID{n}"}}' for n in range(5)], *RESPONSES],
         "",
