@@ -67,7 +67,7 @@ def check_nothing_is_stale(app):
             assert run.analysis.recipe.ending_at(None) == wizard.draft.recipe
     if (analysis := app.analysis) is not None:
         shown = app.results.rows.view.rows_model.table
-        assert analysis.table is app.document.loaded.table
+        assert analysis.prepared.source is app.document.loaded.prepared.source
         assert app.results.clusters.list.count() == len(analysis.model.partition)
         assert shown.column("cluster_name").categories.codes.tolist() == analysis.membership.labels.tolist()
         assert len(app.document.findings.typical_rows) == len(analysis.model.partition)
