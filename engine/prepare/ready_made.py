@@ -20,15 +20,18 @@ Test = Literal["<", "<=", ">", ">=", "=", "<>", "contains", "lacks", "filled", "
 
 
 def sum_formula(names: Sequence[str]) -> str:
+    """The columns' sum, which passes over gaps."""
     require(names, tr("Tick the columns to add up."))
     return reference(names[0]) if len(names) == 1 else f"SUM({', '.join(map(reference, names))})"
 
 
 def ratio_formula(above: str, below: str) -> str:
+    """One column divided by another."""
     return f"{reference(above)} / {reference(below)}"
 
 
 def share_formula(part: str, total: Sequence[str]) -> str:
+    """One column divided by the sum of several."""
     return f"{reference(part)} / {sum_formula(total)}"
 
 
@@ -40,6 +43,7 @@ def age_formula(born: Column) -> str:
 
 
 def days_since_formula(name: str) -> str:
+    """The days from a date to the step's stored one."""
     return f"DAYS(TODAY(), {reference(name)})"
 
 
@@ -50,6 +54,7 @@ def month_formula(name: str) -> str:
 
 
 def weekday_formula(name: str) -> str:
+    """Gives the day's name."""
     days = current_locale().days["stand-alone"]["wide"]
     return f"CHOOSE(WEEKDAY({reference(name)}, 2), {', '.join(literal(days[n]) for n in range(7))})"
 

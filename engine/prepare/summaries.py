@@ -106,6 +106,7 @@ def summarise(buckets: Buckets, column: Column, statistic: Statistic) -> Column:
 
 
 def require_numbers(column: Column, dates_too: bool = False) -> None:
+    """Refuse a column that cannot be counted with."""
     require(
         column.kind in ("number", "empty") or (dates_too and column.kind == "date"),
         tr("“{name}” does not hold numbers. Choose another column, or change its kind.", name=column.name),

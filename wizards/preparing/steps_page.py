@@ -30,6 +30,7 @@ _LIST_WIDTH, _EDITOR_HEIGHT = 320, 205
 
 
 def editor_of(step: Step) -> StepEditor:
+    """An editor that shows the step."""
     match step:
         case NewColumn():
             return ColumnEditor(step)

@@ -40,14 +40,17 @@ def weekday(value: Value, style: Value | None = None) -> Value:
 
 
 def hour(value: Value) -> Value:
+    """The hour of the day, from 0 to 23."""
     return number(np.round(value.days() % 1 * 86_400) // 3600 % 24)
 
 
 def days_between(end: Value, start: Value) -> Value:
+    """Calendar days, whatever the times of day."""
     return number(np.floor(end.days()) - np.floor(start.days()))
 
 
 def years_between(start: Value, end: Value) -> Value:
+    """YEARFRAC, with a year of 365.25 days."""
     return number(np.abs(days_between(end, start).data) / _DAYS_IN_YEAR)
 
 

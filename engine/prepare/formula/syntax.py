@@ -78,6 +78,7 @@ class Node:
 
 
 def uses_semicolons(formula: str) -> bool:
+    """Whether a semicolon stands outside the formula's names and texts."""
     return ";" in _COLUMN_OR_TEXT.sub("", formula)
 
 

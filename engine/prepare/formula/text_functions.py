@@ -12,24 +12,29 @@ _LONGEST_TEXT = 32_767
 
 
 def left(value: Value, count: Value | None = None) -> Value:
+    """The first characters."""
     return text(pc.utf8_slice_codeunits(value.texts(), 0, _count(count)))
 
 
 def right(value: Value, count: Value | None = None) -> Value:
+    """The last characters."""
     size = _count(count)
     return text(pc.utf8_slice_codeunits(value.texts(), -size, None if size else 0))
 
 
 def middle(value: Value, start: Value, count: Value) -> Value:
+    """The characters from `start`, which counts from 1."""
     first = max(_count(start) - 1, 0)
     return text(pc.utf8_slice_codeunits(value.texts(), first, first + _count(count)))
 
 
 def length(value: Value) -> Value:
+    """The number of characters; 0 for a gap."""
     return number(to_numpy(pc.utf8_length(value.texts()).fill_null(0)))
 
 
 def trim(value: Value) -> Value:
+    """The text without outer or doubled spaces."""
     return text(pc.replace_substring_regex(pc.utf8_trim_whitespace(value.texts()), " +", " "))
 
 

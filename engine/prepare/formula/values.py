@@ -114,10 +114,12 @@ def number(values: Floats | float) -> Value:
 
 
 def truth(holds: Bools | Floats, unknown: Bools | bool = False) -> Value:
+    """True or false, and a gap where it is `unknown`."""
     return Value("truth", np.where(unknown, np.nan, holds))
 
 
 def date(days: Floats) -> Value:
+    """Dates from Excel's day numbers."""
     return Value("date", on_calendar(days))
 
 
@@ -127,6 +129,7 @@ def text(texts: Array) -> Value:
 
 
 def value_of(column: Column) -> Value:
+    """The column as a formula sees it."""
     if column.kind == "number":
         return Value("number", column.numbers)
     if column.kind == "date":
@@ -135,10 +138,12 @@ def value_of(column: Column) -> Value:
 
 
 def on_calendar(days: Floats) -> Floats:
+    """The day numbers, with NaN outside the years 1 to 9999."""
     return np.where((days >= _FIRST_SERIAL) & (days < _LAST_SERIAL + 1), days, np.nan)
 
 
 def calendar_date(day: float) -> datetime.date:
+    """The date of one of Excel's day numbers."""
     return SERIAL_ZERO + datetime.timedelta(days=int(day))
 
 
@@ -148,6 +153,7 @@ def spread(texts: Array, length: int) -> Array:
 
 
 def common_length(values: Sequence[Value]) -> int:
+    """The number of rows, or 1 if every value holds for all rows."""
     return next((len(value) for value in values if len(value) != 1), 1)
 
 
