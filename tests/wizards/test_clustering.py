@@ -221,7 +221,7 @@ def test_a_winner_only_layer_with_each_aid(app, tmp_path, aid):
     assert "U-matrix" not in app.go_to("Run").purpose.text()
     rows = exported(app.run())
     assert same_partition(rows.cluster, rows.group)
-    assert app.results.tab == "descriptions" and not app.results.tabs.isTabVisible(0)
+    assert app.results.tab == "overview" and not app.results.tabs.isTabVisible(1)
     assert "Dead neurons\n0 of 3" in app.sheet_text("Quality")
 
 
@@ -274,6 +274,6 @@ def test_clustering_by_threshold_is_a_method_on_the_cluster_page(app, tmp_path):
     app.set_role("target", "group")
     page = app.go_to("Clusters")
     page.method.set_value("threshold")
-    assert page.output_threshold.isVisible() and not page.fixed.isVisible()
+    assert page.settings.output_threshold.isVisible() and not page.fixed.isVisible()
     rows = exported(app.run())
     assert same_partition(rows.cluster, rows.group)

@@ -171,8 +171,11 @@ def test_an_unexpected_fault_is_shown_and_logged_and_the_work_can_be_saved(train
 
 def test_after_a_crash_the_unsaved_analysis_is_offered_back(app):
     script = (
-        "import os; from tests.driver import *; app = Driver(); app.act('Irises'); app.run();"
-        "app.rename(0, 'Kept'); wait_until(app.window.recovery.path.exists); os._exit(9)"
+        "import os; from tests.driver import *; from engine.output.project_file import open_model;"
+        "app = Driver(); app.act('Irises'); app.run(); app.rename(0, 'Kept');"
+        "copy = app.window.recovery.path;"
+        # On a slow machine, a first copy is made before the rename.
+        "wait_until(lambda: copy.exists() and open_model(copy).model.clusters[0].name); os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[3]).returncode == 9
     app.window.opening.offer_recovery(app.window.recovery, lambda: None)
