@@ -1,51 +1,71 @@
 """Clustering by threshold: a back-propagation network founds clusters, then close centres merge."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.clusters.evidence import Evidence
 from engine.clusters.settings import Clustering
 from engine.clusters.verdict import Verdict
 from engine.competitive.backprop import train_perceptron
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, cross_counts
 from engine.core.limits import MAX_CLUSTERS
 from engine.core.progress import Progress, unwatched
 from engine.core.sampling import generator
 from engine.core.threads import spans
+from engine.features.coded_rows import Rows
 
+_FEW_ROWS = 1000
 _MOST_NETWORK_INPUTS = 20
 # With smaller inputs the network is so smooth that a cluster takes in the edge of its neighbour.
 _INPUT_LENGTH = 3.0
 
 
+class _Step(NamedTuple):
+    """The clusters, the `gap` between the two closest means, and the sum of squares `between` all."""
+
+    labels: Ints
+    gap: float
+    between: float
+
+
 def cluster_by_threshold(
     evidence: Evidence, clustering: Clustering, progress: Progress = unwatched
 ) -> tuple[Ints, Verdict]:
-    """Each cell's cluster, and the verdict. At least two cells must hold rows."""
-    occupied, rng = np.flatnonzero(evidence.hits), generator(evidence.seed, "threshold")
-    vectors = _network_inputs(evidence.weights, occupied)
-    founded = _found_clusters(vectors[occupied], clustering.output_threshold, rng, progress)
-    steps = _merging_steps(evidence, occupied, founded, clustering.metric)
-    gaps = np.array([gap for gap, _ in steps])
+    """Each cell's cluster, and the verdict. At least two cells must hold rows.
+
+    It works on the rows themselves if they are few, and else on the cells that hold them.
+    """
+    weights, rng = evidence.weights.astype(np.float64), generator(evidence.seed, "threshold")
+    if len(evidence.rows) <= _FEW_ROWS:
+        cells, masses = evidence.cells, np.ones(len(evidence.rows))
+        vectors = evidence.rows.filled(evidence.weights[cells]).astype(np.float64)
+    else:
+        cells = np.flatnonzero(evidence.hits)
+        vectors, masses = weights[cells], evidence.hits[cells].astype(np.float64)
+    inputs, cell_inputs = _network_inputs(vectors, weights)
+    founded = _found_clusters(inputs, clustering.output_threshold, rng, progress)
+    steps = _merging_steps(evidence.rows, vectors, masses, founded, clustering.metric)
     limit = clustering.merge_threshold
     if limit is None:
-        # Between the two successive merges whose distances differ most.
-        reached = np.maximum.accumulate(np.append(0, gaps[:-1]))
-        widest = int(np.argmax(np.diff(reached)[1:])) + 1 if len(reached) > 2 else 0
-        limit = float(reached[widest : widest + 2].mean())
-    merged = np.unique(steps[int(np.argmax(gaps >= limit))][1], return_inverse=True)[1]
-    labels = train_perceptron(vectors[occupied], merged, rng)(vectors).argmax(axis=1)
-    labels[occupied] = merged
-    return labels, Verdict(
-        "threshold", groups=int(founded.max()) + 1, count=int(merged.max()) + 1, merge_distance=limit
-    )
+        limit = _best_limit(steps, vectors, masses)
+    merged = next(step.labels for step in steps if step.gap >= limit)
+    outputs = train_perceptron(inputs, merged, rng)(cell_inputs)
+    # A cell goes with most of its rows, and the network settles ties and empty cells.
+    votes = cross_counts(cells, merged, *outputs.shape)
+    scores = np.where(votes == votes.max(axis=1, keepdims=True), outputs, -np.inf)
+    kept = np.unique(scores[cells].argmax(axis=1))
+    verdict = Verdict("threshold", groups=int(founded.max()) + 1, count=len(kept), merge_distance=limit)
+    return scores[:, kept].argmax(axis=1), verdict
 
 
-def _network_inputs(weights: Floats, occupied: Ints) -> Floats:
-    centred = (weights - weights[occupied].mean(axis=0)).astype(np.float64)
-    if centred.shape[1] > _MOST_NETWORK_INPUTS:
-        centred = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_MOST_NETWORK_INPUTS:]
-    scaled: Floats = _INPUT_LENGTH * centred / (np.sqrt((centred[occupied] ** 2).sum(axis=1).mean()) or 1)
-    return scaled
+def _network_inputs(vectors: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """The `vectors` centred, on few axes and at the network's scale, and the `others` treated alike."""
+    mean = vectors.mean(axis=0)
+    axes = np.linalg.svd(vectors - mean, full_matrices=False)[2][:_MOST_NETWORK_INPUTS].T
+    inputs = (vectors - mean) @ axes
+    scale = _INPUT_LENGTH / (np.sqrt((inputs**2).sum(axis=1).mean()) or 1)
+    return scale * inputs, scale * (others - mean) @ axes
 
 
 def _most_distant_pair(vectors: Floats) -> list[int]:
@@ -69,24 +89,43 @@ def _found_clusters(vectors: Floats, threshold: float, rng: np.random.Generator,
         founders.append(int(strangers[0]))
 
 
-def _merging_steps(evidence: Evidence, occupied: Ints, labels: Ints, metric: str) -> list[tuple[float, Ints]]:
-    """The labels at each step of merging the two closest means, with those means' distance."""
-    weights, hits = evidence.weights[occupied].astype(np.float64), evidence.hits[occupied]
-    masses = np.bincount(labels, hits)
-    sums = np.array([hits[labels == label] @ weights[labels == label] for label in range(len(masses))])
-    halfway = (evidence.rows.values.min(axis=0) + evidence.rows.values.max(axis=0)) / 2
+def _merging_steps(rows: Rows, vectors: Floats, masses: Floats, labels: Ints, metric: str) -> list[_Step]:
+    """Merges the two closest means until one is left. A vector counts as `masses` rows."""
+    sizes = np.bincount(labels, masses)
+    sums = np.array([masses[labels == label] @ vectors[labels == label] for label in range(len(sizes))])
+    halfway = (rows.values.min(axis=0) + rows.values.max(axis=0)) / 2
+    centre = sums.sum(axis=0) / sizes.sum()
     steps = []
-    while len(alive := np.flatnonzero(masses)) > 1:
-        means = sums[alive] / masses[alive, None]
+    while len(alive := np.flatnonzero(sizes)) > 1:
+        means = sums[alive] / sizes[alive, None]
         if metric == "hamming":
             answers = means > halfway
-            distances = (answers[:, None] != answers) @ evidence.rows.shares
+            distances = (answers[:, None] != answers) @ rows.shares
         else:
             distances = np.linalg.norm(means[:, None] - means, axis=2)
         np.fill_diagonal(distances, np.inf)
         keeper, joiner = alive[list(np.unravel_index(distances.argmin(), distances.shape))]
-        steps.append((float(distances.min()), labels))
+        between = float(sizes[alive] @ np.square(means - centre).sum(axis=1))
+        steps.append(_Step(np.searchsorted(alive, labels), float(distances.min()), between))
         labels = np.where(labels == joiner, keeper, labels)
         sums[keeper] += sums[joiner]
-        masses[keeper], masses[joiner] = masses[keeper] + masses[joiner], 0
-    return [*steps, (np.inf, labels)]
+        sizes[keeper], sizes[joiner] = sizes[keeper] + sizes[joiner], 0
+    return [*steps, _Step(np.zeros_like(labels), np.inf, 0)]
+
+
+def _best_limit(steps: list[_Step], vectors: Floats, masses: Floats) -> float:
+    """The merging distance that leaves the highest variance ratio (Calinski and Harabasz, 1974).
+
+    Unlike a jump in the distances, it is not swayed by a few rows that lie apart.
+    """
+    total = masses @ np.square(vectors - np.average(vectors, 0, masses)).sum(axis=1)
+    best, limit, reached = -np.inf, 0.0, 0.0
+    for step in steps[:-1]:
+        # A merge may bring two means closer than the last pair was, and no limit stops between those two.
+        if step.gap > reached:
+            count, within = int(step.labels.max()) + 1, max(total - step.between, 1e-12)
+            ratio = step.between / (count - 1) * (len(vectors) - count) / within
+            if ratio > best:
+                best, limit = ratio, (reached + step.gap) / 2
+            reached = step.gap
+    return limit
