@@ -12,12 +12,15 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Floats, Ints
 from engine.core.sampling import thinned
+from engine.core.threads import spans
+from engine.features.coding import Coder
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.prediction import holds_classes
 from engine.tables.entries import all_whole, as_text, pieces, to_numpy
 from engine.tables.table import Column
 
 _SAMPLE_ROWS = 500
+_BLOCK_ROWS = 20_000
 _LONGEST_NAME = 60
 _YEARS = (1500, 2200)
 
@@ -150,15 +153,14 @@ class Members:
     @cached_property
     def by_movement(self) -> Ints:
         """The members: first those that changed cluster, and within each kind those that went farthest."""
-        cells, weights = self.analysis.placement.cells, self.analysis.model.network.weights
-        ways, way_of_member = np.unique(
-            cells[self.first_rows].astype(np.int64) * len(weights) + cells[self.last_rows],
-            return_inverse=True,
-        )
-        lengths: Floats = np.zeros(len(ways))
-        for feature in weights.T:
-            lengths += np.square(feature[ways // len(weights)] - feature[ways % len(weights)])
-        return np.lexsort((-lengths[way_of_member], self.changes == 0))
+        network, cells = self.analysis.model.network, self.analysis.placement.cells
+        coder, firsts, lasts = Coder(network.coding, self.analysis.table), self.first_rows, self.last_rows
+        lengths: Floats = np.zeros(len(firsts))
+        # By the rows themselves: a row that its cluster keeps from its nearest cell would seem to leap.
+        for span in spans(len(firsts), _BLOCK_ROWS):
+            ends = coder.encode(lasts[span]).filled(network.weights[cells[lasts[span]]])
+            lengths[span] = coder.encode(firsts[span]).distances(ends)
+        return np.lexsort((-lengths, self.changes == 0))
 
 
 def _used(analysis: Analysis) -> list[Column]:

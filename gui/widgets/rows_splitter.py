@@ -1,6 +1,6 @@
 """A view above and the rows below, where the rows give way on a small screen."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -8,7 +8,7 @@ from gui.widgets.theme import SPACING
 
 # In pixels: two lines of small maps, and a search box over a header and three rows.
 _VIEW_NEEDS, _ROWS_NEED = 330, 155
-_NARROWEST_VIEW = 560
+_SMALLEST_VIEW = QSize(560, 240)
 
 
 class RowsSplitter(QSplitter):
@@ -16,8 +16,8 @@ class RowsSplitter(QSplitter):
 
     def __init__(self, view: QWidget, rows: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical)
-        # Else the widest of the views that are not shown would keep the window wider than a small screen.
-        view.setMinimumWidth(_NARROWEST_VIEW)
+        # Else the largest of the views that are not shown would keep the window larger than a small screen.
+        view.setMinimumSize(_SMALLEST_VIEW)
         self.addWidget(view)
         self.addWidget(rows)
         self.setHandleWidth(SPACING)

@@ -18,7 +18,7 @@ from gui.widgets.text import tip
 from gui.widgets.theme import swatch
 
 _LONGEST_HEADING = 20
-_VALUE_WIDTH, _RESULT_WIDTH, _WIDEST = 66, 96, 170
+_VALUE_WIDTH, _RESULT_WIDTH, _WIDEST = 58, 96, 170
 
 
 class Results(NamedTuple):
