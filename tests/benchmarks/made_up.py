@@ -1,4 +1,4 @@
-"""Clustered tables of any size: python -m tests.benchmarks.made_up FILE ROWS INPUTS [CATEGORIES]"""
+"""Clustered tables of any size: python -m tests.benchmarks.made_up FILE ROWS INPUTS [CATEGORIES] [--ids]"""
 
 import sys
 from pathlib import Path
@@ -41,5 +41,14 @@ def sheet_table(rows, inputs):
     return new_table("made up", columns)
 
 
+def with_ids(table):
+    """The table with a first column of identifiers."""
+    rows = np.arange(table.n_rows)
+    return new_table(
+        table.name, [category_column("id", rows, [f"C{row:07}" for row in rows]), *table.columns]
+    )
+
+
 if __name__ == "__main__":
-    write_table(clustered_table(*map(int, sys.argv[2:])), Path(sys.argv[1]))
+    table = clustered_table(*(int(size) for size in sys.argv[2:] if size != "--ids"))
+    write_table(with_ids(table) if "--ids" in sys.argv else table, Path(sys.argv[1]))

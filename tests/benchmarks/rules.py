@@ -33,7 +33,9 @@ def main(folder):
         rules = rules_of(analysis)
         shares.append((rules.agreement, tree_agreement(analysis)))
         count = sum(len(found.rules) for found in rules.clusters)
-        print(f"| {path.stem} | {len(rules.clusters)} | {count} | {shares[-1][0]:.1%} | {shares[-1][1]:.1%} |")
+        print(
+            f"| {path.stem} | {len(rules.clusters)} | {count} | {shares[-1][0]:.1%} | {shares[-1][1]:.1%} |"
+        )
     print("| Mean | | | {:.1%} | {:.1%} |".format(*np.mean(shares, axis=0)))
 
 

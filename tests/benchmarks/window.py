@@ -1,6 +1,7 @@
-"""A whole analysis in the real window: python -m tests.benchmarks.window [ROWS]
+"""A whole analysis in the real window: python -m tests.benchmarks.window [ROWS [INPUTS]]
 
-Prints how long each step takes, and the longest that the GUI thread was held up meanwhile.
+Prints how long each step takes, the longest that the GUI thread was held up meanwhile, and the longest of its
+own stretches of work. The rest of a stall is a wait for the interpreter lock or for a core.
 """
 
 import os
@@ -16,28 +17,34 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 
 from engine.output.pictures.layers import SAMMON
-from gui.views.result_view import TABS
+from gui.views.result_view import TAB_TITLES, TABS
+from gui.views.score_dialog import ScoreDialog
 from gui.widgets.task_bar import Bar
 from gui.work.jobs import jobs_running
-from tests.driver import Driver, click, press, settle, turn, wait_until
+from tests.driver import Button, Driver, click, press, settle, turn, wait_until
 
-INPUTS, CATEGORIES, PLANES = 21, 2, 20
+ROWS, INPUTS, CATEGORIES, PLANES = 1_000_000, 21, 2, 20
+
+
+def clocks():
+    return time.perf_counter(), time.thread_time()
 
 
 class Walk:
     def __init__(self, folder):
         self.folder, self.app, self.beats = folder, Driver(), []
         self.timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self.timer.timeout.connect(lambda: self.beats.append(time.perf_counter()))
+        self.timer.timeout.connect(lambda: self.beats.append(clocks()))
         self.timer.start()
 
     @contextmanager
     def step(self, title, then=settle):
-        self.beats = [time.perf_counter()]
+        self.beats = [clocks()]
         yield
         then()
-        beats = [*self.beats, time.perf_counter()]
-        print(f"| {title} | {beats[-1] - beats[0]:.2f} | {1000 * np.diff(beats).max():.0f} |", flush=True)
+        beats = np.array([*self.beats, clocks()])
+        stall, work = 1000 * np.diff(beats, axis=0).max(axis=0)
+        print(f"| {title} | {beats[-1, 0] - beats[0, 0]:.2f} | {stall:.0f} | {work:.0f} |", flush=True)
 
     def load(self):
         app = self.app
@@ -62,12 +69,15 @@ class Walk:
             click(page.stop_button)
             wait_until(lambda: page.run.state == "concluding")
         app.back_to("Stop conditions").automatic.set_value(True)
+        app.go_to("Clusters")
+        press(app.wizard, "Next >")
         with self.step("Train, with LVQ, and cluster"):
-            app.go_to("Run")
-        with self.step("Show the table and the profiles", self.profiled):
+            app.answer("Discard")
+        with self.step("Show the overview", self.profiled):
             press(app.wizard, "Finish")
-        with self.step("Draw the maps, and measure stability"):
-            pass
+        settle()
+        with self.step("Draw the maps"):
+            app.open_tab("Maps")
 
     def profiled(self, former=None):
         document = self.app.document
@@ -78,7 +88,7 @@ class Walk:
         with self.step(f"Draw {PLANES} planes", lambda: settle(0.2)):
             self.app.window.resize(1900, 1400)
             maps.size_slider.setValue(200)
-            maps.pick([f"column:{each.name}" for each in self.app.analysis.table.columns[:PLANES]])
+            maps.pick([f"column:{each.name}" for each in self.app.analysis.table.columns[1:][:PLANES]])
         settle(2)
         assert all(tile.rendering for tile in maps.tiles.values())
         with self.step("Hover over 100 cells"):
@@ -97,14 +107,32 @@ class Walk:
         settle(0.3)
         with self.step("Sammon projection"):
             maps.pick([SAMMON])
-        for tab in TABS[1:]:
-            with self.step(f"Open {tab}"):
+        for tab in (*TABS[2:], TABS[0]):
+            with self.step(f"Open {TAB_TITLES[tab]}"):
                 results.open_tab(tab)
         with self.step("Change the count, with new profiles", partial(self.profiled, self.app.analysis)):
             results.clusters.count.set_value(12)
         settle()
         with self.step("Rename"):
             self.app.rename(0, "First")
+
+    def act(self):
+        app = self.app
+        app.select_clusters(0)
+        with self.step("Split a cluster, with new profiles", partial(self.profiled, app.analysis)):
+            click(app.results.clusters.split_button)
+        settle()
+        with self.step("Rules"):
+            app.act("Rules")
+        app.dialog().reject()
+        app.act("Wizard")
+        app.go_to("Stop conditions").automatic.set_value(False)
+        app.page.epochs.set_value(10)
+        app.go_to("Run")
+        app.finish()
+        with self.step("Compare two analyses"):
+            app.act("Compare analyses")
+        app.dialog().reject()
 
     def hand_on(self):
         app, saving = self.app, self.app.window.saving
@@ -124,19 +152,22 @@ class Walk:
             saving.write_report(self.folder / "report.html")
         with self.step("Open the project"):
             app.window.opening.open_path(self.folder / "p.somw")
-        with self.step("Read and score a table"):
+        with self.step("Read a table to score", lambda: wait_until(lambda: app.dialogs(ScoreDialog))):
             saving.score_file(self.folder / "in.csv")
-            app.finish()
+            settle()
+            click(app.wizard.button(Button.FinishButton))
+        with self.step("Score it, and find who moved"):
+            pass
         app.close()
 
 
 def main(folder):
-    rows = sys.argv[1] if sys.argv[1:] else "1000000"
-    sizes = (rows, str(INPUTS), str(CATEGORIES))
-    subprocess.run([sys.executable, "-m", "tests.benchmarks.made_up", folder / "in.csv", *sizes], check=True)
-    print("| Step | Seconds | Longest stall, ms |\n|---|---|---|")
+    rows, inputs = [*sys.argv[1:], *(str(ROWS), str(INPUTS))[len(sys.argv) - 1 :]]
+    making = ["-m", "tests.benchmarks.made_up", folder / "in.csv", rows, inputs, str(CATEGORIES), "--ids"]
+    subprocess.run([sys.executable, *making], check=True)
+    print("| Step | Seconds | Longest stall, ms | Longest work, ms |\n|---|---|---|---|")
     walk = Walk(folder)
-    for part in (walk.load, walk.train, walk.look, walk.hand_on):
+    for part in (walk.load, walk.train, walk.look, walk.act, walk.hand_on):
         part()
 
 
