@@ -80,12 +80,12 @@ class ResultView(QSplitter):
         )
         self.overview = OverviewView(document, self.selection)
         self.target_map = MapTile("", tr("Map of the target"), self.selection)
-        self.target_map.setFixedSize(_TARGET_MAP)
+        self.target_map.setMaximumSize(_TARGET_MAP)
         self.sheets = {tab: Sheet(str(TAB_TITLES[tab])) for tab in (Tab.TARGET, Tab.QUALITY)}
         self.counts = CountsView(document)
         self._pages: dict[Tab, QWidget] = {
             Tab.OVERVIEW: self.overview,
-            Tab.TARGET: panel(row((self.sheets[Tab.TARGET], 1), column(self.target_map, None))),
+            Tab.TARGET: panel(row((self.sheets[Tab.TARGET], 2), (column((self.target_map, 9), None), 1))),
             Tab.MAPS: self.maps,
             Tab.PROFILES: self.profiles,
             Tab.WHAT_IF: self.what_if,

@@ -80,8 +80,9 @@ class MapPicture:
         else:
             self._draw_projection(colours, axes, figure, ink)
         # Names need their cells' own places, so the clusters' numbers take what those leave.
+        # Among marks within cells, they would be read as a cell's own figure.
         caption = marks.draw(surface)
-        if self.numbered:
+        if self.numbered and not marks.within_cells:
             self._draw_numbers(surface)
         self._draw_highlights(surface)
         draw_title(figure, layer.title if self.projection is None else tr("Sammon projection"), caption)

@@ -131,7 +131,8 @@ class Space:
             np.intp
         )
         columns, lines = np.clip(squares, 0, np.array(self._labels.shape[::-1]) - 1).T
-        return lines, columns
+        # With a square in the corner of each diagonal step, two lines cannot cross without sharing one.
+        return lines.repeat(2)[1:], columns.repeat(2)[:-1]
 
 
 def _around(point: Floats, radius: float) -> Box:

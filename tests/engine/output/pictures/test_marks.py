@@ -20,6 +20,7 @@ from engine.output.pictures.maps import Highlights, Look, map_picture
 from engine.output.pictures.marks import Surface
 from engine.output.pictures.paths import Paths, _legs
 from engine.output.pictures.row_names import RowNames
+from engine.output.pictures.space import Box, Space
 from engine.pipeline.members import Members
 from engine.som.lattice import Lattice
 from engine.som.settings import MapSize
@@ -61,6 +62,19 @@ def test_names_never_overprint_or_leave_the_picture(key, size, scale, ending):
     inner = [box.expanded(1, 0.75) for _, box in boxes]
     assert not any(first.overlaps(second) for first, second in combinations(inner, 2))
     assert all(box.x0 >= 0 and box.x1 <= size[0] * scale and box.y1 <= size[1] * scale for box in inner)
+
+
+@pytest.mark.parametrize("shift", [0, 1, 2, 3])
+def test_the_line_to_a_name_never_crosses_another(shift):
+    space = Space(Box(0, 0, 100, 100))
+    space.take_line(np.array([10.0, 10.0]), np.array([90.0, 90.0]))
+    assert not space._is_clear(np.array([11.0 + shift, 89.0]), np.array([89.0 + shift, 11.0]))
+
+
+def test_no_cluster_number_stands_among_hit_counts(members):
+    analysis = members.analysis
+    assert written(map_picture(analysis, CLUSTERS)[0], (700, 500))[0]
+    assert not written(marked(analysis, HitCounts(analysis)), (700, 500))[0]
 
 
 def test_a_larger_map_shows_more_names_and_a_smaller_says_how_many(members):
