@@ -18,6 +18,7 @@ from engine.core.progress import Progress, part, unwatched
 from engine.core.translation import tr
 from engine.features.coded_rows import Rows
 from engine.features.coding import CategoryInput, Coder, Input, NumberInput, OrderedInput
+from engine.features.comparison import comparable
 from engine.features.scaling import fit_scale
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.model import Model
@@ -26,6 +27,7 @@ from engine.pipeline.prediction import Predictor
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import TrainedNetwork
 from engine.pipeline.unusual import fit_unusual
+from engine.prepare.anonymous_steps import anonymously_prepared
 from engine.som.batch import sum_by_group
 from engine.som.cell_values import count_by_cell, fill_from_nearest, majority_by_cell, mean_by_cell
 from engine.tables.table import Column
@@ -71,8 +73,10 @@ def anonymous_model(analysis: Analysis, progress: Progress = unwatched) -> Anony
         network = replace(full.network, coding=coding, weights=weights, lattice=line_of(len(kept)))
     hits = count_by_cell(pools[cells], len(pools))[kept]
     distances = network.kind.matcher(rows, weights, part(progress, 0.4, 0.6)).distances
+    prepared = anonymously_prepared(analysis.prepared, FEWEST_ROWS, part(progress, 0.6, 0.7))
     model = replace(
         full,
+        preparation=prepared.preparation(coded.name for coded in coding.inputs),
         network=network,
         hits=hits,
         partition=_partition(full.partition, full.partition.of_cell[pools][kept]),
@@ -81,12 +85,17 @@ def anonymous_model(analysis: Analysis, progress: Progress = unwatched) -> Anony
         divisions=tuple(d for d in full.divisions if d.prototypes.fewest_rows >= FEWEST_ROWS),
     )
 
-    after = model.place(table, part(progress, 0.6, 1))
-    moved = _identities(model, after.cells) != _identities(full, before.cells)
+    scored = table if prepared is analysis.prepared else comparable(prepared.table, coding.inputs)
+    after = model.place(scored, part(progress, 0.7, 1))
+    # Lines that are let back in can add rows to a grouped table, so rows are matched by their numbers.
+    _, old, new = np.intersect1d(table.row_numbers, scored.row_numbers, True, return_indices=True)
+    same = _identities(model, after.cells[new]) == _identities(full, before.cells[old])
     changed_predictions = 0
     if before.predicted is not None and after.predicted is not None:
-        changed_predictions = int(np.sum(~np.isclose(before.predicted, after.predicted, equal_nan=True)))
-    return AnonymousModel(analysis.recipe, model, int(moved.sum()), changed_predictions)
+        alike = np.isclose(before.predicted[old], after.predicted[new], equal_nan=True)
+        changed_predictions = scored.n_rows - int(alike.sum())
+    recipe = msgspec.structs.replace(analysis.recipe, prepare=prepared.steps)
+    return AnonymousModel(recipe, model, scored.n_rows - int(same.sum()), changed_predictions)
 
 
 def _identities(model: Model, cells: Ints) -> Ints:

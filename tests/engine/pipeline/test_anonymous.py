@@ -15,7 +15,10 @@ from engine.output.project_file import open_model, save_without_rows
 from engine.pipeline.analysis import analyse
 from engine.pipeline.anonymous import anonymous_model
 from engine.pipeline.recipe import Network, Recipe
+from engine.prepare.chosen_rows import leave_out
+from engine.prepare.steps import Filter, Group, Merge, Rename
 from engine.tables.read import read_table
+from tests.order_lines import order_lines
 from tests.samples import (
     BASKETS,
     analysis_of,
@@ -70,6 +73,37 @@ def test_the_rows_whose_labels_change_are_counted(method):
     before, after = exported(analysis), scored_frame(anonymous, analysis.table)
     assert anonymous.changed_clusters == (before.cluster_name != after.cluster_name).sum() < 40
     assert anonymous.changed_predictions == (before.predicted_group != after.predicted_group).sum() > 0
+
+
+def test_the_steps_single_out_no_row(tmp_path):
+    frame = staff().assign(name=[f"Person {number}x" for number in range(150)], badge=np.arange(7001, 7151))
+    table = table_of(frame)
+    picked, bound = leave_out(table, np.array([5])), Filter("[age] < 59")
+    steps = (
+        picked,
+        Filter('[name] <> "person 1x"'),
+        Filter('NOT(ISNUMBER(SEARCH("n 22x", [name])))'),
+        Filter("[badge] <> 7010"),
+        bound,
+        Merge("post", ("driver", "director"), "other"),
+    )
+    analysis = analyse(table, Recipe(prepare=steps, columns={"grade": ColumnChoice("info")}))
+    anonymous = save_without_rows(analysis, tmp_path / "model.somw")
+    with zipfile.ZipFile(tmp_path / "model.somw") as archive:
+        stored = archive.read("project.json").decode()
+    for secret in (str(picked.fingerprints[0]), "1x", "22x", "<> 7010", "director"):
+        assert secret not in stored
+    saved = open_model(tmp_path / "model.somw")
+    assert saved.recipe.prepare == (bound, Merge("post", ("driver",), "other"))
+    before, after = exported(analysis).cluster.fillna(0), scored_frame(saved, table).cluster.fillna(0)
+    assert anonymous.changed_clusters == (before != after).sum() >= 4
+
+
+def test_one_customers_many_lines_are_one_row():
+    kept = (Filter('[Category] <> "Pots"'), Rename("Customer", "Who"))
+    steps = (Filter('[Customer] <> "C0003"'), *kept, Group(("Who",), "Day", "Sum", "Invoice"))
+    anonymous = anonymous_model(analyse(table_of(order_lines()), Recipe(prepare=steps)))
+    assert anonymous.model.preparation.steps[:2] == kept and anonymous.changed_clusters == 1
 
 
 def test_a_cluster_of_a_few_rows_is_left_out():
