@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QMessageBox, QTableView
 
 from gui.widgets.number_box import NumberBox
-from tests.driver import settle, type_in
+from tests.driver import press, settle, type_in, wait_until
 from tests.samples import IRISES
 from wizards.clustering.intervals_model import EPOCHS, RADIUS, RATE
 from wizards.clustering.roles_model import WEIGHT
@@ -119,3 +119,19 @@ def test_what_if_reads_a_number_as_the_fields_do(mark, app):
     edit(view, 0, 1, f"2{other}345", paste=True)
     assert "a fraction or thousands" in app.answer("OK")
     assert model.values[name] == 1.234 and not app.dialogs(QMessageBox)
+
+
+def test_a_filters_value_is_read_as_the_fields_read_it(mark, app):
+    press(app.load(IRISES), "Prepare the table…")
+    settle()
+    press(app.page, "Filter")
+    page, other = app.page, ".,".replace(mark, "")
+    editor = page.editors[-1]
+    wait_until(lambda: not page.busy)
+    editor.source.setCurrentText("Sepal length (cm)")
+    for typed, number in (("5.5", "5.5"), ("5,5", "5.5"), (f"5{mark}500", "5.5"), ("5 500", "5500")):
+        type_in(editor.compared.lineEdit(), typed)
+        assert editor.formula.value() == f"[Sepal length (cm)] < {number}"
+    type_in(editor.compared.lineEdit(), f"5{other}500")
+    wait_until(lambda: not page.busy)
+    assert "could be a fraction or thousands" in page.problem.text() and not page.isComplete()

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from msgspec.structs import replace
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QComboBox
 
 from engine.core.errors import require
 from engine.core.translation import later, tr
+from engine.core.typed_numbers import with_plain_numbers
 from engine.describe.preparation import step_text
 from engine.prepare import ready_made
 from engine.prepare.formula.evaluate import reads_the_date
@@ -78,6 +80,8 @@ class FilterEditor(StepEditor):
         if built:
             self.formula.show_formula("")
             source, typed = self.column(self.source.value()), self.compared.currentText()
+            if source.kind == "number" and self.compared.isEnabled():
+                typed = with_plain_numbers(typed, QLocale().decimalPoint())
             self.formula.show_formula(ready_made.filter_formula(source, self.test.value(), typed))
         formula = self.formula.value()
         require(formula.strip(), tr("Choose a column to test, or write a formula."))
