@@ -71,6 +71,20 @@ def test_a_map_can_be_kept_in_the_middle_of_its_run(app):
     assert 0 < app.analysis.outcome.epochs < 100_000 and not app.dialogs()
 
 
+def test_preparing_asks_about_a_map_that_was_left_halfway(app):
+    endless_run(app)
+    press(app.back_to("Column roles"), "Prepare the table…")
+    assert "Keep the map" in app.answer("Keep")
+    assert app.analysis.outcome.epochs > 0 and app.page.topic != "column-roles"
+
+
+def test_preparing_keeps_a_finished_map(app):
+    analysis = finished_run(app).analysis
+    assert app.page.status.text().startswith("Training is complete")
+    press(app.back_to("Column roles"), "Prepare the table…")
+    assert app.analysis is analysis
+
+
 def test_other_settings_train_again_only_after_a_question(app):
     first = finished_run(app).analysis
     app.back_to("Test rows").seed.set_value(2)

@@ -40,7 +40,6 @@ class MapPage(SettingsPage):
             tr("A finer map shows borders better. The suggested size suits most tables."),
         )
         self.kind, self.shape = Choice(labels.NETWORKS), Choice(labels.SHAPES)
-        self._unavailable = ""
         self.suggested = Tick(tr("Suggested from the data"))
         self.wrap = Tick(tr("Join opposite edges"))
         self.cells_x, self.cells_y = Whole(1, MAX_MAP_SIDE), Whole(1, MAX_MAP_SIDE)
@@ -73,14 +72,14 @@ class MapPage(SettingsPage):
             self.apply()  # the recipe takes the numbers that the page shows
 
     def fill(self, recipe: Recipe) -> None:
-        self._unavailable, greyed = "", []
+        reason, greyed = "", []
         if others := [column.name for column in self.draft.inputs if not is_yes_no(column)]:
             greyed = [key for key, kind in NETWORK_KINDS.items() if kind.needs_yes_no]
-            self._unavailable = tr(
+            reason = tr(
                 "MAXNET and the Hamming network need yes/no inputs, and “{name}” is not one.",
                 name=shortened(others[0], 40),
             )
-        self.kind.grey_out(dict.fromkeys(greyed, self._unavailable))
+        self.kind.grey_out(dict.fromkeys(greyed, reason))
         self.kind.set_value(recipe.network.kind)
         self.suggested.set_value(recipe.map.width is None)
         self.cells_x.set_value(recipe.map.width or self.cells_x.value())
@@ -142,7 +141,7 @@ class MapPage(SettingsPage):
                 "Joined hexagons need an even height, so the map gets {height}.", height=self._height
             )
         self._form.explain(self.cells_y, about_height)
-        self._form.explain(self.kind, f"{_ABOUT[kind.key]} {self._unavailable}".strip())
+        self._form.explain(self.kind, str(_ABOUT[kind.key]))
         for field in (self.suggested, self.cells_x, self.cells_y, self.shape, self.wrap):
             self._form.show_line(field, kind.has_lattice)
         self._form.show_line(self.neurons, kind.has_neuron_count)

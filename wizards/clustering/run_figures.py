@@ -55,6 +55,7 @@ class RunFigures(QWidget):
         self._heights: Floats | None = None
         grid, right = QGridLayout(), Qt.AlignmentFlag.AlignRight
         grid.setContentsMargins(QMargins() + SPACING + 2)
+        grid.setHorizontalSpacing(2 * SPACING)
         grid.addWidget(label(tr("Training rows")), 1, 0)
         grid.addWidget(label(tr("Test rows")), 2, 0)
         for position, (key, measure) in enumerate(_MEASURES.items(), 1):

@@ -9,6 +9,7 @@ from engine.describe.quality import ending_text
 from engine.describe.verdict import verdict_text
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.networks import NetworkKind
+from engine.som.stopping import StopReason
 from gui.widgets.fields import Whole
 from gui.widgets.layouts import button, row
 from gui.widgets.task_bar import Bar
@@ -134,8 +135,15 @@ def _purpose(kind: NetworkKind) -> str:
 
 
 def _result_text(analysis: Analysis) -> str:
-    sentences = [] if analysis.model.network.kind.has_patterns else [ending_text(analysis)]
-    if analysis.outcome.unfinished:
+    outcome, sentences = analysis.outcome, []
+    if not analysis.model.network.kind.has_patterns:
+        # This is how every default run ends, and a limit that "was reached" sounds like a failure.
+        as_planned = outcome.stop_reason == StopReason.EPOCH_LIMIT and not outcome.unfinished
+        complete = tr_n(
+            "Training is complete after {n} epoch.", "Training is complete after {n} epochs.", outcome.epochs
+        )
+        sentences.append(complete if as_planned else ending_text(analysis))
+    if outcome.unfinished:
         sentences.append(verdict_text(analysis))
     else:
         count = len(analysis.model.partition)

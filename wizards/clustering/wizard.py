@@ -12,6 +12,7 @@ from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe, save_recipe
 from gui.widgets.dialogs import ask, warn
 from gui.widgets.files import choose_to_save
+from gui.widgets.text import set_look
 from gui.work.document import Loaded
 from gui.work.jobs import Lane
 from wizards.clustering.clusters_page import ClustersPage
@@ -70,7 +71,7 @@ class ClusteringWizard(Wizard):
         self.button(_SKIP).setToolTip(tr("Keeps what you have set, and skips the remaining pages."))
         self.button(_SKIP).clicked.connect(self.skip_to_run)
         self.button(_SAVE).clicked.connect(self.choose_recipe_file)
-        self.currentIdChanged.connect(lambda: self.button(_SKIP).setEnabled(self.nextId() >= 0))
+        self.currentIdChanged.connect(self._offer_skipping)
         draft.changed.connect(self.show_steps)
         roles.prepare_asked.connect(partial(self._hand_over, prepare))
         if at_once:
@@ -89,6 +90,11 @@ class ClusteringWizard(Wizard):
     @property
     def holds_work(self) -> bool:
         return self._run.has_map
+
+    def _offer_skipping(self) -> None:
+        """It stands out on the first page, the only one that most users need."""
+        self.button(_SKIP).setEnabled(self.nextId() >= 0)
+        set_look(self.button(_SKIP), "primary" if self.currentId() == 0 else "")
 
     def skip_to_run(self) -> None:
         """Halts on a page that has a wrong setting."""
@@ -139,7 +145,10 @@ class ClusteringWizard(Wizard):
         ask(self, question, {tr("Keep"): partial(self._run.hand_over, keep), tr("Discard"): let_go})
 
     def _hand_over(self, then: Callable[[], object]) -> None:
-        """A map that was trained already is kept."""
+        """A map whose clusters are found is kept. One that was left halfway is asked about."""
+        if self._run.has_map and self._run.analysis is None:
+            self.ask_to_close(then)
+            return
         recipe, analysis = self.draft.recipe, self._run.analysis
         super().done(Wizard.DialogCode.Rejected)
         self._done(recipe, analysis)

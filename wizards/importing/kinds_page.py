@@ -24,9 +24,9 @@ from wizards.importing.loader import Loader
 from wizards.importing.reading_page import ReadingPage
 
 _HEADINGS = {
-    later("Column"): 220,
-    later("Kind"): 150,
-    later("Gaps"): 80,
+    later("Column"): 200,
+    later("Kind"): 140,
+    later("Gaps"): 60,
     later("Stray words"): 100,
     later("No-answer codes"): 130,
     later("First values"): 200,
@@ -36,7 +36,7 @@ _KINDS = {None: later("Guess")} | {
     kind: name for kind, name in reading_labels.KINDS.items() if kind != "empty"
 }
 _SHOWN_VALUES = 6
-_SEARCHED_ROWS = 500
+_SEARCHED_ROWS = 200
 
 
 class KindsModel(QAbstractTableModel):
@@ -97,9 +97,8 @@ class KindsModel(QAbstractTableModel):
         if role != DISPLAY:
             return RIGHT if role == ALIGNMENT and heading in (_GAPS, _STRAYS) else None
         if heading == _VALUES:
-            return "   " + " · ".join(
-                column.texts(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS])[:_SHOWN_VALUES])
-            )
+            texts = column.texts(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS]))
+            return "   " + " · ".join(list(dict.fromkeys(texts))[:_SHOWN_VALUES])
         if heading == _NAME:
             return column.name
         if heading == _KIND:
@@ -135,6 +134,7 @@ class KindsPage(ReadingPage):
         self.view.setModel(self.model)
         self.view.setItemDelegate(FieldDelegate(self.view, _field_for))
         self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideRight)  # a cut in the middle joins two values
         self.view.verticalHeader().hide()
         self.view.horizontalHeader().setStretchLastSection(True)
         self.kind = Choice(_KINDS, tr("Kind of the selected columns"))

@@ -2,13 +2,16 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from engine.output.project_file import open_project
+from engine.pipeline.recipe import Recipe
 from tests.driver import Driver, press, settle
+from tests.order_lines import order_lines
 from tests.samples import customers, saved
 
 
@@ -46,6 +49,29 @@ def test_a_moved_project_still_knows_its_source_workbook(app, tmp_path):
     assert source.read_bytes() == before
     app.export(workbook(tmp_path / "clients.xlsx", "Other"))
     assert app.answer("Replace") == "clients.xlsx already exists."
+
+
+def test_every_analysis_of_a_grouped_workbook_knows_its_source(app, tmp_path):
+    with pd.ExcelWriter(source := tmp_path / "orders.xlsx", engine="openpyxl") as book:
+        for sheet in ("2024", "2023"):
+            order_lines(60).to_excel(book, sheet_name=sheet, index=False)
+    app.load(source)
+    app.finish()
+    app.run()
+    app.window.opening.cluster(Recipe())
+    settle()
+    app.run()
+    save_as(app, project := tmp_path / "work.somw")
+    app.act("Close")
+    app.act("Open")
+    app.choose(project)
+    for kept, rows in zip(app.document.project.analyses, (60, len(order_lines(60))), strict=True):
+        app.document.change_project(lambda project, kept=kept: replace(project, current_id=kept.id))
+        settle()
+        app.export(source)
+        assert "the file that the table came from" in app.answer("Cancel")
+        assert app.analysis.table.n_rows == rows
+        app.wizard.reject()
 
 
 def test_replacing_any_workbook_names_the_sheets_that_would_be_lost(trained, tmp_path):
