@@ -19,6 +19,8 @@ from engine.core.formatting import (
 )
 from engine.core.progress import part
 from engine.core.translation import tr, tr_n
+from engine.describe.column_advice import advice_notes
+from engine.describe.counts import COUNT_HEADINGS, count_lines
 from engine.describe.left_out import left_out, left_out_notes
 from engine.describe.names import cluster_names, description
 from engine.describe.preparation import preparation_notes
@@ -86,7 +88,7 @@ def run(options: argparse.Namespace) -> None:
         if options.cells:
             write_table(cell_table(analysis), options.cells, dialect=dialect)
     notes = [*hints, *table.source.sentences, *preparation_notes(prepared, analysis.plans)]
-    notes += [*labelled.notes, *written]
+    notes += [*advice_notes(analysis.table, analysis.plans), *labelled.notes, *written]
     if options.save:
         with steps.step("save", tr("Saving")) as progress:
             if options.without_rows:
@@ -144,11 +146,23 @@ def _result(analysis: Analysis, rates: TargetRates | None) -> dict[str, object]:
                 "name": name,
                 "rows": cluster.rows,
                 "description": description(cluster),
+                "stability": cluster.stability,
                 "target_rate": None if np.isnan(rate) else rate,
             }
             for cluster, name, rate in zip(
                 model.clusters, cluster_names(model.partition), own_rates, strict=True
             )
+        ],
+        "counts": [
+            {
+                "clusters": facts.count,
+                "stability": facts.stability,
+                "shaky": facts.shaky,
+                "smallest_share": facts.smallest,
+                "explained_variance": facts.explained_variance,
+                "natural_groups": facts.natural,
+            }
+            for facts in (() if outcome.unfinished else analysis.verdict.counts)
         ],
         "left_out": [{"name": name, "reason": reason} for name, reason in left_out(analysis.plans).items()],
         "flags": analysis.placement.flag_counts(),
@@ -159,7 +173,13 @@ def _lines(analysis: Analysis, output: Path) -> list[str]:
     model = analysis.model
     placed, names = sum(cluster.rows for cluster in model.clusters), cluster_names(model.partition)
     sizes = [
-        (str(position + 1), count_text(cluster.rows), share_text(cluster.rows / placed), names[position])
+        (
+            str(position + 1),
+            count_text(cluster.rows),
+            share_text(cluster.rows / placed),
+            names[position],
+            tr("shaky") if cluster.shaky else "",
+        )
         for position, cluster in enumerate(model.clusters)
     ]
     written = tr_n(
@@ -169,5 +189,7 @@ def _lines(analysis: Analysis, output: Path) -> list[str]:
         rows=rows_text(analysis.table.n_rows),
         path=output,
     )
-    table = aligned([(tr("cluster"), tr("rows"), tr("share"), tr("name")), *sizes])
+    table = aligned([(tr("cluster"), tr("rows"), tr("share"), tr("name"), ""), *sizes])
+    if counts := [line.texts for line in count_lines(analysis)]:
+        table += ["", *aligned([tuple(map(str, COUNT_HEADINGS)), *counts])]
     return [written, verdict_text(analysis), "", *table, "", *aligned(quality_facts(analysis))]

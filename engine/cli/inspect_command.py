@@ -12,6 +12,7 @@ from engine.cli.files import prepare_input, read_input
 from engine.core.arrays import Bools
 from engine.core.formatting import count_text, shortened
 from engine.core.translation import later, tr
+from engine.describe.column_advice import advice_notes
 from engine.describe.labels import ROLES
 from engine.describe.preparation import preparation_notes
 from engine.describe.reading_labels import KINDS, setting_text, size_text
@@ -36,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     recipe, prepared, hints = prepare_input(options, recipe, read_input(options, recipe, steps), steps)
     plans = plan_columns(prepared.table, suggest_plans(prepared), recipe)
     table, source = in_planned_order(prepared.table, plans), prepared.source.source
-    notes = [*preparation_notes(prepared, plans), *hints]
+    notes = [*preparation_notes(prepared, plans), *hints, *advice_notes(table, plans)]
     means = [_mean(column, table.is_data) for column in table.columns]
     described = list(zip(table.columns, plans, means, strict=True))
     reading = {
