@@ -1,3 +1,5 @@
+import re
+
 import openpyxl
 import pytest
 from PySide6.QtCore import QLocale, Qt
@@ -8,6 +10,7 @@ from engine.output.pictures.layers import column_key, layer_of
 from gui.views.what_if_view import WhatIfView
 from gui.widgets.rows import RowsView
 from tests.driver import settle
+from tests.order_lines import order_lines
 
 
 @pytest.fixture
@@ -45,6 +48,19 @@ def test_a_workbooks_csv_and_clipboard_follow_the_locale(russian, margins, tmp_p
     QTest.keyClick(view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     settle()
     assert "1,5\t12,5%\t" in QApplication.clipboard().text()
+
+
+def test_every_export_of_a_grouped_workbook_follows_the_locale(russian, app, tmp_path):
+    order_lines(60).to_excel(tmp_path / "orders.xlsx", index=False, engine="openpyxl")
+    app.load(tmp_path / "orders.xlsx")
+    app.finish()
+    app.run()
+    for offer in range(4):
+        app.act("Export")
+        app.page.what.setCurrentIndex(offer)
+        app.export(path := tmp_path / f"{offer}.csv")
+        line = path.read_text("utf-8-sig").splitlines()[1]
+        assert re.search(r";\d+,\d+(;|$)", line) and not re.search(r";\d+\.\d+(;|$)", line), line
 
 
 def test_a_no_answer_code_can_be_taken_back_in_the_import_wizard(app, tmp_path):

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 
 from tests.driver import settle
-from tests.samples import customers
+from tests.order_lines import order_lines
+from tests.samples import customers, saved
 
 
 def number_beside(model, line):
@@ -35,3 +36,20 @@ def test_every_view_gives_a_row_the_spreadsheets_number(app, tmp_path):
     panel.view.selectRow(0)
     assert number_beside(panel.view.rows_model, 0) == what_if.row.value() == number_of[rows.id[123]]
     assert what_if.model.values["spending"] == rows.spending[123]
+
+
+def test_a_grouped_row_has_its_first_lines_number_and_the_report_names_none(app, tmp_path):
+    lines = order_lines(60)
+    first_line = {name: position + 2 for position, name in lines.Customer.drop_duplicates().items()}
+    app.load(saved(lines, tmp_path / "orders.csv"))
+    app.finish()
+    app.run()
+    app.open_tab("What if")
+    panel = app.results.rows
+    panel.search.setText("C0041")
+    settle(0.3)
+    panel.view.selectRow(0)
+    assert number_beside(panel.view.rows_model, 0) == app.results.what_if.row.value() == first_line["C0041"]
+    app.window.saving.write_report(tmp_path / "report.html")
+    settle()
+    assert not [name for name in first_line if f">{name}<" in (tmp_path / "report.html").read_text("utf-8")]
