@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.arrays import every_nth
-from engine.prepare.formula.syntax import reference
+from engine.prepare.formula.syntax import literal, reference
 from engine.prepare.keys import keys_of
+from engine.prepare.run import prepare
 from engine.prepare.steps import Group, NewColumn, Step
 from engine.tables.entries import all_whole
 from engine.tables.parse.dates import DAY
 from engine.tables.parse.name_hints import may_name_a_code, names_a_code, words_of
-from engine.tables.table import Column, Table, unique_name
+from engine.tables.table import Column, Table, category_key, unique_name
 
 # Each pattern is tried at the start of every word of a name, without case or accents.
 _CUSTOMER = (
@@ -22,6 +23,8 @@ _CUSTOMER = (
     r"|клиент|покупател|контрагент|заказчик|пользовател|абонент|плательщик|карт|фио"
     r"|zakazn|klient|odberatel|uzivatel|kupujic|kart|clen"
 )
+# These stand for the customer where nothing is called so.
+_CONTACT = r"phone|compan|firm|partner|телефон|инн\b|компани|организаци|партнер|telefon|ico?\b|spolecnost"
 _TRAIT = (
     r"type|segment|group|class|categor|city|state|countr|region|zip|post|age\b|since|status|rating|score|count"
     r"|balance|manager|тип|сегмент|групп|категор|город|регион|возраст|статус|менеджер|typ|skupin|mest|kraj|vek|psc"
@@ -29,6 +32,7 @@ _TRAIT = (
 _GOODS = r"prod|item|sku|stock|article|store|shop\b|товар|артикул|номенклат|магазин|zbozi|polozk|prodejn"
 _ORDER = (
     r"order|invoice|receipt|transaction|basket|bill|ticket|чек|заказ(?!чик)|накладн|документ|счет"
+    r"|регистратор"
     r"|objednav|faktur|uctenk|doklad|transakc"
 )
 _CATEGORY = r"categor|department|категор|групп|раздел|kategor|skupin|druh|sortiment"
@@ -36,9 +40,20 @@ _AMOUNT = (
     r"amount|amt|total|sales|revenue|sum\b|spen[dt]|turnover|paid|payment|value|сумм|выручк|стоимост|итог|оборот"
     r"|оплат|castka|trzb|celkem|suma|obrat|utrat|hodnota"
 )
-_NOT_AMOUNT = r"discount|tax|vat\b|shipping|скидк|ндс|slev|dph"
+_EXTRA = (
+    r"discount|tax|vat\b|shipping|deliver|freight|bonus|points|скид[ко]|ндс|налог|достав|бонус|балл"
+    r"|slev|dph|doprav|postovn"
+)
+# "VAT total" is an extra, but "Total with VAT" is the amount.
+_WITH_EXTRA = re.compile(
+    r"\b(?:with|without|incl?|including|excl?|excluding|after|before|net of|pre|со?|без|после|до|учет[ао]м?"
+    rf"|вычетом|включая|вкл|se?|bez|vc|vcetne|po|pred) (?:{_EXTRA})\w*(?: (?:and|и|a) (?:{_EXTRA})\w*)?"
+)
+_RETURN = re.compile(r"return|refund|credit note|возврат( .*)?|vratka|vrácení( zboží)?|dobropis")
+# No status: an order whose status is "return" was bought first, so it is no negative sale.
+_OPERATION = r"type|kind|operation|тип|вид|операци|признак|typ|druh|operac|pohyb"
 _PRICE = r"price|цена|cena"
-_QUANTITY = r"quantity|qty|units|кол|mnozstvi|pocet|ks\b|kusu"
+_QUANTITY = r"quantity|qty|units|items|pieces|кол|штук|mnozstvi|pocet|ks\b|kusu"
 _OTHER_DATE = r"birth|ship|deliver|regist|sign|due|рожд|достав|отгруз|регистр|naroz|doruc|dodan|splatn"
 _MOST_SHARES = 20
 _LEAST_CUSTOMERS = 10
@@ -68,7 +83,7 @@ def offer_grouping(table: Table) -> GroupOffer | None:
     if amount is None:
         return None
     if not named:
-        coded = [column for column in table.columns if names_a_code(column.name)]
+        coded = [c for c in table.columns if names_a_code(c.name) or _named(c, _CONTACT)]
         named = [c for c in coded if _could_identify(c) and not _named(c, f"{_GOODS}|{_ORDER}")]
     counts = {column: keys_of(column).count(table.is_data) for column in named}
     repeating = [c for c in named if len(c) - c.missing >= _LEAST_LINES_EACH * counts[c]]
@@ -78,6 +93,8 @@ def offer_grouping(table: Table) -> GroupOffer | None:
     for key in sorted(repeating, key=lambda column: not names_a_code(column.name)):
         if counts[key] >= _LEAST_CUSTOMERS and _share_of_other_days(key, date) > 0:
             order = _order(table, key, date)
+            if signing := _signed(table, amount, making):
+                amount, making = signing.name, (*making, signing)
             step = Group((key.name,), date.name, amount, order.name if order else None, _category(table))
             return GroupOffer((*making, step), key.name, counts[key])
     return None
@@ -86,7 +103,7 @@ def offer_grouping(table: Table) -> GroupOffer | None:
 def _named(column: Column, pattern: str) -> bool:
     spaced = " ".join(words_of(re.sub("(?<=[а-я])(?=[А-Я])", " ", column.name))).replace("№", "no")
     plain = "".join(sign for sign in unicodedata.normalize("NFD", spaced) if not unicodedata.combining(sign))
-    return bool(re.search(rf"\b(?:{pattern})", plain))
+    return bool(re.search(rf"\b(?:{pattern})", _WITH_EXTRA.sub("", plain)))
 
 
 def _could_identify(column: Column) -> bool:
@@ -94,7 +111,7 @@ def _could_identify(column: Column) -> bool:
         return False
     if column.kind != "number":
         return True
-    a_name = may_name_a_code(column.name) or _named(column, rf"(?:{_ORDER}|{_CUSTOMER})\b")
+    a_name = may_name_a_code(column.name) or _named(column, rf"(?:{_ORDER}|{_CUSTOMER}|{_CONTACT})\b")
     return a_name and all_whole(column.numbers[:_GLANCE_LINES])
 
 
@@ -103,7 +120,10 @@ def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, .
     numbers = [
         column
         for column in table.columns
-        if column.kind == "number" and not _named(column, _NOT_AMOUNT) and not names_a_code(column.name)
+        if column.kind == "number"
+        and column.notation.measure == "amount"
+        and not _named(column, _EXTRA)
+        and not names_a_code(column.name)
     ]
 
     def first(pattern: str, unless: str = "$^") -> Column | None:
@@ -118,8 +138,23 @@ def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, .
     if price or by_name_only:
         return price.name if price else None, ()
     others = [column for column in numbers if not _named(column, f"{_CUSTOMER}|{_ORDER}|{_TRAIT}")]
-    others.sort(key=lambda column: all_whole(column.numbers[:_GLANCE_LINES]))
+    others.sort(
+        key=lambda c: (not c.notation.is_money, _named(c, _QUANTITY), all_whole(c.numbers[:_GLANCE_LINES]))
+    )
     return others[0].name if others else None, ()
+
+
+def _signed(table: Table, amount: str, making: tuple[Step, ...]) -> NewColumn | None:
+    """The step that makes returns negative, where a column names them and no amount has a sign."""
+    for column in table.columns:
+        if column.kind != "category" or not _named(column, _OPERATION) or _named(column, _CUSTOMER):
+            continue
+        returns = [level for level in column.categories.levels if _RETURN.fullmatch(category_key(level))]
+        if len(returns) == 1 and not prepare(table, making).table.column(amount).extent[0] < 0:
+            name = unique_name("Net amount", (other.name for other in table.columns))
+            test, value = f"{reference(column.name)} = {literal(returns[0])}", reference(amount)
+            return NewColumn(name, f"IF({test}, -{value}, {value})")
+    return None
 
 
 def _share_of_other_days(column: Column, date: Column) -> float:

@@ -215,6 +215,41 @@ def test_grouping_is_offered_for_order_lines(names):
     assert offer.customers == 150
 
 
+@pytest.mark.parametrize(
+    ("decoy", "amount"),
+    [
+        ("Сумма НДС", "Сумма без НДС"),
+        ("Сумма скидки", "Сумма с учетом скидки"),
+        ("Стоимость доставки", "Итого"),
+        ("DPH celkem", "Celkem vč. DPH"),
+        ("total_items", "total_after_discount"),
+        ("Tax amount", "Total incl. tax and shipping"),
+        ("Množství", "Netto"),
+    ],
+)
+def test_the_offer_takes_the_amount_and_not_what_stands_beside_it(decoy, amount):
+    lines = order_lines().drop(columns="Pieces").rename(columns={"Sum": amount})
+    lines.insert(0, decoy, lines[amount] / 5)
+    assert offer_grouping(table_of(lines)).steps[-1].amount == amount
+
+
+@pytest.mark.parametrize("key", ["Телефон", "Firma", "IČO"])
+def test_a_phone_or_a_firm_stands_for_the_customer(key):
+    assert offer_grouping(table_of(order_lines().rename(columns={"Customer": key}))).key == key
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_returns_that_a_column_names_are_subtracted_once(sign):
+    lines = order_lines()
+    back = lines.index % 9 == 0
+    net = lines.Sum.where(~back, -lines.Sum).groupby(lines.Customer, sort=False).sum()
+    lines["Вид операции"] = np.where(back, "Возврат", "Продажа")
+    table = table_of(lines.assign(Sum=lines.Sum.where(~back, sign * lines.Sum)))
+    np.testing.assert_allclose(
+        prepare(table, offer_grouping(table).steps).table.column("Monetary").numbers, net
+    )
+
+
 def test_the_offer_multiplies_price_by_quantity():
     lines = order_lines().rename(columns={"Sum": "UnitPrice", "Pieces": "Quantity"})
     making, grouping = offer_grouping(table_of(lines)).steps
