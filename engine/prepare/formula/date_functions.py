@@ -32,16 +32,27 @@ def make_date(year: Value, month: Value, day: Value) -> Value:
 
 
 def weekday(value: Value, style: Value | None = None) -> Value:
-    """Style 1 counts from Sunday as 1, style 2 from Monday as 1, and style 3 from Monday as 0."""
+    """Style 1 counts from Sunday, 2 from Monday, 3 from Monday as 0, and 11 to 17 from Monday to Sunday."""
     from_monday = (np.floor(value.days()) - 2) % 7
     styles = np.ones(1) if style is None else style.numbers()
-    counted = [(from_monday + 1) % 7 + 1, from_monday + 1, from_monday]
-    return number(np.select([styles == 1, styles == 2, styles == 3], counted, np.nan))
+    starts = np.select(
+        [styles == 1, np.isin(styles, (2, 3)), np.isin(styles, range(11, 18))], [6, 0, styles - 11], np.nan
+    )
+    return number((from_monday - starts) % 7 + (styles != 3))
 
 
 def hour(value: Value) -> Value:
     """The hour of the day, from 0 to 23."""
-    return number(np.round(value.days() % 1 * 86_400) // 3600 % 24)
+    return number(_seconds(value) // 3600 % 24)
+
+
+def minute(value: Value) -> Value:
+    """The minute of the hour, from 0 to 59."""
+    return number(_seconds(value) // 60 % 60)
+
+
+def _seconds(value: Value) -> Floats:
+    return np.round(value.days() % 1 * 86_400)
 
 
 def days_between(end: Value, start: Value) -> Value:

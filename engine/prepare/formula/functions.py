@@ -81,6 +81,10 @@ def _round(to_whole: Callable[[Floats], Floats], value: Value, digits: Value | N
     return number(np.sign(numbers) * to_whole(without_noise(np.abs(numbers) * scale)) / scale)
 
 
+def _to_multiple(to_whole: Callable[[Floats], Floats], value: Value, step: Value) -> Value:
+    return number(to_whole(without_noise(value.numbers() / step.numbers())) * step.numbers())
+
+
 def _log(value: Value, base: Value | None = None) -> Value:
     return number(np.log10(value.numbers()) / (1 if base is None else np.log10(base.numbers())))
 
@@ -123,7 +127,9 @@ FUNCTIONS = (
     Function("OR([A] > 0, [B] > 0)", "ИЛИ NEBO", partial(_all_or_any, 1), 1, _MANY),
     Function("NOT([A] > 0)", "НЕ NE", lambda test: truth(1 - test.truths())),
     Function(
-        "ISBLANK([A])", "ЕПУСТО JE.PRÁZDNÉ ISERROR ЕОШИБКА JE.CHYBHODN", lambda value: truth(value.gaps)
+        "ISBLANK([A])",
+        "ЕПУСТО JE.PRÁZDNÉ ISERROR ЕОШИБКА JE.CHYBHODN ISNA ЕНД JE.NEDEF",
+        lambda value: truth(value.gaps),
     ),
     Function("ISNUMBER([A])", "ЕЧИСЛО JE.ČISLO JE.ČÍSLO", lambda v: truth(~v.gaps & (v.kind != "text"))),
     Function("TRUE()", "ИСТИНА PRAVDA", lambda: truth(np.ones(1)), 0, 0),
@@ -138,6 +144,8 @@ FUNCTIONS = (
     Function("ROUND([A], 2)", "ОКРУГЛ ZAOKROUHLIT", partial(_round, lambda size: np.floor(size + 0.5)), 1, 2),
     Function("ROUNDUP([A], 2)", "ОКРУГЛВВЕРХ", partial(_round, np.ceil), 1, 2),
     Function("ROUNDDOWN([A], 2)", "ОКРУГЛВНИЗ TRUNC ОТБР USEKNOUT", partial(_round, np.floor), 1, 2),
+    Function("FLOOR([A], 10)", "ОКРВНИЗ ZAOKR.DOLŮ", partial(_to_multiple, np.floor), 2, 2),
+    Function("CEILING([A], 10)", "ОКРВВЕРХ ZAOKR.NAHORU", partial(_to_multiple, np.ceil), 2, 2),
     Function("INT([A])", "ЦЕЛОЕ CELÁ.ČÁST", _int),
     Function("MOD([A], 2)", "ОСТАТ", _plain(np.mod), 2, 2),
     Function("ABS([A])", "", _plain(np.abs)),
@@ -155,6 +163,7 @@ FUNCTIONS = (
     Function("DAY([A])", "ДЕНЬ DEN", _calendar(2)),
     Function("WEEKDAY([A], 2)", "ДЕНЬНЕД DENTÝDNE", dates.weekday, 1, 2),
     Function("HOUR([A])", "ЧАС HODINA", dates.hour),
+    Function("MINUTE([A])", "МИНУТЫ MINUTA", dates.minute),
     Function("DAYS(TODAY(), [A])", "ДНИ", dates.days_between, 2, 2),
     Function('DATEDIF([A], TODAY(), "Y")', "РАЗНДАТ", dates.whole_units_between, 3, 3),
     Function("YEARFRAC([A], TODAY())", "ДОЛЯГОДА", dates.years_between, 2, 2),
@@ -166,6 +175,8 @@ FUNCTIONS = (
     Function("UPPER([A])", "ПРОПИСН VELKÁ", lambda value: text(pc.utf8_upper(value.texts()))),
     Function("TRIM([A])", "СЖПРОБЕЛЫ PROČISTIT", texts.trim),
     Function('SEARCH("text", [A])', "ПОИСК HLEDAT", texts.search, 2, 2),
+    Function('FIND("text", [A])', "НАЙТИ NAJÍT", texts.find, 2, 2),
+    Function('SUBSTITUTE([A], "old", "new")', "ПОДСТАВИТЬ DOSADIT", texts.substitute, 3, 3),
     Function("CONCAT([A], [B])", "CONCATENATE СЦЕП СЦЕПИТЬ", concatenate, 1, _MANY),
     Function(
         "VALUE([A])", "ЗНАЧЕН HODNOTA", lambda v: number(v.spelt_numbers() if v.kind == "text" else v.data)

@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Bools, Floats
 from engine.core.errors import require
-from engine.core.limits import MAX_FORMULA_TEXT_BYTES
+from engine.core.limits import MAX_FORMULA_BYTES
 from engine.core.translation import tr
 from engine.prepare.formula.values import Value, common_length, date, number, text, truth
 from engine.tables.entries import Array, to_mask
 
 # Excel compares 15 digits, so that 0.1 + 0.2 = 0.3 holds.
 _SAME_NUMBER = 5e-16
-_SPELLINGS = {"==": "=", "!=": "<>", "−": "-"}
+_SPELLINGS = {"==": "=", "!=": "<>", "−": "-", "≤": "<=", "≥": ">=", "≠": "<>"}
 _ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -37,6 +37,8 @@ def operate(sign: str, left: Value, right: Value) -> Value:
         return number(left.days() - right.days())
     first, second = left.numbers(), right.numbers()
     result = np.where(np.isnan(first) | np.isnan(second), np.nan, _ARITHMETIC[sign](first, second))
+    if sign in "+-":  # what cancels is zero, and not the noise that is left
+        result = np.where(np.abs(result) <= _SAME_NUMBER * np.abs(first), 0, result)
     moved_date = (sign == "+" and sum(dated) == 1) or (sign == "-" and dated == (True, False))
     return date(result) if moved_date else number(result)
 
@@ -57,7 +59,7 @@ def concatenate(*values: Value) -> Value:
     size = sum(
         (pc.sum(pc.binary_length(part)).as_py() or 0) * (length if len(part) == 1 else 1) for part in parts
     )
-    require(size <= MAX_FORMULA_TEXT_BYTES, tr("The joined text would be too long."))
+    require(size <= MAX_FORMULA_BYTES, tr("The joined text would be too long."))
     return text(pc.binary_join_element_wise(*(_operand(part, length) for part in parts), ""))
 
 

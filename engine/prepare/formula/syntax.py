@@ -14,10 +14,16 @@ from engine.core.translation import tr
 if TYPE_CHECKING:
     from lark import Lark, UnexpectedInput
 
-_COLUMN = r"\[@\[(?:[^\]]|\]\])+\]\]|\[(?:[^\]]|\]\])+\]"
+# As in Excel's tables, an apostrophe escapes a sign. Paired brackets, as in [Price [EUR]], need none.
+_ESCAPED = r"[\[\]'#@]"
+_LETTER = rf"'{_ESCAPED}|'(?!{_ESCAPED})|[^\[\]']"
+_COLUMN = rf"\[(?:{_LETTER}|\[(?:{_LETTER})*\])+\]"
 _TEXT = r'"(?:[^"]|"")*"|[“„][^“”]*[“”]|«[^»]*»'
 _COLUMN_OR_TEXT = re.compile(f"{_COLUMN}|{_TEXT}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_BARE_DATE = re.compile(r"(?<![\w.])(\d{4}-\d\d-\d\d|\d\d?([./]) ?\d\d?\2 ?(19|20)\d\d)(?![\w.])")
+COMPARISONS = frozenset({"<=", ">=", "<>", "!=", "==", "=", "<", ">", "≤", "≥", "≠"})
+_JOINERS = frozenset({"AND", "OR", "И", "ИЛИ", "A", "NEBO"})
 # Operators of one rank form a flat chain, so that a long sum is not a deep tree.
 _GRAMMAR = r"""
     ?start: "="? comparison
@@ -31,7 +37,7 @@ _GRAMMAR = r"""
     ?atom: NUMBER | TEXT | COLUMN | NAME
         | OPEN comparison CLOSE -> brackets
         | NAME OPEN (comparison ("{separator}" comparison)*)? CLOSE -> call
-    COMPARE: "<=" | ">=" | "<>" | "!=" | "==" | "=" | "<" | ">"
+    COMPARE: {comparisons}
     JOIN: "&"
     SIGN: "+" | "-" | "−"
     TIMES: "*" | "/"
@@ -79,13 +85,13 @@ class Node:
 
 def uses_semicolons(formula: str) -> bool:
     """Whether a semicolon stands outside the formula's names and texts."""
-    return ";" in _COLUMN_OR_TEXT.sub("", formula)
+    return ";" in _bare(formula)
 
 
 def unfinished_name(start: str) -> str:
     """The name being typed at the end of this start of a formula, such as "[Inc" or "ROU", if any."""
-    found = re.search(r'["“„«].*|\[.*|(?<![\w.])[^\W\d][\w.]*$', _COLUMN_OR_TEXT.sub(" ", start), re.DOTALL)
-    return "" if found is None or found[0][0] in '"“„«' else found[0]
+    found = re.search(r'["“„«].*|\[.*|(?<![\w.])[^\W\d][\w.]*$', _bare(start), re.DOTALL)
+    return "" if found is None or found[0][0] in '"“„«' else start[found.start() :]
 
 
 def parse(formula: str, decimal_comma: bool) -> Node:
@@ -100,6 +106,8 @@ def parse(formula: str, decimal_comma: bool) -> Node:
         raise FormulaError(message, MAX_FORMULA_LENGTH, len(formula))
     if not formula.strip("= \t\r\n"):
         raise FormulaError(tr("The formula is empty."), 0, len(formula))
+    if day := _BARE_DATE.search(_bare(formula)):  # it would be worked out as a difference or a quotient
+        raise FormulaError(tr("Write a date as in DATE(2024, 1, 31)."), *day.span())
     try:
         return _node(_parser(decimal_comma).parse(formula), 0)
     except UnexpectedInput as error:
@@ -122,7 +130,10 @@ def refuse_thousands(tree: Node) -> None:
 
 def reference(name: str) -> str:
     """A column's name as a formula writes it."""
-    return f"[{name.replace(']', ']]')}]"
+    plain = f"[{name}]"
+    if re.fullmatch(_COLUMN, plain) and _name_in(plain) == name:
+        return plain
+    return "[{}]".format(re.sub(_ESCAPED, r"'\g<0>", name))
 
 
 def literal(text: str) -> str:
@@ -130,12 +141,25 @@ def literal(text: str) -> str:
     return '"{}"'.format(text.replace('"', '""'))
 
 
+def _name_in(written: str) -> str:
+    name = written[3:-2] if written.startswith("[@[") and written.endswith("]]") else written[1:-1]
+    return re.sub(f"'({_ESCAPED})", r"\1", name)
+
+
+def _bare(formula: str) -> str:
+    """The formula with spaces in the place of its names and texts."""
+    return _COLUMN_OR_TEXT.sub(lambda found: " " * len(found[0]), formula)
+
+
 @cache
 def _parser(decimal_comma: bool) -> "Lark":
     from lark import Lark
 
     separator, mark = (";", "[.,]") if decimal_comma else (",", r"\.")
-    grammar = _GRAMMAR.format(separator=separator, mark=mark, text=_TEXT, column=_COLUMN)
+    comparisons = " | ".join(map(literal, sorted(COMPARISONS)))
+    grammar = _GRAMMAR.format(
+        separator=separator, mark=mark, text=_TEXT, column=_COLUMN, comparisons=comparisons
+    )
     return Lark(grammar, parser="lalr")
 
 
@@ -172,16 +196,14 @@ def _leaf(token: Any) -> Node:
     if form == "text":
         word = word[1:-1].replace('""', '"')
     elif form == "column":
-        word = (word[3:-2] if word.startswith("[@[") and word.endswith("]]") else word[1:-1]).replace(
-            "]]", "]"
-        )
+        word = _name_in(word)
     return Node(form, word, token.start_pos, token.end_pos)
 
 
 def _explained(error: "UnexpectedInput", formula: str) -> FormulaError:
     token = getattr(error, "token", None)
     if token is not None and token.type == "$END":
-        bare, end = _COLUMN_OR_TEXT.sub("", formula), len(formula.rstrip())
+        bare, end = _bare(formula), len(formula.rstrip())
         if bare.count("(") > bare.count(")"):
             return FormulaError(tr("A closing bracket is missing."), end - 1, end)
         return FormulaError(tr("The formula ends too soon."), end - 1, end)
@@ -193,7 +215,7 @@ def _explained(error: "UnexpectedInput", formula: str) -> FormulaError:
         return FormulaError(tr("This text has no closing quotation mark."), start, len(formula))
     if found == "'":
         return FormulaError(tr('Put text in double quotation marks, as in "Prague".'), start, start + 1)
-    if found.upper() in ("AND", "OR"):
+    if found.upper() in _JOINERS:
         message = tr("Put {name} before its tests, as in {name}([A] > 1, [B] > 2).", name=found.upper())
     else:
         message = tr("“{found}” is not expected here.", found=found)

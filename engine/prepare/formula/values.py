@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -35,11 +36,13 @@ class Value:
 
     `data` is Arrow text with null for a gap, or else floats with NaN for a gap: 1 and 0 for truths, and
     Excel's day numbers for dates. `ranks` gives the ranks of a column of ordered answers, or None.
+    `digits` gives a column of numbers as its file wrote them, if they are codes such as 007.
     """
 
     kind: ValueKind
     data: Array
     ranks: Callable[[], Floats | None] = lambda: None
+    digits: Callable[[], Array | None] = lambda: None
 
     def __len__(self) -> int:
         return len(self.data)
@@ -85,7 +88,8 @@ class Value:
             return self.data
         if self.kind == "truth":
             return as_text(pa.array(self.data == 1, mask=self.gaps))
-        return text_of(self.as_column("", len(self)))
+        digits = self.digits()
+        return text_of(self.as_column("", len(self))) if digits is None else digits
 
     def keys(self) -> Array:
         """The texts in the form by which they are compared."""
@@ -131,10 +135,15 @@ def text(texts: Array) -> Value:
 def value_of(column: Column) -> Value:
     """The column as a formula sees it."""
     if column.kind == "number":
-        return Value("number", column.numbers)
+        return Value("number", column.numbers, digits=partial(_digits_of, column))
     if column.kind == "date":
         return date(column.numbers / DAY + SERIAL_OF_1970)
     return BLANK if column.kind == "empty" else Value("text", text_of(column))
+
+
+def _digits_of(column: Column) -> Array | None:
+    written = text_of(column)
+    return written if pc.all(pc.ascii_is_decimal(written)).as_py() else None
 
 
 def on_calendar(days: Floats) -> Floats:

@@ -61,6 +61,11 @@ def values_of(formula, table=TABLE):
         ('HOUR("2024-01-01 13:00")', 13),
         ('SEARCH("ск","Москва")', 3),
         ("IF(FALSE,1)", 0),
+        ("1-0.9-0.1=0", 1),
+        ("(2≥2)+(1≠2)", 2),
+        ("WEEKDAY(DATE(2024,1,1),3)+WEEKDAY(DATE(2024,1,1),16)", 3),
+        ("FLOOR(0.3,0.1)+CEILING(-12,5)", -9.7),
+        ("ОКРУГЛ((3.14159),2)", 3.14),
         ("1/0", GAP),
         ("LN(0)", GAP),
         ("SQRT(-1)", GAP),
@@ -89,8 +94,8 @@ def test_constants_come_out_as_in_excel(formula, expected):
         ("AVERAGE([Wine], [Meat])", [20, 0, 5, 2.5]),
         ("MIN([Wine], [Meat])", [10, 0, 5, 1]),
         ("IFERROR([Wine] / [Meat], 0) > 0", [1, 0, 0, 1]),
-        ("ROUND([Income [EUR]]], 0)", [2, 3, -3, 3]),
-        ("ROUND([Income [EUR]]], 2)", [1.5, 2.5, -2.5, 2.68]),
+        ("ROUND([Income [EUR]], 0)", [2, 3, -3, 3]),
+        ("ROUND([@[Income '[EUR']]], 2)", [1.5, 2.5, -2.5, 2.68]),
         ("ISBLANK([Wine])", [0, 0, 1, 0]),
         ('[Wine] = ""', [0, 0, 1, 0]),
         ('[City] <> ""', [1, 1, 0, 1]),
@@ -103,6 +108,12 @@ def test_constants_come_out_as_in_excel(formula, expected):
         ('IFS([Meat] < 1, "none", [Meat] < 10, "some", TRUE, "much")', ["much", "none", "some", "some"]),
         ('SWITCH([City], "Praha", 1, "Brno", 2, 0)', [1, 2, 0, 0]),
         ('UPPER(LEFT([City], 2)) & "-" & [Meat]', ["PR-30", "BR-0", "-5", "МО-1"]),
+        ("[Income [EUR]] * [Meat]", [45, 0, -12.5, 2.675]),
+        ('LEFT([City], SEARCH("a", [City]) - 1)', ["Pr", "", "", ""]),
+        ("RIGHT(TRIM([City]), LEN([Meat]) + 1)", ["aha", "no", "", "ва"]),
+        ("MID([City], [Wine] - 1, 2)", ["", "", "", "ск"]),
+        ('SUBSTITUTE([City], "a", "")', ["Prh", "brno ", "", "Москва"]),
+        ('FIND("P", [City]) & FIND("B", [City])', ["1", "", "", ""]),
         ("YEAR([Born])", [2000, 1990, GAP, 1969]),
         ('DATEDIF([Born], TODAY(), "y")', [24, 33, GAP, 54]),
         ("TODAY() - [Born]", [8767, 12418, GAP, 19784]),
@@ -134,6 +145,12 @@ def test_columns_are_worked_out_row_by_row(formula, expected):
         ("[Wine] < 200,000", "200,000", "200000"),
         ('[Born] > "1/2/2000"', '[Born] > "1/2/2000"', "two ways"),
         ("[Wine] > 1 AND [Meat] > 1", "AND", "before its tests"),
+        ("[Wine] > 1 И [Meat] > 1", "И", "before its tests"),
+        ("[Born] > 2000-01-31", "2000-01-31", "DATE("),
+        ("[Born] > 1/2/2000", "1/2/2000", "DATE("),
+        ("[Born] > 31.01.2000", "31.01.2000", "DATE("),
+        ("IF(1 < [Wine] < 5, 1, 0)", "1 < [Wine] < 5", "two values at a time"),
+        ("ОКРУГЛ([Wine] * 1,2)", "1,2", "one number or two"),
         ('__import__("os")', "__import__", "no function"),
     ],
 )
@@ -158,7 +175,10 @@ def test_a_long_sum_and_the_deepest_nesting_are_within_the_limits():
     assert values_of("ABS(" * 64 + "[Meat]" + ")" * 64)[0] == 30
 
 
-@pytest.mark.parametrize("text", ['say "no"', "a]b", "[x]", "@home", "1;2,3"])
+@pytest.mark.parametrize(
+    "text",
+    ['say "no"', "a]b", "[x]", "@home", "1;2,3", "a [b] c", "@[x]", "5'", "it's '#1", "[[x]]", "2024-01-31"],
+)
 def test_any_name_and_text_can_be_written(text):
     table = prepare(TABLE, [NewColumn(text, literal(text))]).table
     assert values_of(f"CONCAT({reference(text)}, 1)", table)[0] == f"{text}1"
@@ -174,3 +194,18 @@ def test_the_first_run_stores_the_date_and_the_ranks():
     [step] = prepare(TABLE, [NewColumn("New", "YEAR(TODAY()) + [Answer]")]).steps
     assert step.today == datetime.date.today()
     assert prepare(TABLE.take([0]), [step]).table.column("New").numbers[0] == step.today.year + 3
+
+
+def test_a_code_keeps_its_zeros_as_text():
+    assert values_of("LEFT([Code], 2)", read_pasted("Code\tSum\n007\t1\n012\t2\n113\t3\n")) == [
+        "00",
+        "01",
+        "11",
+    ]
+
+
+def test_arguments_that_would_fill_the_memory_are_refused(monkeypatch):
+    monkeypatch.setattr("engine.prepare.formula.evaluate.MAX_FORMULA_BYTES", 1000)
+    assert values_of(f"SUM({', '.join(['[Meat]'] * 99)})")[0] == 2970
+    with pytest.raises(StepError, match="too much memory"):
+        column_of(f"SUM({', '.join(['-[Meat]'] * 99)})")
