@@ -98,6 +98,7 @@ def _style_sheet(colours: Ink) -> str:
             background: {selection}; color: white; padding: 6px 18px;
             border: 2px solid {selection}; border-radius: 5px;
         }}
+        QPushButton[look="primary"]:disabled {{ background: palette(mid); border-color: palette(mid); }}
         QPushButton[look="primary"]:focus, QPushButton[look="primary"]:hover {{
             border-color: {colours.text};
         }}

@@ -104,17 +104,24 @@ class LessonDialog(QDialog):
             button(tr("&Start again"), self._start_again, "restart"),
             *(self.learning, self.rate, self.conscience),
             None,
-            button(tr("Close"), self.reject),
         )
         tables = column(weights_tools, (self.weights, 2), rows_tools, (self.rows, 7))
         self.weights.setMinimumHeight(110)
-        self._body = panel(column((row((tables, 1), (self.working, 1)), 1), controls))
-        self.setLayout(column(row(self.source, (self._about, 1)), (self._body, 1), margin=SPACING + 2))
+        self._body, self._controls = panel(row((tables, 1), (self.working, 1))), panel(controls)
+        top, bottom = (
+            row(self.source, (self._about, 1)),
+            row((self._controls, 1), button(tr("Close"), self.reject)),
+        )
+        self.setLayout(column(top, (self._body, 1), bottom, margin=SPACING + 2))
+
+    def _allow_work(self, allowed: bool) -> None:
+        for part in (self._body, self._controls):
+            part.setEnabled(allowed)
 
     def _connect(self) -> None:
         self.source.changed.connect(self._open_source)
         self._player.timeout.connect(self._present)
-        self._lane.busy_changed.connect(lambda busy: self._body.setEnabled(not busy and bool(self.lesson)))
+        self._lane.busy_changed.connect(lambda busy: self._allow_work(not busy and bool(self.lesson)))
         self.weights.vectors_model.edited.connect(self._edit_weights)
         self.rows.vectors_model.edited.connect(self._edit_rows)
         for view, loader in ((self.weights, with_weights), (self.rows, with_rows)):
@@ -138,7 +145,7 @@ class LessonDialog(QDialog):
             self.rate.set_value(lesson.rate)
             self.conscience.set_value(lesson.conscience)
             self._begin(lesson, 0)
-            self._body.setEnabled(True)
+            self._allow_work(True)
 
         self.lesson = None
         self._about.setText(tr("Working…"))

@@ -69,16 +69,26 @@ class PlaneSketch(Sketch):
             painter.setPen(QPen(colour, 1))
             painter.drawPolyline(polygon(trail[np.append(True, np.diff(trail, axis=0).any(axis=1))]))
         painter.setPen(QPen(QColor(ink().text), 1.5))
+        captions: list[QRectF] = []
+        backing = QColor(ink().paper)
+        backing.setAlphaF(0.7)
         for trail, colour, name in zip(trails, colours, neuron_names(self._lesson), strict=True):
             square = QRectF(0, 0, _NEURON_SIDE, _NEURON_SIDE)
             square.moveCenter(QPointF(*trail[-1]))
             painter.setBrush(colour)
             painter.drawRect(square)
-            width = painter.fontMetrics().horizontalAdvance(name)
-            fits = square.right() + width < area.right()
-            painter.drawText(
-                square.bottomRight() + QPointF(4 if fits else -width - _NEURON_SIDE - 4, -1), name
+            caption = QRectF(
+                0, 0, painter.fontMetrics().horizontalAdvance(name) + 6, painter.fontMetrics().height()
             )
+            caption.moveCenter(square.center())
+            caption.moveLeft(square.right() + 2)
+            if caption.right() > area.right():
+                caption.moveRight(square.left() - 2)
+            # Where names would overprint, the colour tells the neuron.
+            if not any(map(caption.intersects, captions)):
+                captions.append(caption)
+                painter.fillRect(caption, backing)
+                painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, name)
         if self._shown is not None:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(*rows[self._shown]), _RING_RADIUS, _RING_RADIUS)

@@ -137,3 +137,17 @@ def test_a_trained_network_has_no_u_matrix_and_can_be_stepped_through(app, kind,
     assert len(shown(dialog.rows)) == analysis.table.n_rows
     press(dialog, "Present the row")
     assert "goes to" in working(dialog) and app.analysis is analysis
+
+
+def test_a_network_too_large_to_step_through_says_so_and_can_be_closed(app):
+    app.load(IRISES)
+    page = app.go_to("Map")
+    page.kind.set_value("layer")
+    page.neurons.set_value(40)
+    app.run()
+    app.act("Networks step by step")
+    dialog = opened(app)
+    assert any("too many neurons" in text.text() for text in dialog.findChildren(QLabel))
+    assert not dialog.play_button.isEnabled()
+    press(dialog, "Close")
+    assert not app.dialogs(LessonDialog)
