@@ -51,7 +51,8 @@ def _czech(stem: str, middle: str = "") -> str:
         {{rozhodně,zcela,naprosto,vůbec,určitě,úplně,silně,zásadně,velmi}} ne{stem}
         ne{stem}
         {{spíše,spíš,částečně}} ne{stem}
-        ani {stem} ani ne{stem}|neutrální|neutrálně|ani ano ani ne|tak napůl|napůl|ani tak ani tak|{middle}
+        ani {stem} ani ne{stem}|neutrální|neutrálně|ani ano ani ne|tak napůl|napůl|ani tak ani tak
+            |nemám vyhraněný názor|{middle}
         částečně {stem}
         {{spíše,spíš,celkem,docela}} {stem}
         {stem}
@@ -90,9 +91,9 @@ SCALES = (
     """
     definitely {not,no}|certainly not|{точно,определенно,безусловно,однозначно} нет|{rozhodně,určitě} ne
     no|нет|ne
-    probably {not,no}|rather not|скорее нет|{spíše,spíš,asi} ne
+    probably {not,no}|rather not|скорее нет{, чем да}|{spíše,spíš,asi} ne
     maybe|possibly|might or might not|возможно|может быть|ни да ни нет|možná|ani ano ani ne
-    probably|probably yes|rather yes|скорее да|{spíše,spíš,asi} ano
+    probably|probably yes|rather yes|скорее да{, чем нет}|{spíše,spíš,asi} ano
     yes|да|ano
     definitely|definitely yes|certainly|{точно,определенно,безусловно,однозначно} да|{rozhodně,určitě} ano
     """,
@@ -189,11 +190,20 @@ NO_ANSWER = """
     не знаю|затрудн{яюсь,ился,илась,яется} {ответить,с ответом}|затрудняюсь|трудно сказать
         |нет ответа|без ответа
     отказ|отказ от ответа|не применимо|неприменимо|не указано|нет мнения|не могу сказать|з о
-    nevím|neví|{nedokážu,nedokáži,nemohu,nemůžu,neumím} {posoudit,říct,říci,odpovědět}|bez odpovědi
-        |nemám názor
+    nevím|neví|{nedokážu,nedokáži,nedovedu,nemohu,nemůžu,neumím} {posoudit,říct,říci,odpovědět}
+        |bez odpovědi|nemám názor
     nechci {odpovědět,odpovídat,uvést}|netýká se|netýká se mě|neuvedeno|odmítl|těžko říct
 """
 
 # Words that make a range open at its lower or its upper end.
 BELOW = "under|below|less|fewer|younger|up to|до|менее|меньше|младше|моложе|ниже|do|pod|méně|mladší"
 ABOVE = "over|above|more|older|plus|от|более|больше|старше|свыше|выше|od|nad|více|víc|přes|starší"
+# Patterns for the units of time, by their minutes. Twelve months make exactly a year.
+MINUTES = {
+    r"min(?:ute|ut[ay]?)?s?|мин(?:ут[аы]?)?": 1,
+    r"hours?|час(?:а|ов)?|hodin[auy]?": 60,
+    r"days?|день|дн(?:я|ей)|den(?:ně)?|dn[íyeů]": 1440,
+    r"weeks?|недел[яиью]|týd(?:en|n[yůeuě])": 7 * 1440,
+    r"months?|мес(?:яц(?:а|ев)?)?|měsí(?:c[eů]?|čně)": 30 * 1440,
+    r"years?|года?|лет|ro(?:k[ayuů]?|čně)|let": 360 * 1440,
+}

@@ -7,13 +7,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from engine.tables.parse.scale_words import ABOVE, BELOW, NO_ANSWER, SCALES
+from engine.tables.parse.scale_words import ABOVE, BELOW, MINUTES, NO_ANSWER, SCALES
 
 _LEAST_POINTS = 3
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _NUMBERED = re.compile(r"\(?([-+]?\d{1,2})(?:\s*[-–—=:.)(]\s*|\s+)([^\W\d_].*)|\(?([-+]?\d{1,2})[.)]?")
 _NUMBERED_AT_END = re.compile(r"([^\W\d_]\D*)\(([-+]?\d{1,2})\)")
 _AMOUNT = re.compile(r"(\d+(?:[ ,.]\d{3}(?!\d))*)([.,]\d+)?\s*(k\b|m\b|тыс|млн|tis|mil)?")
+_TIME = re.compile(rf"\b(?:{'|'.join(f'({unit})' for unit in MINUTES)})\b")
+# "Less than a year" is "less than 1 year".
+_ONE_UNSAID = re.compile(
+    rf"\b(than|under|over|менее|меньше|до|более|больше|než|do) (?:an? )?(?={_TIME.pattern})"
+)
 _FACTORS = {"": 1, "k": 1e3, "тыс": 1e3, "tis": 1e3, "m": 1e6, "млн": 1e6, "mil": 1e6}
 _BETWEEN = re.compile(r"[-–—]|\b(to|and|до|az|do)\b")
 
@@ -104,7 +109,10 @@ def _places_of_labels(answers: Sequence[str]) -> Sequence[float] | None:
 
 def _places_of_ranges(answers: Sequence[str]) -> Sequence[float] | None:
     """Ranges must not overlap, which tells them from codes such as 10-234."""
-    ranges = [found for answer in answers if (found := _range(answer)) is not None]
+    texts = [unicodedata.normalize("NFKC", answer).casefold().replace("až", "az") for answer in answers]
+    texts = [_ONE_UNSAID.sub(r"\1 1 ", text) for text in texts]
+    timed = all(_TIME.search(text) for text in texts if _AMOUNT.search(text))
+    ranges = [found for text in texts if (found := _range(text, timed)) is not None]
     if len(ranges) < len(answers) or all(low == high for low, high in ranges):
         return None
     rising = sorted(ranges)
@@ -118,12 +126,26 @@ def _open_end(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b({'|'.join(_wordings(words))})\b")
 
 
-def _range(answer: str) -> tuple[float, float] | None:
-    text = unicodedata.normalize("NFKC", answer).casefold().replace("až", "az")
+def _time_factor(after: str) -> float:
+    """What the text after a number makes of it: " years" multiplies it, and " times a week" divides it."""
+    unit = _TIME.search(after)
+    if unit is None or unit.lastindex is None:
+        return 1
+    minutes = list(MINUTES.values())[unit.lastindex - 1]
+    is_rate = re.search(r"\b(times?|a|per|в|za|krát)\b|x|/|ně$", after[: unit.end()])
+    return 1 / minutes if is_rate else minutes
+
+
+def _range(text: str, timed: bool) -> tuple[float, float] | None:
+    """If the answers are `timed`, each one's own unit of time counts."""
     if re.match(r"[a-z]\d", text):  # a code such as A1-5
         return None
     found = list(_AMOUNT.finditer(text))
     amounts = [float(re.sub(r"\D", "", part[1]) + (part[2] or "").replace(",", ".")) for part in found]
+    if timed:
+        amounts = [
+            amount * _time_factor(text[part.end() :]) for amount, part in zip(amounts, found, strict=True)
+        ]
     factors = [_FACTORS[part[3] or ""] for part in found]
     if len(found) == 2 and _BETWEEN.search(text[found[0].end() : found[1].start()]):
         # In "10-20k" the k serves both ends.
