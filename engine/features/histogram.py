@@ -18,8 +18,12 @@ def _sampled_rows(length: int) -> Ints:
 
 
 def histogram(column: Column) -> Floats:
-    """Counts over the range of numbers or dates, or of the commonest categories. Empty for other kinds."""
+    """Counts over the range of numbers or dates, of ordered answers, or of the commonest categories."""
     rows = _sampled_rows(len(column))
+    if column.order:
+        return np.bincount(column.categories.codes[rows] + 1, minlength=len(column.order) + 1)[1:].astype(
+            float
+        )
     if column.kind == "category":
         return np.sort(np.bincount(column.categories.codes[rows] + 1)[1:])[::-1][:_BARS].astype(float)
     if column.kind not in ("number", "date"):

@@ -202,6 +202,9 @@ def test_a_survey_in_words_is_ranked_and_can_be_ordered_by_hand(app, tmp_path):
     _, words = survey()
     words["Seat"] = np.array(["Floor", "Stalls", "Box"])[np.arange(len(words)) % 3]
     app.load(saved(words, tmp_path / "survey.csv"))
+    roles, first = app.page.model, words.iloc[:, 0]
+    assert roles.histogram(0).tolist() == [(first == answer).sum() for answer in AGREEMENT]
+    assert roles.index(0, 2).data() == str((~first.isin(AGREEMENT)).sum())
     app.page.view.selectRow(4)
     click(app.page.order_button)
     dialog = app.dialog(OrderDialog)

@@ -8,13 +8,15 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.core.arrays import Floats
 from engine.core.formatting import count_text, exact_text
 from engine.core.translation import later
 from engine.describe import labels, reading_labels
 from engine.features.histogram import histogram
 from engine.features.roles import ColumnPlan
 from engine.features.settings import MAX_WEIGHT
-from engine.tables.table import Table
+from engine.prepare.ordering import with_order
+from engine.tables.table import Column, Table
 from gui.widgets.fields import Choice, Real
 from gui.widgets.rows import ALIGNMENT, DECORATION, DISPLAY, EDIT, FOREGROUND, RIGHT, ROOT, TOOLTIP, Index
 from gui.widgets.sketches import paint_bars
@@ -53,12 +55,19 @@ class RolesModel(QAbstractTableModel):
     def __init__(self, parent: QObject, table: Table, suggested: Sequence[ColumnPlan]) -> None:
         super().__init__(parent)
         self._columns, self._suggested, self.plans = table.columns, suggested, suggested
-        self.histogram = cache(lambda position: histogram(table.columns[position]))
+        self._ranked, self._histogram = cache(with_order), cache(histogram)
         self._swatches = {role: swatch(colour) for role, colour in _ROLE_COLOURS.items()}
 
     def show_plans(self, plans: Sequence[ColumnPlan]) -> None:
         self.plans = plans
         self.dataChanged.emit(self.index(0, 0), self.index(len(plans) - 1, REASON))
+
+    def histogram(self, position: int) -> Floats:
+        return self._histogram(self._planned(position))
+
+    def _planned(self, position: int) -> Column:
+        """The column as it is trained on: among ordered answers, "Don't know" is a gap."""
+        return self._ranked(self._columns[position], self.plans[position].order)
 
     def takes(self, position: int, setting: str) -> bool:
         """Only inputs have a weight, and only numbers among them a scaling."""
@@ -97,7 +106,7 @@ class RolesModel(QAbstractTableModel):
         return RIGHT if role == ALIGNMENT and heading == GAPS else None
 
     def _text(self, position: int, heading: int) -> str:
-        column, plan, suggested = self._columns[position], self.plans[position], self._suggested[position]
+        column, plan, suggested = self._planned(position), self.plans[position], self._suggested[position]
         if heading in _SETTINGS and not self.takes(position, _SETTINGS[heading]):
             return ""
         as_suggested = (plan.role, plan.scaling) == (suggested.role, suggested.scaling)
