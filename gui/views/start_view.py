@@ -40,6 +40,9 @@ class Example:
 
 
 EXAMPLES = (
+    Example(later("Customers"), "customers.csv", "Churn", later("1,200 made-up customers of a grocer.")),
+    Example(later("Purchases"), "purchases.csv", None, later("Made-up order lines of 310 customers.")),
+    Example(later("Survey"), "survey.csv", None, later("360 made-up commuters, who answer in words.")),
     Example(
         later("Penguins"),
         "penguins.csv",
@@ -51,8 +54,6 @@ EXAMPLES = (
         later("Irises"), "irises.csv", "Species", later("150 flowers of three species. Anderson and Fisher.")
     ),
     Example(later("Baskets"), "baskets.csv", "Shopper", later("200 made-up shopping baskets, all yes/no.")),
-    Example(later("Purchases"), "purchases.csv", None, later("Made-up order lines of 310 customers.")),
-    Example(later("Survey"), "survey.csv", None, later("360 made-up commuters, who answer in words.")),
 )
 
 
@@ -114,7 +115,7 @@ class StartView(QWidget):
             label(tr("Recent files"), "heading"), self._none_yet, (self.recent, 1), margin=2 * SPACING
         )
         lists = panel(row((panel(recent, "card"), 1), (panel(examples, "card"), 1)))
-        lists.setFixedHeight(320)
+        lists.setFixedHeight(350)
         content = panel(column(heading, drop, lists))
         content.setFixedWidth(820)
         # It scrolls, so that it never keeps the window larger than a small screen.
