@@ -12,6 +12,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.progress import Progress
 from engine.core.threads import in_threads, spans
 from engine.tables.entry_types import EntryType
+from engine.tables.time_zones import has_zone, with_offset_text
 
 Array: TypeAlias = Any  # a pyarrow Array, which has no type hints
 Entries: TypeAlias = Any  # a pyarrow ChunkedArray; an empty entry is null
@@ -123,6 +124,8 @@ def as_text(piece: Array) -> Array:
         return pc.if_else(piece, "TRUE", "FALSE")
     if pa.types.is_duration(piece.type):
         return _spelled_by_python(piece.cast(pa.duration("us"), safe=False))
+    if has_zone(piece.type):
+        return with_offset_text(piece)
     try:
         text = piece.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # Parquet's lists, records and raw bytes

@@ -14,6 +14,7 @@ from engine.core.progress import Progress
 from engine.core.translation import later, tr
 from engine.tables.entries import Array
 from engine.tables.grid import check_entries, check_size
+from engine.tables.time_zones import has_zone, on_local_clock
 
 _BATCH_ENTRIES = 1_000_000
 
@@ -46,6 +47,8 @@ def read_parquet(name: str, file: Any, max_rows: int | None, progress: Progress)
         ),
     )
     plain = pa.schema([(field.name, _plain(field.type)) for field in schema], schema.metadata)
+    for field in plain:
+        _check_zone(name, field)
     batches, n_rows = [], 0
     for batch in parquet.iter_batches(_batch_rows(len(schema))):
         progress(n_rows / max(1, about.num_rows))
@@ -56,6 +59,16 @@ def read_parquet(name: str, file: Any, max_rows: int | None, progress: Progress)
         if max_rows is not None and n_rows > max_rows:
             break
     return pa.Table.from_batches(batches, plain)
+
+
+def _check_zone(name: str, field: Any) -> None:
+    if has_zone(field.type):
+        try:
+            on_local_clock(pa.array([0], field.type))
+        except (ValueError, LookupError) as error:
+            raise UserError(
+                tr("{file} names an unknown time zone: {zone}.", file=name, zone=field.type.tz)
+            ) from error
 
 
 def _plain(arrow_type: Any) -> Any:

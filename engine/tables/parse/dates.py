@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Floats, Ints
 from engine.tables.entries import Array, Entries, matches, pieces, to_mask, to_numpy
+from engine.tables.time_zones import on_local_clock
 
 DAY = 86_400_000  # dates are held as milliseconds since 1970
 _MONTHS = (
@@ -95,9 +96,8 @@ def order_votes(text: Entries, tick: Callable[[], None]) -> Counter[bool]:
 
 def milliseconds(dates: Array) -> Floats:
     """Typed dates as milliseconds since 1970, with NaN for gaps."""
-    if getattr(dates.type, "tz", None):
-        dates = pc.local_timestamp(dates)
-    return np.asarray(to_numpy(dates.cast(pa.timestamp("ms"), safe=False).cast(pa.int64())), dtype=float)
+    local = on_local_clock(dates).cast(pa.timestamp("ms"), safe=False)
+    return np.asarray(to_numpy(local.cast(pa.int64())), dtype=float)
 
 
 def parse_dates(text: Array, day_first: bool) -> Floats:

@@ -27,6 +27,7 @@ from engine.tables.formats.export.styled_sheet import StyledSheet
 from engine.tables.formats.export.typed_entries import for_workbook
 from engine.tables.number_formats import decimals_of
 from engine.tables.table import Table, unique_name
+from engine.tables.time_zones import on_local_clock
 
 _LONGEST_TEXT = 32_767
 _FEW_ENTRIES = 30_000  # written sooner than a process starts, and too quickly to stall the window
@@ -95,9 +96,7 @@ def _excel_entries(name: str, entries: Entries) -> Entries:
         if pa.types.is_floating(entries.type) or max(extremes) < LARGEST_EXACT:
             return entries.cast(pa.string()).cast(pa.float64())  # through text, a 32-bit 0.1 stays 0.1
     elif pa.types.is_timestamp(entries.type):
-        return (pc.local_timestamp(entries) if entries.type.tz else entries).cast(
-            pa.timestamp("us"), safe=False
-        )
+        return on_local_clock(entries).cast(pa.timestamp("us"), safe=False)
     elif is_dated(entries) or pa.types.is_boolean(entries.type):
         return entries
     text = pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
