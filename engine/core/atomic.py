@@ -4,7 +4,8 @@ import errno
 import os
 import secrets
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from engine.core.errors import UserError, require
 from engine.core.translation import tr
 
 _OWNER_ONLY = 0o600
+# Seconds between tries at a file that is in use. Only Windows refuses to rename or delete one.
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0) if os.name == "nt" else ()
 
 
 def check_place(path: Path) -> None:
@@ -35,12 +38,21 @@ def replacing(path: Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("r+b") as written:
             os.fsync(written.fileno())
-        temporary.replace(target)
+        _once_free(lambda: temporary.replace(target))
     except OSError as error:
         raise UserError(_failure(error, path.name, target)) from error
     finally:
         with suppress(OSError):
-            temporary.unlink()
+            _once_free(temporary.unlink)
+
+
+def _once_free(action: Callable[[], object]) -> object:
+    """A virus scanner, a sync client or a child process that is ending holds a new file for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
 
 
 def _create_like(temporary: Path, target: Path) -> None:

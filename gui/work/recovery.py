@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -52,7 +53,8 @@ class Recovery(QObject):
         else:
             self._quiet.stop()
             self._lane.cancel()
-            self.path.unlink(missing_ok=True)
+            with suppress(OSError):  # on Windows a scanner may hold the copy, which then goes at `close`
+                self.path.unlink()
 
     def _copy(self) -> None:
         if (project := self._document.project) is not None:
