@@ -22,14 +22,16 @@ _BAR_DELAY = 0.3
 
 
 def prepare_streams() -> None:
-    """A stream that is closed or absent swallows its text, and no character makes printing fail."""
+    """Files and pipes get UTF-8, an absent stream swallows its text, and no character makes printing fail."""
     for name in ("stdin", "stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
             # This also takes the stream's number, which an output file would otherwise get.
             setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8", errors="replace"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper) and name != "stdin":
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
 
 
 def _write(stream: TextIO, text: str) -> OSError | None:
@@ -108,7 +110,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 def show_result(as_json: bool, result: Mapping[str, Any], lines: Sequence[str]) -> None:
     """Print the command's result: one JSON object, or the lines."""
     if as_json:
-        utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
+        # PowerShell reads a pipe in the console's code page, which only JSON's own escapes survive.
+        utf8 = (sys.stdout.encoding or "").lower() == "utf-8" and (os.name != "nt" or sys.stdout.isatty())
         text = json.dumps(result, ensure_ascii=not utf8, allow_nan=False)
     else:
         text = "\n".join(_printable(line.replace("\n", " ")) for line in lines)

@@ -1,5 +1,6 @@
 """The commands under streams that are closed, absent or left early, and on odd file names."""
 
+import json
 import os
 import subprocess
 import sys
@@ -46,3 +47,12 @@ def test_a_source_whose_name_is_not_utf_8(table, tmp_path):
     run("cluster", source, "-o", "out.xlsx", "--save", "p.somw", "--report", "r.html", "--json")
     assert "�.csv" in (tmp_path / "r.html").read_text(encoding="utf-8")
     assert '"rows": 60' in run("score", "p.somw", source, "-o", "scored.csv", "--json")
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    table = saved(customers(60).rename(columns={"income": "Доход"}), tmp_path / "klienti.csv")
+    command = [sys.executable, MAIN, "inspect", table]
+    assert "Доход" in subprocess.check_output(command).decode()
+    assert json.loads(subprocess.check_output([*command, "--json"]))["columns"][1]["name"] == "Доход"
+    assert "Výše" in subprocess.run([*command, "--target", "Výše"], capture_output=True).stderr.decode()
