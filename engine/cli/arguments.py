@@ -13,7 +13,7 @@ from engine.features.settings import Split
 from engine.pipeline.recipe import Recipe, load_recipe
 from engine.tables.reading import Reading
 
-_COMMANDS = ("inspect", "cluster", "score")
+_COMMANDS = ("inspect", "cluster", "score", "shortcut")
 _SEPARATORS = {
     "comma": ",",
     "semicolon": ";",
@@ -36,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
     """The parser of every command and option."""
     parser = argparse.ArgumentParser(
         prog="somwizard",
-        usage="somwizard [FILE]\n       somwizard {inspect,cluster,score} ...",
+        usage="somwizard [FILE]\n       somwizard {inspect,cluster,score,shortcut} ...",
         description=tr(
             "Cluster a spreadsheet with a Kohonen map. With no command it opens the window, "
             "on a table or a project if one is given."
@@ -65,6 +65,8 @@ def build_parser() -> argparse.ArgumentParser:
         "cluster", parents=[common], help=tr("train a map and write the clustered table")
     )
     score = commands.add_parser("score", parents=[common], help=tr("label new rows with a saved model"))
+    shortcut = commands.add_parser("shortcut", help=tr("put SOM Wizard in the desktop's menu, on Linux"))
+    shortcut.add_argument("--remove", action="store_true", help=tr("take it out again"))
     score.add_argument("project", type=Path)
     for command in (inspect, cluster, score):
         command.add_argument("table", type=Path)
