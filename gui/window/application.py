@@ -5,7 +5,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gui.widgets.theme import apply_theme
@@ -17,13 +18,31 @@ from gui.window.wizard_port import Wizards
 _SWITCH_SECONDS = 0.0001
 
 
+class Application(QApplication):
+    """Qt's application. `file_opened` passes on a file from macOS, which sends an event and no argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def make_window(wizards: Wizards) -> MainWindow:
     """Start Qt if need be, and show the main window."""
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    # Knowing the arguments, Qt drops the events that macOS sends for them too.
+    app = QApplication.instance() or Application(sys.argv)
     app.setApplicationName("SOM Wizard")
+    QApplication.setDesktopFileName("somwizard")  # by which Wayland finds the menu entry's icon
+    # A Mac has no Alt-letter shortcuts, and by default its Tab skips buttons and lists.
+    QApplication.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
     sys.setswitchinterval(_SWITCH_SECONDS)
     apply_theme()
     window = MainWindow(wizards)
+    if isinstance(app, Application):
+        app.file_opened.connect(window.opening.open_path)
     window.show()
     # The libraries' objects live for ever; scanning them in every full collection would stall the window.
     gc.freeze()

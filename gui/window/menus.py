@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, qVersion
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -37,6 +37,10 @@ _ABOUT = later(
     "Example data: the irises were measured by Edgar Anderson and published by R. A. Fisher (1936). "
     "The penguins were measured by Kristen Gorman and Palmer Station LTER (CC0). "
     "The baskets, the purchases and the survey are made up."
+)
+_QT_CREDIT = later(
+    "The window is made with Qt {version} and Qt for Python, © The Qt Company Ltd and other contributors. "
+    "They are used under the GNU Lesser General Public License, version 3."
 )
 
 
@@ -181,7 +185,10 @@ class Menus:
     def _help_menu(self, menu: QMenu) -> None:
         self._add(menu, tr("&Help on this view"), self._help, "F1", tool="help")
         self._add(menu, tr("&Tutorial"), partial(show_help, self._window, "tutorial"))
-        self._add(menu, tr("&About"), partial(inform, self._window, str(_ABOUT)))
+        self._add(menu, tr("&About"), self._about)
+
+    def _about(self) -> None:
+        inform(self._window, f"{_ABOUT}\n\n{_QT_CREDIT.filled(version=qVersion())}")
 
     def _export(self) -> None:
         self._saving.export(self._results.rows.filtered_rows)
