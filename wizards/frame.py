@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPushButton, QWidget, QWizard
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QWidget, QWizard
 
 from gui.widgets.layouts import button, column, panel
 from gui.widgets.number_box import NumberBox
@@ -29,6 +29,9 @@ class Wizard(QWizard):
         self._shown: Page | None = None
         self.setWindowTitle(title)
         self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)
+        # On Windows, Qt makes the Aero style's back arrow for every wizard, and leaves it showing.
+        for arrow in self.findChildren(QAbstractButton, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            arrow.hide()
         self.setOptions(Option.IndependentPages | Option.HaveHelpButton)
         self.setOption(Option.NoBackButtonOnStartPage, len(pages) == 1)
         self._steps = [self._step(index) for index in range(len(pages))]

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import qVersion
+from PySide6.QtWidgets import QAbstractButton
 
 from tests.samples import IRISES
 
@@ -31,3 +32,7 @@ def test_about_credits_qt(app):
     app.act("About")
     about = app.answer("OK")
     assert f"Qt {qVersion()}" in about and "Lesser General Public License" in about
+
+
+def test_a_wizard_has_no_stray_button_in_its_corner(app):
+    assert not isinstance(app.preview(IRISES).childAt(8, 8), QAbstractButton)
