@@ -56,6 +56,8 @@ def share_text(share: float | None, precise: bool = False) -> str:
         return NO_VALUE
     if 0 < share < 0.001:
         return f"<{share_text(0.001)}"
+    if 0.999 < share < 1:
+        return f">{share_text(0.999)}"
     pattern = current_locale().percent_formats[None].pattern
     if precise or 0 < share < 0.095 or 0.995 <= share < 1:
         pattern = pattern.replace("0", "0.0")

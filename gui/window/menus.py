@@ -36,7 +36,7 @@ _ABOUT = later(
     "SOM Wizard finds the clusters in a spreadsheet with a Kohonen map.\n\n"
     "Example data: the irises were measured by Edgar Anderson and published by R. A. Fisher (1936). "
     "The penguins were measured by Kristen Gorman and Palmer Station LTER (CC0). "
-    "The baskets, the purchases and the survey are made up."
+    "The other examples are made up."
 )
 _QT_CREDIT = later(
     "The window is made with Qt {version} and Qt for Python, © The Qt Company Ltd and other contributors. "

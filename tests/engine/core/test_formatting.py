@@ -42,12 +42,13 @@ def test_numbers_keep_three_digits_and_every_whole_one():
 
 
 def test_a_share_near_an_end_is_not_rounded_to_it():
-    assert [*map(share_text, (0, 0.0004, 0.031, 0.456, 0.997, 1))] == [
+    assert [*map(share_text, (0, 0.0004, 0.031, 0.456, 0.997, 0.9996, 1))] == [
         "0%",
         "<0.1%",
         "3.1%",
         "46%",
         "99.7%",
+        ">99.9%",
         "100%",
     ]
 

@@ -6,6 +6,7 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
+from engine.core.progress import unwatched
 from engine.describe.findings import findings_of
 from engine.describe.names import description, with_name
 from engine.describe.target.evaluation import evaluate
@@ -40,6 +41,15 @@ def test_the_export_has_the_users_columns_then_the_results(analysis):
     assert rows.cluster.value_counts().index.tolist() == [1, 2, 3]
     assert rows["sample"].value_counts().to_dict() == {"train": 285, "test": 15}
     assert rows.cell.equals(rows.cell_x + analysis.model.network.lattice.width * rows.cell_y)
+
+
+def test_a_clusters_centre_is_the_mean_of_its_training_rows_cells(analysis):
+    rows, network = exported(analysis), analysis.model.network
+    weights = pd.DataFrame(network.weights[analysis.placement.cells])
+    trained = rows["sample"] == "train"
+    centres = weights[trained].groupby(rows.cluster[trained]).mean().loc[rows.cluster].to_numpy()
+    [(_, coded, _)] = network.coded_passes(analysis.table, unwatched)
+    assert rows.distance_to_cluster.to_numpy() == pytest.approx(coded.distances(centres), abs=1e-3)
 
 
 def test_the_cells_are_exported_in_original_units(analysis):
