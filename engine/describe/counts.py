@@ -57,7 +57,8 @@ def count_lines(analysis: Analysis) -> list[CountLine]:
     """A line for each count that the Automatic method weighed; none if another method made the clusters."""
     if analysis.outcome.unfinished:
         return []
-    verdict, lines = analysis.verdict, []
+    verdict = analysis.verdict
+    lines: list[CountLine] = []
     before, placed = np.zeros(1), sum(cluster.rows for cluster in analysis.model.clusters)
     for facts in (facts for facts in verdict.counts if facts.count in LISTED_COUNTS):
         sources, shares = np.array(facts.sources), np.array(facts.shares)

@@ -94,7 +94,8 @@ def _correlated(series: Sequence[Floats], n_rows: int) -> Bools:
 
 def _sets(alike: Bools) -> list[Ints]:
     """Every member repeats the first itself, so a chain of neighbours, such as years, is not one set."""
-    free, sets = np.ones(len(alike), bool), []
+    free = np.ones(len(alike), bool)
+    sets: list[Ints] = []
     for position in np.flatnonzero(np.triu(alike, 1).any(axis=1)):
         if free[position]:
             free[: position + 1] = False

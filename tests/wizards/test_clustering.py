@@ -209,7 +209,7 @@ def test_a_winner_only_layer_with_each_aid(app, tmp_path, aid):
     page = app.go_to("Map")
     offered = [page.kind.model().item(position).isEnabled() for position in range(page.kind.count())]
     assert offered == [True, True, False, False]
-    assert "“x0” is not one" in page.kind.accessibleDescription()
+    assert "“x0” is not one" in page.kind.model().item(2).toolTip()
     page.kind.set_value("layer")
     page.neurons.set_value(3)
     page = app.go_to("Training")

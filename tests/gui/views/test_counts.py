@@ -1,6 +1,7 @@
 """Choosing the number of clusters, the mark on a shaky one, and the settings that change after training."""
 
 import threading
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -99,6 +100,18 @@ def test_significance_and_thresholds_change_with_no_training(trained, counts):
     click(counts.compare_button)
     settle()
     assert in_view(counts) == [3] and trained.analysis.model.network is network
+
+
+def test_a_released_project_gets_its_counts_at_a_click(app):
+    app.window.opening.open_path(Path(__file__).parents[2] / "engine/output/projects/format-1.somw")
+    settle()
+    app.open_tab("How many")
+    counts = app.results.counts
+    click(counts.compare_button)
+    if app.dialogs():
+        app.answer("Replace")
+    settle()
+    assert in_view(counts) == [len(app.analysis.model.clusters)]
 
 
 @pytest.mark.parametrize("method", ["auto", "kmeans"])
