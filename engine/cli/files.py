@@ -31,9 +31,10 @@ _GLANCED_COLUMNS = MAX_INPUTS + 250  # with room for identifiers and other infor
 def read_input(options: argparse.Namespace, recipe: Recipe, steps: Steps, to_train: bool = False) -> Table:
     """Read the command's table, with a progress bar.
 
-    A table `to_train` on is refused as soon as its first columns alone are too many inputs.
+    A table `to_train` on is refused as soon as its first columns alone are too many inputs, unless
+    steps will make another table of it.
     """
-    glanced = _GLANCED_COLUMNS if to_train and not recipe.prepare else None
+    glanced = _GLANCED_COLUMNS if to_train and not (recipe.prepare or options.per_customer) else None
     with steps.step("read", tr("Reading")) as progress:
         table = read_table(options.table, recipe.reading, progress, max_columns=glanced)
         if len(table.columns) == glanced:
