@@ -115,9 +115,9 @@ def _bucket(by: list[Column], is_data: Bools) -> tuple[Buckets, Ints, Ints]:
     require(size, tr("No line has a value in “{name}”, so there is nothing to group.", name=by[0].name))
     row_of_code = np.full(bound + 1, size, np.int32)
     row_of_code[codes[first_lines]] = np.arange(size)
-    rows = row_of_code.take(codes)
-    buckets = Buckets(np.where(is_data, rows, np.intp(size)), size)
-    return buckets, np.where(rows < size, rows, np.int32(-1)), first_lines
+    buckets = Buckets(row_of_code[counted_codes], size)
+    row_of_code[row_of_code == size] = -1
+    return buckets, row_of_code[codes], first_lines
 
 
 def _as_key(column: Column, alone: bool) -> Column:
@@ -172,7 +172,7 @@ def _shares(buckets: Buckets, column: Column, amount: Column | None, levels: tup
     places = np.array([*(place_of_key.get(category_key(level), other) for level in present), unknown])
     width = unknown + 1
     spend = np.bincount(
-        buckets.rows * width + places[codes], _spend(buckets, amount), (buckets.size + 1) * width
+        buckets.rows * np.int64(width) + places[codes], _spend(buckets, amount), (buckets.size + 1) * width
     )
     spend = np.maximum(spend.reshape(-1, width)[:-1, :unknown], 0)
     totals = spend.sum(axis=1, keepdims=True)

@@ -1,7 +1,7 @@
 """Which entries of a column are the same value, found quickly even among millions of identifiers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.progress import Progress
-from engine.core.threads import in_threads
-from engine.tables.entries import LARGEST_EXACT, Array, as_text, pieces, to_mask, to_numpy
+from engine.core.threads import in_threads, spans
+from engine.tables.entries import LARGEST_EXACT, PIECE_ROWS, Array, as_text, pieces, to_mask, to_numpy
 from engine.tables.table import Column, category_key
 
 # Text of this form has its lower case as its category key.
 _PLAIN = r"^[0-9A-Za-z]([!-~]| [!-~])*$"
 _TOO_LONG = 16  # digits, for a float to hold
+_UNCHECKED_TEXT = pc.CastOptions(pa.string(), allow_invalid_utf8=True)
 _MOST_SPARSE = 4  # unused codes cost memory
 
 
@@ -82,47 +83,53 @@ def _serial_keys(column: Column) -> Keys | None:
 
     That spares a hash table of millions, which is by far the slowest part of grouping.
     """
-    serials = column.numbers if column.kind in ("number", "date") else _serials_of_text(column)
-    if serials is None or column.missing == len(column):
+    if column.missing == len(column):
         return None
-    low, high = np.fmin.reduce(serials), np.fmax.reduce(serials)
-    if high - low > _MOST_SPARSE * len(column) or max(high, -low) >= LARGEST_EXACT:
+    first = int(column.gaps.argmin())
+    read = _serial_reader(column, first)
+    if read is None or (origin := read(slice(first, first + 1))) is None:
         return None
-    offsets = np.nan_to_num(serials - low, copy=False) if column.missing else serials - low
-    codes = offsets.astype(np.int32)
-    return Keys(codes, int(high - low) + 1) if np.array_equal(codes, offsets) else None
+    codes, reach = np.empty(len(column), np.int32), _MOST_SPARSE * len(column)
+
+    def fill(rows: slice) -> bool:
+        """Piece by piece, since fresh memory for whole columns takes longer than the work."""
+        if (serials := read(rows)) is None:
+            return False
+        offsets = np.where(column.gaps[rows], 0, serials - origin[0])
+        codes[rows] = offsets.clip(-reach, reach)
+        return np.array_equal(codes[rows], offsets)
+
+    if abs(origin[0]) + reach >= LARGEST_EXACT or not all(in_threads(fill, spans(len(column), PIECE_ROWS))):
+        return None
+    codes -= codes.min()
+    return Keys(codes, int(codes.max()) + 1)
 
 
-def _serials_of_text(column: Column) -> Floats | None:
-    """The numbers of entries that all are one prefix and digits, written alike; otherwise None."""
-    [first] = column.texts([int(column.gaps.argmin())]) if len(column) else [""]
-    if column.entries.type != pa.string() or not (found := re.fullmatch(r"([!-/:-~]*)[0-9]+", first)):
+def _serial_reader(column: Column, first: int) -> Callable[[slice], Floats | None] | None:
+    """It gives some rows' numbers, or None unless all have the `first` one's prefix and then digits."""
+    if column.kind in ("number", "date"):
+        return lambda rows: column.numbers[rows]
+    found = re.fullmatch(r"([!-/:-~]*)[0-9]+", column.texts([first])[0])
+    if column.entries.type != pa.string() or not found:
         return None
-    prefix, serials = found[1], np.empty(len(column))
+    prefix = found[1]
+    start = slice(first, first + PIECE_ROWS)
+    width = pc.min(pc.binary_length(column.entries[start].filter(~column.gaps[start]))).as_py() - len(prefix)
 
-    def fill(part: tuple[slice, Array]) -> tuple[int, int, bool] | None:
-        """The least and the most digits, and whether any number has a leading zero."""
-        rows, text = part
+    def read(rows: slice) -> Floats | None:
+        text = column.entries[rows]
         text = pc.if_else(column.gaps[rows], None, text) if column.missing else text
-        digits = pc.binary_slice(text.view(pa.binary()), len(prefix), len(prefix) + _TOO_LONG).view(
-            pa.string()
-        )
+        digits = pc.binary_slice(text.cast(pa.binary()), len(prefix), len(prefix) + _TOO_LONG)
+        digits = digits.cast(options=_UNCHECKED_TEXT)
         tests = (pc.starts_with(text, prefix), pc.ascii_is_decimal(digits))
         if not all(pc.all(test, min_count=0).as_py() for test in tests):
             return None
-        serials[rows] = to_numpy(digits.cast(pa.float64()))
-        widths = pc.min_max(pc.binary_length(digits)).as_py()
-        return widths["min"], widths["max"], bool(pc.any(pc.starts_with(digits, "0")).as_py())
+        # C01 and C1 are two customers, so zeros may only pad a number to the least width.
+        widths = pc.binary_length(digits)
+        odd = pc.or_(pc.less(widths, width), pc.and_(pc.starts_with(digits, "0"), pc.greater(widths, width)))
+        return None if pc.any(odd).as_py() else to_numpy(digits.cast(pa.int64()))
 
-    forms = []
-    for form in in_threads(fill, pieces(column.entries)):
-        if form is None:
-            return None
-        forms.append(form)
-    # C01 and C1 are two customers.
-    widths = {width for least, most, _ in forms for width in (least, most) if width}
-    alike = len(widths) == 1 or not any(padded for *_, padded in forms)
-    return serials if alike and _TOO_LONG not in widths else None
+    return read if width < _TOO_LONG else None
 
 
 def _hashed_keys(column: Column) -> Keys:

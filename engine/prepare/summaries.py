@@ -7,11 +7,13 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import require
+from engine.core.threads import spans
 from engine.core.translation import tr
 from engine.prepare.columns import date_column
 from engine.prepare.formula.values import without_noise
 from engine.prepare.keys import keys_of
 from engine.prepare.steps import Statistic
+from engine.tables.entries import PIECE_ROWS
 from engine.tables.notation import PLAIN
 from engine.tables.table import Column, number_column
 
@@ -36,12 +38,17 @@ class Buckets:
     def total(self, column: Column) -> Floats:
         """The sum of the values that are there; a gap if none is."""
         numbers = np.nan_to_num(column.numbers) if column.missing else column.numbers
-        totals: Floats = np.bincount(self.rows, numbers, self.size + 1)[:-1].astype(np.float64)
+        totals = self._sums(numbers)
         # Purchases and returns that cancel leave rounding noise in place of zero.
         if (numbers < 0).any():
-            totals[np.abs(totals) < 1e-12 * np.bincount(self.rows, np.abs(numbers), self.size + 1)[:-1]] = 0
+            totals[np.abs(totals) < 1e-12 * self._sums(np.abs(numbers))] = 0
         totals = without_noise(totals)
         return np.where(self.count(~column.gaps) > 0, totals, np.nan) if column.missing else totals
+
+    def _sums(self, numbers: Floats) -> Floats:
+        sums = np.zeros(self.size + 1)
+        np.add.at(sums, self.rows, numbers)  # bincount would first copy both arrays
+        return sums[:-1]
 
     def extreme(self, pick: np.ufunc, numbers: Floats) -> Floats:
         """`pick` is np.fmin or np.fmax."""
@@ -52,13 +59,16 @@ class Buckets:
     def distinct(self, column: Column) -> Ints:
         """How many different values each row has. Every gap counts as a value of its own."""
         codes, bound = keys_of(column)
-        owner = np.full(bound + 1, self.size, self.rows.dtype)
-        owner[codes] = self.rows
+        owner, parts = np.full(bound + 1, self.size, np.int32), spans(len(codes), PIECE_ROWS)
+        for part in parts:
+            owner[codes[part]] = self.rows[part]
         # An order nearly always has one customer, so only the exceptions need sorting.
-        others = (owner[codes] != self.rows) & ~column.gaps
+        others = np.concatenate([owner.take(codes[part]) != self.rows[part] for part in parts]) & ~column.gaps
         pairs = np.unique(self.rows[others].astype(np.int64) * bound + codes[others])
-        rows = np.concatenate([owner[:-1], pairs // max(bound, 1), self.rows[column.gaps]])
-        return np.bincount(rows, minlength=self.size + 1)[:-1]
+        counts = np.zeros(self.size + 1, np.int64)
+        for rows in (owner[:-1], pairs // max(bound, 1), self.rows[column.gaps]):
+            np.add.at(counts, rows, 1)
+        return counts[:-1]
 
     def commonest_lines(self, column: Column) -> Ints:
         """For each row, a line that holds its commonest value; of equally common ones, the first met."""

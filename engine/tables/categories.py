@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.tables.entries import Entries, as_text, pieces, to_numpy
+from engine.core.threads import in_threads
+from engine.tables.entries import Array, Entries, as_text, pieces, to_numpy
 
 INVISIBLE = "\0\u00ad\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
@@ -21,6 +22,20 @@ class Categories(NamedTuple):
 
     codes: NDArray[np.int32]  # -1 for a gap
     levels: tuple[str, ...]
+
+
+class _Spellings(NamedTuple):
+    """One piece's different texts, how many of its filled rows have each, and which one each row has."""
+
+    texts: Array
+    counts: Ints
+    of_row: Ints
+
+    @classmethod
+    def of(cls, piece: Array, gaps: Bools) -> "_Spellings":
+        coded = as_text(piece).dictionary_encode(null_encoding="encode")
+        of_row = to_numpy(coded.indices)
+        return cls(coded.dictionary, np.bincount(of_row[~gaps], minlength=len(coded.dictionary)), of_row)
 
 
 def tidy(text: str) -> str:
@@ -38,10 +53,11 @@ def category_key(text: str) -> str:
 
 def categories_of_text(entries: Entries, gaps: Bools) -> Categories:
     """Levels in natural order, each in its commonest spelling."""
-    text = pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
-    coded = text.dictionary_encode(null_encoding="encode").combine_chunks()
-    distinct, spelling_of_row = coded.dictionary, to_numpy(coded.indices)
-    counts = np.bincount(spelling_of_row[~gaps], minlength=len(distinct))
+    parts = list(in_threads(lambda part: _Spellings.of(part[1], gaps[part[0]]), pieces(entries)))
+    merged = pa.concat_arrays([pa.array([], pa.string()), *(part.texts for part in parts)])
+    merged = merged.dictionary_encode(null_encoding="encode")
+    distinct, places = merged.dictionary, to_numpy(merged.indices)
+    counts = np.bincount(places, np.concatenate([[], *(part.counts for part in parts)]), len(distinct))
     spellings = [tidy(spelling or "") for spelling in distinct.to_pylist()]
     keys = [category_key(spelling) for spelling in spellings]
     shown: dict[str, str] = {}
@@ -49,7 +65,11 @@ def categories_of_text(entries: Entries, gaps: Bools) -> Categories:
         shown.setdefault(keys[index], spellings[index])
     met = list(shown)
     code_of_key = {met[index]: code for code, index in enumerate(_order([_padded(key) for key in met], met))}
-    codes = np.array([code_of_key.get(key, -1) for key in keys], dtype=np.int32)[spelling_of_row]
+    code_of_place = np.array([code_of_key.get(key, -1) for key in keys], dtype=np.int32)[places]
+    codes, start = np.empty(len(entries), np.int32), 0
+    for (rows, _), part in zip(pieces(entries), parts, strict=True):
+        codes[rows] = code_of_place[start:].take(part.of_row)
+        start += len(part.texts)
     codes[gaps] = -1
     return Categories(codes, tuple(shown[key] for key in code_of_key))
 
@@ -64,7 +84,7 @@ def categories_of_values(values: Floats, dates: bool) -> Categories:
     return Categories(codes, tuple(text.removesuffix(" 00:00:00") for text in as_text(distinct).to_pylist()))
 
 
-def _order(first: Ints | list[str], then: list[str]) -> list[int]:
+def _order(first: Floats | list[str], then: list[str]) -> list[int]:
     """Sorted in Arrow, since Python's sort would hold the GIL throughout."""
     if not then:
         return []

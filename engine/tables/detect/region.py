@@ -168,7 +168,7 @@ def _join_parts(
     joined = headers_of_joined_files(grid, head, top_row, body) if len(header.rows) == 1 else {}
     same = [repeats_of(judged, row, body, tick) for row in header.rows]
     repeats = np.unique(np.concatenate([*same, np.array(list(joined), dtype=int)]))
-    rows = body[~np.isin(body, repeats)]
+    rows = _without(body, repeats)
     between, end = notes_between(judged, head, head.rows[: header.start], rows, repeats)
     end = start_of_other_table(judged, head, header.names, rows[:end])
     last = rows[end - 1] if end else -1
@@ -177,12 +177,16 @@ def _join_parts(
         last, joined = other - 1, {at: row for at, row in joined.items() if at < other}
     reordered = np.array(follow_headers(grid, top_row, joined) if joined else [], dtype=int)
     is_whole = not len(rows) or last == rows[-1]
-    return rows[(rows <= last) & ~np.isin(rows, between)], {
+    return _without(rows[: np.searchsorted(rows, last, "right")], between), {
         RowNote.NOTES_BETWEEN: between[between <= last],
         RowNote.REPEATS: np.setdiff1d(repeats if is_whole else repeats[repeats <= last], reordered),
         RowNote.REORDERED: reordered,
         RowNote.OTHER_TABLE: body[:0] if is_whole else body[body > last],
     }
+
+
+def _without(rows: Ints, others: Ints) -> Ints:
+    return rows[~np.isin(rows, others)] if len(others) else rows
 
 
 def _header_place(head: FirstRows, reading: Reading) -> tuple[int, int]:

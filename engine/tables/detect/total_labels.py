@@ -8,7 +8,17 @@ import pyarrow as pa
 
 from engine.core.arrays import Bools, Ints
 from engine.tables.column import Column
-from engine.tables.entries import Array, as_text, is_numeric, matches, pieces, raw_bytes, take, where_watched
+from engine.tables.entries import (
+    Array,
+    all_end_in_digits,
+    as_text,
+    is_numeric,
+    matches,
+    pieces,
+    raw_bytes,
+    take,
+    where_watched,
+)
 
 _WORDS = "(sub-?)?totals?|sum|итого?|всего|сумма|celkem|součet|úhrn(em)?|(ins)?gesamt|summe|razem|spolu"
 _FIRST_WORDS = "all|overall|σ"
@@ -105,7 +115,9 @@ def _matching(columns: list[Column], rows: Ints, pattern: str) -> Ints:
 
 
 def _is_labelled(text: Array) -> Bools:
-    # Most pieces have none of the words, and one search of all their text shows that far sooner.
-    if not matches(pa.array([raw_bytes(text)], pa.string()), f"(?i){_WORDS}|{_FIRST_WORDS}")[0]:
+    # Most pieces are identifiers, or have none of the words, which one search of all their text shows.
+    raw = raw_bytes(text)
+    are_identifiers = b" " not in raw and all_end_in_digits(text)
+    if are_identifiers or not matches(pa.array([raw], pa.string()), f"(?i){_WORDS}|{_FIRST_WORDS}")[0]:
         return np.zeros(len(text), dtype=bool)
     return matches(text, _LABEL)

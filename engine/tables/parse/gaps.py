@@ -1,5 +1,7 @@
 """The words that people and programs write for "no value"."""
 
+from functools import cache
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -47,10 +49,17 @@ def gap_words_among(values: set[str]) -> frozenset[str]:
 
 def is_gap(text: Array, words: frozenset[str]) -> Bools:
     """Which entries are blank or one of these words."""
-    if all_end_in_digits(text) and not any(word[-1:].isdigit() for word in words):
+    entries, may_end_in_digits = _as_entries(words)
+    if not may_end_in_digits and all_end_in_digits(text):
         return np.zeros(len(text), dtype=bool)
     trimmed = pc.utf8_trim_whitespace(text).fill_null("")
-    return to_mask(pc.is_in(trimmed, pa.array(list(words))))
+    return to_mask(pc.is_in(trimmed, entries))
+
+
+@cache
+def _as_entries(words: frozenset[str]) -> tuple[Array, bool]:
+    """The words in Arrow, and whether any ends in a digit."""
+    return pa.array(list(words)), any(word[-1:].isdigit() for word in words)
 
 
 def without_gap_words(text: Array) -> Array:

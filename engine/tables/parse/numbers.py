@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -60,6 +60,7 @@ _CLEANERS: tuple[Callable[[Array], Array], ...] = (
 )
 
 
+@lru_cache(maxsize=1024)  # several tests ask about the same few entries
 def _standard(text: str) -> str:
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
