@@ -153,7 +153,7 @@ def _signed(table: Table, amount: str, making: tuple[Step, ...]) -> NewColumn | 
         if len(returns) == 1 and not prepare(table, making).table.column(amount).extent[0] < 0:
             name = unique_name("Net amount", (other.name for other in table.columns))
             test, value = f"{reference(column.name)} = {literal(returns[0])}", reference(amount)
-            return NewColumn(name, f"IF({test}, -{value}, {value})")
+            return NewColumn(name, f"IF({test}, -ABS({value}), {value})")
     return None
 
 

@@ -80,7 +80,8 @@ def filter_formula(column: Column, test: Test, typed: str) -> str:
         return found if test == "contains" else f"NOT({found})"
     value = Value("text", pa.array([typed.strip()]))
     if column.kind == "number":
-        return f"{name} {test} {np.format_float_positional(value.numbers()[0], trim='-')}"
+        figure = np.format_float_positional(value.numbers()[0], trim="-")
+        return f"{name} {test} {literal(typed.strip()) if ':' in typed else figure}"
     if column.kind == "date":
         day = calendar_date(value.days()[0])
         timed = bool((_first_values(column) % DAY).any())

@@ -16,8 +16,9 @@ from engine.core.formatting import shortened
 from engine.core.translation import tr
 from engine.prepare.columns import date_column, words_column
 from engine.prepare.keys import folded, text_of
-from engine.tables.entries import Array, as_text, to_mask, to_numpy
+from engine.tables.entries import Array, as_text, raw_bytes, to_mask, to_numpy
 from engine.tables.parse.dates import DAY, parse_dates
+from engine.tables.parse.durations import parse_durations
 from engine.tables.parse.numbers import parse_numbers
 from engine.tables.table import Column, number_column
 
@@ -63,9 +64,11 @@ class Value:
         return numbers
 
     def spelt_numbers(self) -> Floats:
-        """The number that each text spells, or NaN."""
+        """The number that each text spells, or NaN. A time such as 12:30 is a part of a day."""
         numbers = parse_numbers(self.data, ".")
         numbers = np.where(np.isnan(numbers), parse_numbers(self.data, ","), numbers)
+        if b":" in raw_bytes(self.data):
+            numbers = np.where(np.isnan(numbers), parse_durations(self.data, minutes_first=False), numbers)
         truths = pc.index_in(pc.utf8_lower(self.data), pa.array(list(TRUTHS))).fill_null(-1)
         return np.where(np.isnan(numbers), np.array([*TRUTHS.values(), np.nan])[to_numpy(truths)], numbers)
 

@@ -146,3 +146,14 @@ def test_a_project_reopens_with_each_analysis_on_its_own_table(tmp_path):
         pd.testing.assert_frame_equal(
             *(frame_of(clustered_rows(kept.analysis).table) for kept in (before, after))
         )
+
+
+def test_a_model_without_rows_keeps_its_formulas_its_date_and_its_ranks(run):
+    words = survey()[1]
+    words["Born"] = 1950 + 20 * (np.arange(len(words)) % 3)
+    age = {"step": "column", "name": "Age", "formula": "YEAR(TODAY()) - [Born]", "today": "2020-05-01"}
+    _, rows = run("cluster", words, "--clusters", 3, "--without-rows", prepare=[age])
+    _, scored = run("score", words[:6])
+    assert scored.Age.tolist() == [70, 50, 30] * 2
+    assert scored.cluster.tolist() == rows.cluster[:6].tolist()
+    assert "no column “Born”" in run("score", words.drop(columns="Born"))[0]

@@ -267,3 +267,10 @@ def test_nothing_is_offered_for_a_table_of_customers():
     assert (
         offer_grouping(table_of(order_lines().assign(Customer=0, Customers=lambda f: f.index % 40))) is None
     )
+
+
+def test_a_time_of_day_is_filtered_as_it_is_typed():
+    table = read_pasted("Time\tSum\n09:15:00\t1\n12:00:00\t2\n18:40:10\t3\n")
+    formula = ready_made.filter_formula(table.column("Time"), ">=", "12:00")
+    assert formula == '[Time] >= "12:00"'
+    assert prepare(table, [Filter(formula)]).table.is_data.tolist() == [False, True, True]
