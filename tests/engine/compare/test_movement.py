@@ -124,6 +124,13 @@ def test_drift_names_what_shifted():
     ]
 
 
+def test_the_farthest_drift_comes_first():
+    old = customers(2000).assign(age=np.linspace(20, 60, 2000), visits=np.linspace(0, 40, 2000))
+    analysis, new = analysis_of(old), old.assign(age=old["age"] + 5, visits=old["visits"] + 25)
+    drifts = drifted_inputs(analysis, scoring_of(analysis, new))
+    assert [drift.column.name for drift in drifts] == ["visits", "age"]
+
+
 def test_chance_is_no_drift():
     analysis = analysis_of(customers())
     for seed, rows in enumerate([3, 10, 30, 100, 300, 3000] * 5, 1):
