@@ -84,7 +84,7 @@ def categories_of_values(values: Floats, dates: bool) -> Categories:
     return Categories(codes, tuple(text.removesuffix(" 00:00:00") for text in as_text(distinct).to_pylist()))
 
 
-def _order(first: Floats | list[str], then: list[str]) -> list[int]:
+def _order(first: Ints | Floats | list[str], then: list[str]) -> list[int]:
     """Sorted in Arrow, since Python's sort would hold the GIL throughout."""
     if not then:
         return []
