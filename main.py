@@ -7,13 +7,13 @@ from pathlib import Path
 def main() -> int:
     # Installed, the packages lie beside this file and not on the path.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from engine.cli.arguments import wants_command
+    from engine.cli.arguments import language_from, wants_command
 
-    arguments = sys.argv[1:]
+    language, arguments = language_from(sys.argv[1:])
     if wants_command(arguments):
         from engine.cli.commands import run
 
-        return run(arguments)
+        return run(sys.argv[1:])
 
     from gui.window.system_check import why_no_window
 
@@ -24,7 +24,7 @@ def main() -> int:
     from gui.window.application import run_window
     from wizards.launcher import QtWizards
 
-    return run_window(QtWizards(), Path(arguments[0]) if arguments else None)
+    return run_window(QtWizards(), Path(arguments[0]) if arguments else None, language)
 
 
 if __name__ == "__main__":

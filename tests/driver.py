@@ -63,10 +63,17 @@ def type_in(field, text, paste=False):
 
 
 class Driver:
-    def __init__(self):
-        self.window = make_window(QtWizards())
-        self.document, self.results = self.window.document, self.window.results
+    def __init__(self, language="en"):
+        self.window = make_window(QtWizards(), language)
         settle()
+
+    @property
+    def document(self):
+        return self.window.document
+
+    @property
+    def results(self):
+        return self.window.results
 
     @property
     def analysis(self):

@@ -2,13 +2,14 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.core.translation import tr
+from engine.core.translation import LANGUAGES, tr
 from engine.features.settings import Split
 from engine.pipeline.recipe import Recipe, load_recipe
 from engine.tables.reading import Reading
@@ -32,17 +33,32 @@ def wants_command(arguments: list[str]) -> bool:
     return len(arguments) > 1 or any(each in _COMMANDS or each.startswith("-") for each in arguments)
 
 
+def language_from(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The language asked for, and the other arguments. It is read first, since the help is worded in it."""
+    options, others = _language_parser().parse_known_args(arguments)
+    return options.language, others
+
+
+def _language_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="somwizard", add_help=False, allow_abbrev=False)
+    parser.add_argument(
+        "--language", choices=LANGUAGES, help=tr("the language of messages, names and reports")
+    )
+    return parser
+
+
 def build_parser() -> argparse.ArgumentParser:
     """The parser of every command and option."""
     parser = argparse.ArgumentParser(
         prog="somwizard",
+        parents=[_language_parser()],
         usage="somwizard [FILE]\n       somwizard {inspect,cluster,score,shortcut} ...",
         description=tr(
             "Cluster a spreadsheet with a Kohonen map. With no command it opens the window, "
             "on a table or a project if one is given."
         ),
     )
-    common = argparse.ArgumentParser(add_help=False)
+    common = argparse.ArgumentParser(add_help=False, parents=[_language_parser()])
     common.add_argument("--json", action="store_true", help=tr("print one JSON object"))
     reading = common.add_argument_group(tr("reading the table (guessed unless given)"))
     reading.add_argument("--sheet", metavar="NAME")

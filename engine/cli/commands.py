@@ -3,15 +3,18 @@
 import importlib
 from collections.abc import Sequence
 
-from engine.cli.arguments import build_parser
+from engine.cli.arguments import build_parser, language_from
 from engine.cli.console import prepare_streams, show_error
 from engine.core.errors import UserError, explanation
+from engine.core.translation import use_language
 
 
 def run(arguments: Sequence[str]) -> int:
     """Do the command, and return its exit status."""
     prepare_streams()
-    options = build_parser().parse_args(arguments)
+    language, others = language_from(arguments)
+    use_language(language or "en")
+    options = build_parser().parse_args(others)
     try:
         importlib.import_module(f"engine.cli.{options.command}_command").run(options)
     except (UserError, MemoryError) as error:

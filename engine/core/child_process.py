@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.core.progress import Progress
-from engine.core.translation import current_locale, use_language
+from engine.core.translation import current_language, use_language
 
 T = TypeVar("T")
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from engine.core.child_process import serve; serve()"
@@ -36,7 +36,7 @@ def in_child_process(
 ) -> Generator[T, None, None]:
     """Yield what `function(*arguments)` yields, calling `tick` while waiting. Close it to end the child."""
     messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-    language = current_locale().language  # for the child's own messages
+    language = current_language()  # for the child's own messages
     child = _python("-P", "-c", _START, str(Path(__file__).parents[2]))
     guard = _python("-I", "-S", "-c", _GUARD, str(child.pid))
 

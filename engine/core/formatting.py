@@ -1,10 +1,12 @@
-"""Numbers and lists as they are shown to people, in the language in use, through Babel."""
+"""Numbers, dates and lists as they are shown to people, in the language in use, through Babel."""
 
+import datetime
 import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
@@ -62,6 +64,11 @@ def share_text(share: float | None, precise: bool = False) -> str:
     if precise or 0 < share < 0.095 or 0.995 <= share < 1:
         pattern = pattern.replace("0", "0.0")
     return format_percent(float(share), pattern, locale=current_locale())
+
+
+def date_text(day: datetime.date) -> str:
+    """A day with its month in words, which no reader can take for another day."""
+    return format_date(day, "long", current_locale())
 
 
 def rows_text(count: int) -> str:

@@ -1,6 +1,6 @@
 """The words that stand for the recipe's values, in the wizard and in summaries."""
 
-from engine.core.translation import later
+from engine.core.translation import later, later_in
 
 ROLES = {
     "input": later("Input"),
@@ -30,7 +30,7 @@ NETWORKS = {
 SHAPES = {"hex": later("Hexagonal"), "rect": later("Rectangular")}
 MODES = {"batch": later("Batch"), "online": later("Online")}
 STARTS = {"pca": later("Principal components"), "rows": later("Training rows"), "random": later("Random")}
-NEIGHBOURHOODS = {"gaussian": later("Gaussian"), "step": later("Step")}
+NEIGHBOURHOODS = {"gaussian": later("Gaussian"), "step": later_in("neighbourhood", "Step")}
 METHODS = {
     "auto": later("Automatic"),
     "ward": later("Ward"),

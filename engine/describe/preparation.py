@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.core.formatting import count_text, listed, quoted, rows_text, shortened
+from engine.core.formatting import count_text, date_text, listed, quoted, rows_text, shortened
 from engine.core.translation import later, tr, tr_n
 from engine.features.roles import ColumnPlan
 from engine.prepare.offer import GroupOffer
@@ -83,7 +83,7 @@ def preparation_notes(prepared: Prepared, plans: Sequence[ColumnPlan] = ()) -> l
 
 
 def _dated(text: str, step: NewColumn | Filter) -> str:
-    return tr("{step}, as of {date}", step=text, date=step.today.isoformat()) if step.today else text
+    return tr("{step}, as of {date}", step=text, date=date_text(step.today)) if step.today else text
 
 
 def _some(values: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.formatting import shortened
-from engine.core.translation import tr, tr_n
+from engine.core.translation import tr, tr_in, tr_n
 from engine.describe.names import cluster_titles
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.members import Members
@@ -42,7 +42,7 @@ def movement_table(members: Members) -> Table:
         category_column(tr("First cluster"), labels[first], titles),
         category_column(tr("Last cluster"), labels[last], titles),
         number_column(tr("Changes"), members.changes),
-        replace(members.times.take(first), name=tr("From")),
-        replace(members.times.take(last), name=tr("To")),
+        replace(members.times.take(first), name=tr_in("time", "From")),
+        replace(members.times.take(last), name=tr_in("time", "To")),
     ]
     return new_table(tr("Members"), columns, analysis.table.source)

@@ -9,9 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints, every_nth
 from engine.core.errors import UserError, require
-from engine.core.formatting import (
-    count_text,
-)
+from engine.core.formatting import count_text, quoted
 from engine.core.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
 from engine.core.progress import Progress, unwatched
 from engine.core.threads import in_threads
@@ -306,16 +304,25 @@ def _lengths(features: Floats) -> Floats:
 def input_columns(inputs: Sequence[Input], table: Table) -> list[Column]:
     names = [column.name for column in table.columns]
     found = {each.name: matching_name(each.name, names) for each in inputs}
-    if missing := [f"“{name}”" for name, match in found.items() if match is None]:
+    if missing := [quoted(name) for name, match in found.items() if match is None]:
         raise UserError(
-            f"{table.name} lacks what the model needs: {', '.join(missing)}. Add or rename the columns."
+            tr(
+                "{file} lacks what the model needs: {names}. Add or rename the columns.",
+                file=table.name,
+                names=", ".join(missing),
+            )
         )
     return [table.column(name) for name in found.values() if name is not None]
 
 
 def _no_input_message(table: Table, plans: Sequence[ColumnPlan]) -> str:
     if table.n_rows == 1:
-        return f"{table.name} has one row. Clustering needs at least two rows that differ."
-    reasons = "; ".join(f"“{plan.name}”: {plan.reason}" for plan in plans[:8] if plan.reason)
-    why = f" ({reasons})" if reasons else ""
-    return f"No column of {table.name} is an input{why}. Make at least one an input."
+        return tr("{file} has one row. Clustering needs at least two rows that differ.", file=table.name)
+    reasons = "; ".join(f"{quoted(plan.name)}: {plan.reason}" for plan in plans[:8] if plan.reason)
+    if not reasons:
+        return tr("No column of {file} is an input. Make at least one an input.", file=table.name)
+    return tr(
+        "No column of {file} is an input ({reasons}). Make at least one an input.",
+        file=table.name,
+        reasons=reasons,
+    )

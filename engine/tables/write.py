@@ -63,7 +63,7 @@ def write_table(
     guarded = 0
     with replacing(path) as temporary:
         if extension == ".xlsx":
-            write_xlsx([("Data", table), *(extra_sheets or {}).items()], temporary, dialect, progress)
+            write_xlsx([(tr("Data"), table), *(extra_sheets or {}).items()], temporary, dialect, progress)
         elif extension == ".parquet":
             _write_parquet(table, temporary, progress)
         else:

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from engine.clusters.verdict import FIRM
 from engine.core.formatting import rows_text, share_text, shortened
 from engine.core.limits import MAX_CLUSTERS
-from engine.core.translation import tr
+from engine.core.translation import tr, tr_in
 from engine.describe import labels
 from engine.describe.names import cluster_names, cluster_titles, description, with_name
 from engine.describe.verdict import verdict_text
@@ -76,7 +76,7 @@ class ClusterPanel(QWidget):
         settings.setContentsMargins(0, 0, 0, 0)
         settings.addWidget(label(tr("Method")), 0, 0)
         settings.addWidget(self.method, 0, 1)
-        settings.addWidget(label(tr("Count")), 1, 0)
+        settings.addWidget(label(tr_in("of clusters", "Count")), 1, 0)
         settings.addLayout(row((self.count, 1), self.automatic), 1, 1)
         settings.setColumnStretch(1, 1)
         self._settings = panel(settings)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.core.formatting import rows_text
-from engine.core.translation import tr
+from engine.core.translation import tr, tr_in
 from engine.describe.names import cluster_names
 from engine.describe.row_names import rows_in_cell
 from engine.output.pictures.colours import RAMPS
@@ -93,7 +93,7 @@ class MapsView(QWidget):
         action = QWidgetAction(menu)
         every = row(
             button(tr("All"), lambda: self.pick(list(self._titles))),
-            button(tr("None"), lambda: self.pick([])),
+            button(tr_in("no maps", "None"), lambda: self.pick([])),
         )
         action.setDefaultWidget(panel(column(self.picker, every, margin=SPACING)))
         menu.addAction(action)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.widgets.theme import apply_theme
 from gui.window.faults import show_fault
+from gui.window.language import apply_language, preferred_language
 from gui.window.main_window import MainWindow
 from gui.window.wizard_port import Wizards
 
@@ -30,8 +31,8 @@ class Application(QApplication):
         return super().event(event)
 
 
-def make_window(wizards: Wizards) -> MainWindow:
-    """Start Qt if need be, and show the main window."""
+def make_window(wizards: Wizards, language: str | None = None) -> MainWindow:
+    """Start Qt if need be, and show the main window, in the preferred language unless one is given."""
     # Knowing the arguments, Qt drops the events that macOS sends for them too.
     app = QApplication.instance() or Application(sys.argv)
     app.setApplicationName("SOM Wizard")
@@ -40,18 +41,19 @@ def make_window(wizards: Wizards) -> MainWindow:
     QApplication.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
     sys.setswitchinterval(_SWITCH_SECONDS)
     apply_theme()
+    apply_language(language or preferred_language())
     window = MainWindow(wizards)
     if isinstance(app, Application):
-        app.file_opened.connect(window.opening.open_path)
+        app.file_opened.connect(lambda path: window.opening.open_path(path))
     window.show()
     # The libraries' objects live for ever; scanning them in every full collection would stall the window.
     gc.freeze()
     return window
 
 
-def run_window(wizards: Wizards, path: Path | None) -> int:
+def run_window(wizards: Wizards, path: Path | None, language: str | None = None) -> int:
     """Run the app until its window closes, with `path` opened if given. Returns the exit status."""
-    window = make_window(wizards)
+    window = make_window(wizards, language)
     sys.excepthook = partial(show_fault, window)
     QApplication.styleHints().colorSchemeChanged.connect(apply_theme)
     open_given = partial(window.opening.open_path, path) if path else lambda: None

@@ -1,5 +1,6 @@
 """The manual, offline, opened at the part that matches what is on screen."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
@@ -7,7 +8,7 @@ from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from engine.core.paths import MANUAL
-from engine.core.translation import later, tr
+from engine.core.translation import current_language, later, tr
 from gui.widgets.layouts import column, row
 from gui.widgets.theme import SPACING
 
@@ -27,12 +28,19 @@ PAGES = {
 _PICTURE_WIDTH = 720
 
 
+def _in_users_language(file: str) -> Path:
+    """A file of the manual, or its translation if there is one."""
+    translated = MANUAL / current_language() / file
+    return translated if translated.exists() else MANUAL / file
+
+
 class _Browser(QTextBrowser):
     def loadResource(self, type: int, name: QUrl | str) -> Any:
         """Qt would show a screenshot at full size, or shrink it coarsely."""
         if type != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(type, name)
-        picture, scale = QImage(str(MANUAL / "images" / QUrl(name).fileName())), self.devicePixelRatioF()
+        picture = QImage(str(_in_users_language(f"images/{QUrl(name).fileName()}")))
+        scale = self.devicePixelRatioF()
         picture = picture.scaledToWidth(
             int(_PICTURE_WIDTH * scale), Qt.TransformationMode.SmoothTransformation
         )
@@ -50,7 +58,7 @@ class HelpWindow(QDialog):
         self._contents, self.text = QListWidget(), _Browser()
         self._contents.setAccessibleName(tr("Pages of the manual"))
         self._contents.addItems([str(title) for title in PAGES.values()])
-        self._contents.setFixedWidth(160)
+        self._contents.setFixedWidth(self._contents.sizeHintForColumn(0) + 4 * SPACING)
         self._contents.setSpacing(3)
         self._contents.currentRowChanged.connect(lambda index: self.show_page(list(PAGES)[index]))
         self.text.setAccessibleName(tr("The manual"))
@@ -64,7 +72,7 @@ class HelpWindow(QDialog):
         self._contents.blockSignals(True)
         self._contents.setCurrentRow(list(PAGES).index(page) if page in PAGES else -1)
         self._contents.blockSignals(False)
-        self.text.setSource(QUrl.fromLocalFile(MANUAL / f"{page}.md"))
+        self.text.setSource(QUrl.fromLocalFile(_in_users_language(f"{page}.md")))
         document = self.text.document()
         blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
         wanted = (

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenuBar, QStackedWidget, QStatusBar, QToolBar
 
 from gui.views.result_view import ResultView
 from gui.views.start_view import StartView
@@ -12,6 +12,7 @@ from gui.views.waiting_views import ModelView, TableView
 from gui.widgets.dialogs import close_dialogs, holds_work, warn
 from gui.widgets.task_bar import TaskBar
 from gui.widgets.theme import icon
+from gui.window.language import apply_language, preferred_language
 from gui.window.lessons import show_lesson
 from gui.window.menus import Menus
 from gui.window.opening import Opening
@@ -31,7 +32,13 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
-        self._may_close = False
+        self._wizards, self._may_close = wizards, False
+        self._build()
+        room = self.screen().availableSize()
+        self.resize(min(_SIZE[0], room.width() - 16), min(_SIZE[1], room.height() - 48))
+
+    def _build(self) -> None:
+        wizards = self._wizards
         self.document, self.tasks = Document(self), TaskBar(self)
         self.recovery = Recovery(self.document)
         self.saving = Saving(self, self.document, self.tasks, wizards)
@@ -51,7 +58,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._views)
         self.statusBar().addPermanentWidget(self.tasks)
         self.tasks.hide()
-        self.menus = Menus(self, self.document, self.tasks, opening, self.saving, self.results)
+        self.menus = Menus(self, self.document, self.tasks, opening, self.saving, self.results, self._reword)
 
         self.results.rows.leave_out_asked.connect(opening.leave_out)
         self.document.changed.connect(self._show_view)
@@ -59,8 +66,19 @@ class MainWindow(QMainWindow):
         self.document.failed.connect(lambda message: warn(self, message))
         self.tasks.busy_changed.connect(self._show_state)
         self._show_state()
-        room = self.screen().availableSize()
-        self.resize(min(_SIZE[0], room.width() - 16), min(_SIZE[1], room.height() - 48))
+
+    def _reword(self) -> None:
+        """Build everything in the window again, in the preferred language, around the same work."""
+        former, tab = self.document, self.results.tabs.currentIndex()
+        self._stop_work()
+        for part in (former, *self.findChildren(QToolBar), *self.findChildren(QDialog)):
+            part.deleteLater()
+        self.setMenuBar(QMenuBar())
+        self.setStatusBar(QStatusBar())
+        apply_language(preferred_language())
+        self._build()
+        self.document.take_over(former)
+        self.results.tabs.setCurrentIndex(tab)
 
     def _export_shown(self) -> None:
         self.saving.export(self.results.rows.filtered_rows, shown_first=True)
@@ -98,10 +116,13 @@ class MainWindow(QMainWindow):
             event.ignore()
             close_dialogs(self, partial(self.saving.once_saved, self.close_now))
             return
+        self.hide()
+        self._stop_work()
+
+    def _stop_work(self) -> None:
         for dialog in self.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.done(QDialog.DialogCode.Rejected)
-        self.hide()
         stop_all_jobs()
         self.recovery.close()
 

@@ -1,13 +1,13 @@
 """The window's menus, toolbar and shortcuts, and when each is available."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, qVersion
+from PySide6.QtCore import QSize, Qt, QTimer, qVersion
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from engine.core.translation import later, tr
+from engine.core.translation import LANGUAGES, later, tr
 from gui.views.acting.analysis_bar import AnalysisBar
 from gui.views.acting.rules_dialog import show_rules
 from gui.views.lesson.dialog import LESSONS
@@ -55,7 +55,10 @@ class Menus:
         opening: Opening,
         saving: Saving,
         results: ResultView,
+        reword: Callable[[], None],
     ) -> None:
+        """`reword` is called when another language has been chosen."""
+        self._reword = reword
         self._window, self._document, self._tasks = window, document, tasks
         self._opening, self._saving, self._results = opening, saving, results
         self._conditions: dict[QAction, Callable[[], object]] = {}
@@ -176,11 +179,25 @@ class Menus:
         add(tr("&Apply a recipe…"), opening.choose_recipe, when=lambda: document.loaded)
 
     def _view_menu(self, menu: QMenu) -> None:
-        themes = QActionGroup(menu)
-        for theme, title in THEMES.items():
-            action = themes.addAction(self._add(menu, str(title), partial(_choose_theme, theme)))
+        self._add_preference(menu, "theme", THEMES, apply_theme)
+        menu.addSeparator()
+        languages = menu.addMenu(tr("Lan&guage"))
+        # A turn later, since rewording deletes the menu.
+        reword = partial(QTimer.singleShot, 0, self._window, self._reword)
+        self._add_preference(languages, "language", {"": tr("Follow the system"), **LANGUAGES}, reword)
+
+    def _add_preference(
+        self, menu: QMenu, key: str, titles: Mapping[str, object], apply: Callable[[], object]
+    ) -> None:
+        def choose(value: str) -> None:
+            remember(key, value)
+            apply()
+
+        choices = QActionGroup(menu)
+        for value, title in titles.items():
+            action = choices.addAction(self._add(menu, str(title), partial(choose, value)))
             action.setCheckable(True)
-            action.setChecked(theme == recall("theme"))
+            action.setChecked(value == recall(key))
 
     def _help_menu(self, menu: QMenu) -> None:
         self._add(menu, tr("&Help on this view"), self._help, "F1", tool="help")
@@ -205,8 +222,3 @@ class Menus:
             menu.addAction(menu_text(str(path))).triggered.connect(
                 lambda _=False, chosen=path: self._opening.open_path(chosen)
             )
-
-
-def _choose_theme(theme: str) -> None:
-    remember("theme", theme)
-    apply_theme()

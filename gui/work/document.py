@@ -146,6 +146,13 @@ class Document(QObject):
         self._revision = revision
         self._show(project, model)
 
+    def take_over(self, former: "Document") -> None:
+        """Go on with another document's work, whether or not it is saved."""
+        self.loaded, self.path = former.loaded, former.path
+        self._saved, self._revision = former._saved, former._revision
+        self._show(former.project, former.model)
+        self.recipe = former.recipe
+
     def take_up(self, loaded: Loaded, recipe: Recipe) -> None:
         """The same source under other steps. The analyses stay."""
         self.loaded, self.recipe = loaded, recipe

@@ -1,4 +1,4 @@
-"""What is remembered between runs: recent files, the last folder and the theme."""
+"""What is remembered between runs: recent files, the last folder, the theme and the language."""
 
 import os
 from pathlib import Path
@@ -51,4 +51,4 @@ def last_folder() -> Path:
 
 def user_dialect() -> Dialect:
     """How this computer's spreadsheets write numbers and dates, by its regional settings."""
-    return dialect_of(QLocale().name(), QLocale().decimalPoint())
+    return dialect_of(QLocale.system().name(), QLocale.system().decimalPoint())

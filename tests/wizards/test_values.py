@@ -14,7 +14,8 @@ from tests.order_lines import order_lines
 
 
 @pytest.fixture
-def russian():
+def russian(monkeypatch):
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale("ru_RU"))
     usual = QLocale()
     QLocale.setDefault(QLocale("ru_RU"))
     yield

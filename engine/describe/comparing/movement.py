@@ -6,7 +6,7 @@ from engine.clusters.partition import Partition
 from engine.compare.drift import Drift
 from engine.compare.movement import Movement
 from engine.core.formatting import count_text, share_text
-from engine.core.translation import later, tr, tr_n
+from engine.core.translation import later, tr, tr_in, tr_n
 from engine.describe.comparing.counts import count_grid
 from engine.describe.names import cluster_titles
 
@@ -57,7 +57,10 @@ def movement_grid(movement: Movement, partition: Partition) -> list[list[str]]:
     side = [*cluster_titles(partition), tr("No cluster"), tr("New")]
     goals = (tr("To {number}", number=number) for number in range(1, count + 1))
     return count_grid(
-        movement.counts, side, [tr("From"), *goals, tr("No cluster"), tr("Lost")], (count, count)
+        movement.counts,
+        side,
+        [tr_in("cluster", "From"), *goals, tr("No cluster"), tr("Lost")],
+        (count, count),
     )
 
 

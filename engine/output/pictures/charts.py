@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from engine.core.formatting import number_text
 from engine.core.translation import tr
 from engine.output.pictures.canvas import Picture, box, draw_title, pixel_size
 from engine.output.pictures.ink import Ink
@@ -28,7 +29,8 @@ def _draw_support(support: tuple[tuple[int, float], ...], chosen: int, figure: F
     counts = [count for count, _ in support]
     colours = [ink.accent if count == chosen else ink.faint for count in counts]
     axes.bar(counts, [strength for _, strength in support], color=colours)
-    axes.set(xlabel=tr("Clusters"), ylim=(0, 1.02), yticks=(0, 0.5, 1))
+    axes.set(xlabel=tr("Clusters"), ylim=(0, 1.02))
+    axes.set_yticks(ticks := (0, 0.5, 1), map(number_text, ticks))
     axes.xaxis.set_major_locator(
         MaxNLocator(max(2, int(pixel_size(figure)[0] / 30)), integer=True, steps=[1, 2, 5, 10])
     )

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from engine.core.formatting import listed
 from engine.core.progress import Progress
-from engine.core.translation import current_locale, later, tr
+from engine.core.translation import current_language, later, tr
 from engine.describe.names import cluster_names, cluster_titles
 from engine.describe.rules import RULES_HINT, agreement_text, rule_headings, rule_lines, rule_notes, rules_of
 from engine.pipeline.analysis import Analysis
@@ -112,7 +112,7 @@ def show_rules(parent: QWidget, document: Document) -> None:
 
 def _usual_excel() -> str:
     """The kind last chosen, or else the one that suits the language and the regional settings."""
-    language = current_locale().language
+    language = current_language()
     if language == "en" and user_dialect().decimal == ",":
         language = "en;"
     return next(kind for kind in (recall("excel"), language, "en") if kind in SYNTAXES)
