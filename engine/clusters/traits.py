@@ -8,7 +8,11 @@ from engine.clusters.profiles import Side, Statistic
 from engine.clusters.series import Run
 from engine.tables.notation import PLAIN, Notation
 
-Degree = Literal["zero", "very_low", "low", "medium", "high", "very_high"]
+Degree = Literal[
+    "zero", "almost_zero", "lowest", "very_low", "low", "slightly_low",
+    "medium",
+    "slightly_high", "high", "very_high", "highest",
+]  # fmt: skip
 
 
 class _Trait(msgspec.Struct, frozen=True, omit_defaults=True):

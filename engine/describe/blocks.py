@@ -38,11 +38,15 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table. The columns at the positions in `numbers` are aligned to the right."""
+    """A table. The columns at the positions in `numbers` are aligned to the right.
+
+    One that `is_wide` fills the page, so that its figures line up with those of its like.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[Entry]]
     numbers: Sequence[int] = ()
+    is_wide: bool = False
 
     @classmethod
     def of_texts(

@@ -16,8 +16,9 @@ from engine.core.progress import Progress, unwatched
 from engine.core.threads import in_threads
 from engine.core.translation import later, tr
 from engine.describe import labels
-from engine.describe.trait_words import answer_label, answer_text
+from engine.describe.trait_words import answer_label, answer_text, figure_text
 from engine.tables.notation import Notation
+from engine.tables.table import Column
 
 _MOST_LEVELS = 8
 _FEWEST_ROWS = 3
@@ -77,7 +78,8 @@ def profile_lines(
     profiles: Sequence[tuple[str, Profile]], progress: Progress = unwatched
 ) -> list[ProfileLine]:
     """The lines of profiles that come with their roles: the target, then the most telling columns."""
-    by_column = in_threads(lambda pair: list(_lines(*pair)), profiles, progress)
+    repeated = _repeated_answers([profile for _, profile in profiles])
+    by_column = in_threads(lambda pair: list(_lines(*pair, repeated)), profiles, progress)
     lines = (line for own in by_column for line in own)
     return sorted(lines, key=lambda line: (line.role != "target", -round(line.importance, 9)))
 
@@ -118,11 +120,32 @@ def scale_colours(steps: int) -> list[str]:
     ]
 
 
-def _lines(role: str, profile: Profile) -> Iterator[ProfileLine]:
+def _repeated_answers(profiles: Sequence[Profile]) -> set[tuple[str, Answer]]:
+    """Answers that the very same rows gave to an earlier column, as "No internet service" is to many."""
+    first: dict[bytes, tuple[Column, int]] = {}
+    repeated = set()
+    for profile in profiles:
+        if isinstance(profile, NumberProfile) or profile.scale:
+            continue
+        column = profile.column
+        for level in range(len(profile.levels)) if len(profile.levels) <= _MOST_LEVELS else ():
+            earlier, code = first.setdefault(profile.counts[:, level].tobytes(), (column, level))
+            if earlier is not column and np.array_equal(
+                earlier.categories.codes == code, column.categories.codes == level
+            ):
+                repeated.add((column.name, Answer(level)))
+    return repeated
+
+
+def _lines(role: str, profile: Profile, repeated: set[tuple[str, Answer]]) -> Iterator[ProfileLine]:
     if isinstance(profile, NumberProfile):
         yield _line_of_number(role, profile)
     else:
-        yield from (line_of_answer(role, profile, answer) for answer in _shown_answers(profile))
+        answers = _shown_answers(profile)
+        new = [answer for answer in answers if (profile.column.name, answer) not in repeated]
+        # Only a lone repeat goes: a column that repeats more is still a column of its own.
+        shown = new if len(new) == len(answers) - 1 > 1 and role != "target" else answers
+        yield from (line_of_answer(role, profile, answer) for answer in shown)
 
 
 def _shown_answers(profile: CategoryProfile) -> list[Answer]:
@@ -142,7 +165,7 @@ def _shown_answers(profile: CategoryProfile) -> list[Answer]:
 
 def _line_of_number(role: str, profile: NumberProfile) -> ProfileLine:
     column, by_mean = profile.column, profile.statistic == "mean"
-    entries = []
+    entries, overall = [], float(profile.figures(profile.statistic)[-1])
     for position, effect in enumerate([*profile.effects.tolist(), None]):
         value = float(profile.figures(profile.statistic)[position])
         mean, spread = (
@@ -152,9 +175,8 @@ def _line_of_number(role: str, profile: NumberProfile) -> ProfileLine:
         moments = tr("Mean {mean}, standard deviation {spread}", mean=mean, spread=spread)
         aside = f"± {spread}" if by_mean and not np.isnan(value) else ""
         bars = profile.distributions[position]
-        entries.append(
-            ProfileEntry(value, column.value_text(value), aside, _details([moments], effect), bars, effect)
-        )
+        text = figure_text(column.notation.of_aggregates, value, overall)
+        entries.append(ProfileEntry(value, text, aside, _details([moments], effect), bars, effect))
     return ProfileLine(
         name=column.name,
         measure=tr("mean") if by_mean else tr("median"),

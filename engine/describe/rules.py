@@ -130,8 +130,13 @@ def _dressed(column: Column) -> tuple[str, float] | None:
     return next((entry for entry in entries if not _PLAIN_NUMBER.fullmatch(entry[0])), None)
 
 
+def _subject(column: Column) -> str:
+    """A name such as 2015 is quoted, or it would read as one more number."""
+    return column.name if column.name[:1].isalpha() else quoted(column.name)
+
+
 def _condition_text(condition: Condition) -> str:
-    name = condition.column.name
+    name = _subject(condition.column)
     if condition.only_gaps:
         return tr("{column} is missing", column=name)
     text = _range_text(condition) if isinstance(condition, Range) else _among_text(condition)
@@ -140,16 +145,17 @@ def _condition_text(condition: Condition) -> str:
 
 def _range_text(condition: Range) -> str:
     column, low, high = condition.column, condition.low, condition.high
+    name = _subject(column)
     if math.isinf(low) and math.isinf(high):
-        return tr("{column} is not missing", column=column.name)
+        return tr("{column} is not missing", column=name)
     ends = {"low": column.value_text(low, _ALL_DIGITS), "high": column.value_text(high, _ALL_DIGITS)}
     if (only := _only_value(condition)) is not None:
-        return f"{column.name} = {column.value_text(only, _ALL_DIGITS)}"
+        return f"{name} = {column.value_text(only, _ALL_DIGITS)}"
     if math.isinf(low):
-        return f"{column.name} < {ends['high']}"
+        return f"{name} < {ends['high']}"
     if math.isinf(high):
-        return f"{column.name} ≥ {ends['low']}"
-    return f"{ends['low']} ≤ {column.name} < {ends['high']}"
+        return f"{name} ≥ {ends['low']}"
+    return f"{ends['low']} ≤ {name} < {ends['high']}"
 
 
 def _only_value(condition: Range) -> float | None:
@@ -161,7 +167,7 @@ def _only_value(condition: Range) -> float | None:
 
 
 def _among_text(condition: Among) -> str:
-    name = condition.column.name
+    name = _subject(condition.column)
     if not condition.codes:
         return tr("{column} is not missing", column=name)
     if condition.column.notation.measure == "tick":

@@ -3,6 +3,7 @@
 A column's name is only ever quoted or set beside a colon, so no word has to agree with its gender or case.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -22,12 +23,18 @@ _UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$
 # Translators: {column} is a name of unknown gender, or "in all years". Use a form like "{column}: high".
 _DEGREES = {
     "zero": later("zero {column}"),
+    "almost_zero": later("almost zero {column}"),
+    "lowest": later("lowest {column}"),
     "very_low": later("very low {column}"),
     "low": later("low {column}"),
+    "slightly_low": later("slightly low {column}"),
     "medium": later("medium {column}"),
+    "slightly_high": later("slightly high {column}"),
     "high": later("high {column}"),
     "very_high": later("very high {column}"),
+    "highest": later("highest {column}"),
 }
+_EARLY, _LATE = later("earlier {column}"), later("later {column}")
 _PERIODS = {"years": later("in all years"), "months": later("in all months")}
 _WHOLES = {
     "years": later("{stem} in all years"),
@@ -47,7 +54,7 @@ def subjects_of(columns: Iterable[str]) -> dict[str, str]:
 def trait_label(trait: Trait, subject: str | None = None) -> str:
     """Such as "high income" or "plan: mostly gold". A `subject` stands for the column, in a short label."""
     if isinstance(trait, NumberTrait):
-        label = _DEGREES[trait.degree].filled(column=_measured(trait, subject))
+        label = _with_degree(trait, subject)
         if trait.notation.unit != DAYS_AGO or trait.degree == "medium":
             return label
         # Marketers read "high Recency" as recent, and it is the opposite.
@@ -83,8 +90,7 @@ def trait_phrase(trait: Trait) -> str:
         figures = tr("median {own}, overall {overall}", own=own, overall=overall)
     if trait.run is not None:
         figures = tr("{column}: {figures}", column=trait.column, figures=figures)
-    label = _DEGREES[trait.degree].filled(column=_measured(trait, None))
-    return tr("{trait} ({figures})", trait=label, figures=figures)
+    return tr("{trait} ({figures})", trait=_with_degree(trait, None), figures=figures)
 
 
 def trait_value(trait: CategoryTrait, short: bool = False) -> str:
@@ -107,10 +113,17 @@ def answer_label(column: str, value: str) -> str:
     return tr("{column}: {value}", column=column, value=value)
 
 
+def figure_text(notation: Notation, value: float, overall: float, digits: int = 3) -> str:
+    """A cluster's figure, with no more decimals than the whole table's unless it would then read as 0."""
+    if 0 < abs(value) < abs(overall) < math.inf:
+        digits -= math.floor(math.log10(abs(overall))) - math.floor(math.log10(abs(value)))
+    return notation.value_text(value, max(digits, 1 if abs(overall) < 10 else 2))
+
+
 def contrasted(notation: Notation, first: float, second: float) -> tuple[str, str]:
     """Two figures, with enough digits to show that they differ."""
     for digits in range(3, _MOST_DIGITS):
-        texts = notation.value_text(first, digits), notation.value_text(second, digits)
+        texts = figure_text(notation, first, second, digits), notation.value_text(second, digits)
         if texts[0] != texts[1]:
             return texts
     return notation.value_text(first), notation.value_text(second)
@@ -125,6 +138,13 @@ def _as_words(name: str) -> str:
     return in_fewer_words(_UNIT.sub("", name).replace("_", " ").strip(), _LONGEST_WORDS)
 
 
+def _with_degree(trait: NumberTrait, subject: str | None) -> str:
+    words = _DEGREES[trait.degree]
+    if trait.notation.measure == "year" and trait.degree.endswith(("low", "high")):
+        words = _LATE if trait.degree.endswith("high") else _EARLY
+    return words.filled(column=_measured(trait, subject))
+
+
 def _measured(trait: NumberTrait, subject: str | None) -> str:
     """What is high or low: the column, or its run."""
     if (run := trait.run) is None:
@@ -132,4 +152,7 @@ def _measured(trait: NumberTrait, subject: str | None) -> str:
     first, last, stem = (_as_words(name) if subject else name for name in (run.first, run.last, run.stem))
     if run.whole is None:
         return tr("{first} to {last}", first=first, last=last)
-    return _WHOLES[run.whole].filled(stem=stem) if stem else str(_PERIODS[run.whole])
+    words = _WHOLES[run.whole].filled(stem=stem) if stem else str(_PERIODS[run.whole])
+    # A name can do without the noun, and a sentence cannot.
+    has_noun = bool(stem) and run.whole != "family"
+    return words if subject or has_noun else tr("values {in_all_columns}", in_all_columns=words)

@@ -18,6 +18,8 @@ _QUANTILES = np.linspace(0, 1, 25)
 _CLUSTER_QUANTILES = (0, 0.03, 0.15, 0.85, 0.97, 1)
 _LONGEST_LIST = 6
 _LISTED_LEVELS = 50
+# A value of so many letters counts half as much again, so that of two equal questions the plainer wins.
+_LONG_NAME = 40
 
 
 class Question(NamedTuple):
@@ -50,7 +52,7 @@ class BandedColumn:
             if column.order:
                 questions += _rising_questions([1] * (len(levels) - 1), gap)
             else:
-                questions += _level_questions(codes[rows], len(levels), labels)
+                questions += _level_questions(codes[rows], levels, labels)
             return cls(column, None, codes[rows], frozenset({*range(len(levels)), *gap}), tuple(questions))
         numbers = column.numbers[rows]
         known = ~np.isnan(numbers)
@@ -114,9 +116,9 @@ def _roundest(low: float, high: float, spread: float) -> tuple[float, float] | N
     return None
 
 
-def _level_questions(codes: Ints, n_levels: int, labels: Ints) -> list[Question]:
+def _level_questions(codes: Ints, names: Sequence[str], labels: Ints) -> list[Question]:
     """Each level alone, and the few in which a cluster is commonest or rarest (Breiman et al., 1984)."""
-    counts = cross_counts(codes, labels, n_levels, int(labels.max()) + 1)
+    counts = cross_counts(codes, labels, len(names), int(labels.max()) + 1)
     sizes = counts.sum(axis=1)
     levels = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _LISTED_LEVELS)]
     sets = dict.fromkeys(frozenset({level}) for level in levels.tolist())
@@ -124,4 +126,5 @@ def _level_questions(codes: Ints, n_levels: int, labels: Ints) -> list[Question]
         ranked = levels[np.argsort(shares, kind="stable")].tolist()
         for length in range(2, min(len(levels) // 2, _LONGEST_LIST) + 1):
             sets |= dict.fromkeys((frozenset(ranked[:length]), frozenset(ranked[-length:])))
-    return [Question(bands, len(bands)) for bands in sets]
+    lengths = [1 + min(len(name), _LONG_NAME) / _LONG_NAME / 2 for name in names]
+    return [Question(bands, sum(lengths[level] for level in bands)) for bands in sets]

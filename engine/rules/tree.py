@@ -22,6 +22,8 @@ _TRIED = (5, 3, 2)
 _MOST_CLUSTERS_TO_TRY = 12
 # Each digit or listed value costs a question this share of its gain, so the rounder of two like ones wins.
 _COST_OF_LENGTH = 0.02
+# So does a column that the rule has not yet named: one range reads better than two like columns.
+_COST_OF_COLUMN = 0.1
 # The share of the rows that one more leaf must put right: at the least, and once the tree is good enough.
 _LEAST_GAIN, _FAIR_GAIN, _GOOD_ENOUGH = 0.001, 0.005, 0.92
 
@@ -117,12 +119,14 @@ class _Search:
     def _best_questions(self, rows: Ints, masses: Floats, path: Path, depth: int) -> list[tuple[int, Floats]]:
         """The best question of each of the best columns, with the clusters' masses that say yes to it."""
         indices, says_yes = np.arange(len(self._questions)), self._says_yes
+        asked = [self._columns.index(column) for column in path]
         if len(path) == MOST_CONDITIONS:
-            indices = np.flatnonzero(np.isin(self._column_of, [self._columns.index(c) for c in path]))
+            indices = np.flatnonzero(np.isin(self._column_of, asked))
             says_yes = says_yes[indices]
         counts = np.add.reduceat(np.bitwise_count(says_yes & rows), self._first_words, axis=1, dtype=np.int32)
         yes = counts * self._weights
         gains = (_purity(yes) + _purity(masses - yes) - _purity(masses)) * self._discounts[indices]
+        gains[~np.isin(self._column_of[indices], asked)] *= 1 - _COST_OF_COLUMN
         ranked = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 1e-9)]
         _, firsts = np.unique(self._column_of[indices[ranked]], return_index=True)
         tried = self._tried[depth] if depth < len(self._tried) else 1

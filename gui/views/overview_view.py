@@ -26,15 +26,15 @@ from gui.widgets.layouts import button, column, panel, row
 from gui.widgets.map_tile import MapTile
 from gui.widgets.picture import PictureView
 from gui.widgets.rows import style_table
-from gui.widgets.text import Sheet, clipped_label, label, tip
+from gui.widgets.text import Sheet, label, tip
 from gui.widgets.theme import SPACING
 from gui.work.document import Document
 from gui.work.jobs import Lane
 from gui.work.selection import Selection
 
 # The parts of the width that the cluster's name, a figure and a trait take.
-_NAME_PART, _FIGURE_PART, _TRAIT_PART = 2.4, 1.1, 2.05
-_LEAST_PICTURE_HEIGHT = 160
+_NAME_PART, _FIGURE_PART, _TRAIT_PART = 2.45, 1.05, 2.1
+_LEAST_PICTURE_HEIGHT = 152
 _MAP_WIDTHS = (230, 420)
 _SMALLEST = QSize(480, 300)
 
@@ -47,10 +47,10 @@ class OverviewView(QWidget):
         self._document, self._selection, self._filling = document, selection, False
         self._rules: tuple[Findings, Rules] | None = None
         self._lane = Lane(self)
-        self.headlines, self._hint = label(wrap=True), clipped_label("hint")
+        self.headlines = label(wrap=True)
         self.headlines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.amount = Choice(name=tr("Amount whose share is shown"))
-        self.amount.setMinimumContentsLength(20)
+        self.amount.setMinimumContentsLength(14)
         self.model, self.table = GridModel(self), CopyingTable()
         self.table.setHorizontalHeader(WrappingHeader(self.table, lines=2))
         style_table(self.table, tr("Overview of the clusters"))
@@ -73,8 +73,7 @@ class OverviewView(QWidget):
         # The tabs' line holds these, which leaves room for eight clusters on a laptop's screen.
         rules = button(tr("Rules…"), lambda: show_rules(self, document))
         document.labelled_changed.connect(lambda: rules.setEnabled(document.labelled is not None))
-        self.tools = panel(row((self._hint, 1), label(tr("Amount")), self.amount, rules))
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.tools = panel(row(None, label(tr("Amount")), self.amount, rules))
         self.setLayout(column(self.headlines, self.table, (row(self.map, (self._lower, 1)), 1)))
         # The table's height follows the view's, so it must not hold the view open.
         self.setMinimumSize(_SMALLEST)
@@ -100,7 +99,6 @@ class OverviewView(QWidget):
         else:
             overview = overview_of(analysis, findings, self._document.assessment)
             self.headlines.setText("\n".join(f"•  {headline}" for headline in overview.headlines))
-            self._hint.setText(tr("Click a cluster for more"))
             self.table.horizontalHeader().setToolTip(tip(overview.hint))
             self.table.setAccessibleDescription(overview.hint)
             self.model.show_grid(overview.grid)

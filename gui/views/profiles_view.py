@@ -114,7 +114,9 @@ class _ProfileDelegate(QStyledItemDelegate):
                 colour, opacity = tint(entry.effect)
                 painter.fillRect(whole, QColor.fromRgbF(*QColor(colour).getRgbF()[:3], opacity))  # type: ignore
             self._paint_shares(painter, bottom, track, line, entry)
-            if option.fontMetrics.horizontalAdvance(f"{text} {entry.aside}") <= top.width():
+            # A line shows all its spreads or none.
+            widest = max(option.fontMetrics.horizontalAdvance(f"{e.text} {e.aside}") for e in line.entries)
+            if widest <= top.width():
                 after = top.adjusted(option.fontMetrics.horizontalAdvance(f"{text} "), 0, 2, 0)
                 painter.drawText(after, Qt.AlignmentFlag.AlignVCenter, entry.aside)
         painter.setPen(QColor(ink().text))

@@ -5,8 +5,8 @@ from enum import StrEnum
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from engine.core.translation import later, tr
 from engine.describe.briefing.quality_page import quality_page
@@ -101,7 +101,8 @@ class ResultView(QSplitter):
         self.tabs.setDrawBase(False)
         for tab in TABS:
             self.tabs.addTab(str(TAB_TITLES[tab]))
-        right = column(row(self.tabs, (self.overview.tools, 1)), (RowsSplitter(self._stack, self.rows), 1))
+        self._top = row(self.tabs, (self.overview.tools, 1))
+        right = column(self._top, (RowsSplitter(self._stack, self.rows), 1))
         right.setContentsMargins(0, 0, SPACING, 0)
         self.addWidget(self.clusters)
         self.addWidget(panel(right))
@@ -120,6 +121,16 @@ class ResultView(QSplitter):
     @property
     def tab(self) -> Tab:
         return TABS[self.tabs.currentIndex()]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_tools()
+
+    def _place_tools(self) -> None:
+        """The overview's tools go under the tabs where they would squeeze them."""
+        needed = self.tabs.sizeHint().width() + self.overview.tools.sizeHint().width() + 3 * SPACING
+        fits = needed <= self.width() - self.clusters.width()
+        self._top.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     def open_tab(self, tab: Tab) -> None:
         if self.tabs.isTabVisible(TABS.index(tab)):
@@ -174,6 +185,7 @@ class ResultView(QSplitter):
         tab = self.tab
         self.rows.setVisible(tab in _WITH_ROWS)
         self.overview.tools.setVisible(tab == Tab.OVERVIEW)
+        self._place_tools()
         self._stack.setVisible(tab in self._pages)
         if tab in self._pages:
             self._stack.setCurrentWidget(self._pages[tab])

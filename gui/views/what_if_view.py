@@ -147,9 +147,9 @@ class WhatIfView(QWidget):
                 hint(tr("Click a value to change it. Empty means a gap.")),
             )
         )
-        left.setFixedWidth(330)
+        left.setMaximumWidth(330)
         sweep = column(row(label(tr("Run over its range")), (self.swept, 1)), (self.chart, 1))
-        self.setLayout(row(left, (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 1)))
+        self.setLayout(row((left, 1), (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 2)))
         self.row.changed.connect(self._load_row)
         self.swept.changed.connect(self._try)
         self.model.edited.connect(self._try)

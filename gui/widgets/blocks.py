@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import chain
+from itertools import chain, product, repeat
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -27,6 +27,8 @@ from gui.widgets.theme import ink
 
 _SHEET_BAR, _BAR_HEIGHT, _PADDING, _DOT = 70, 7, 6, 10
 _BREAK, _LONGEST = "\u200b", 120
+_FONT_SCALES = (1, 0.92, 0.84)
+_NUMBER_WIDTH = 90
 _BESIDE_ASIDE = 0.42
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
 
@@ -46,15 +48,16 @@ def html_blocks(blocks: Iterable[Block]) -> Iterator[str]:
 
 def _html_grid(grid: Grid) -> str:
     def line(places: Iterable[str], look: str = "") -> str:
-        sides = ((place, "right" if index in grid.numbers else "left") for index, place in enumerate(places))
-        return (
-            "<tr>"
-            + "".join(f"<td class='{look}' align='{side}'>{place}</td>" for place, side in sides)
-            + "</tr>"
+        number = f"align='right' width='{_NUMBER_WIDTH}'" if grid.is_wide else "align='right'"
+        entries = (
+            f"<td class='{look}' {number if index in grid.numbers else ''}>{place}</td>"
+            for index, place in enumerate(places)
         )
+        return f"<tr>{''.join(entries)}</tr>"
 
     body = line(map(escape, grid.header), "faint") + "".join(line(map(_html_entry, row)) for row in grid.rows)
-    return f"<table cellspacing='0' style='border-collapse: collapse; margin-top: 4px'>{body}</table>"
+    width = "width='100%'" if grid.is_wide else ""
+    return f"<table {width} cellspacing='0' style='border-collapse: collapse; margin-top: 4px'>{body}</table>"
 
 
 def _html_entry(entry: Entry) -> str:
@@ -86,10 +89,11 @@ def paint_bar(
 
 
 def paint_text(painter: QPainter, area: QRectF, text: str) -> None:
-    """On as many lines as fit. If it is still too long, words are left out, and last of all letters."""
-    metrics = QFontMetricsF(painter.font())
+    """On as many lines as fit. If too long, it gets smaller, then loses words, and last of all letters."""
+    fonts = [_scaled(painter.font(), scale) for scale in _FONT_SCALES]
 
-    def fits(shown: str) -> bool:
+    def fits(option: tuple[QFont, str]) -> bool:
+        metrics, shown = QFontMetricsF(option[0]), option[1]
         needed = metrics.boundingRect(area, _WRAPPED, shown)
         return needed.width() <= area.width() and needed.height() <= max(area.height(), metrics.height()) + 1
 
@@ -99,12 +103,19 @@ def paint_text(painter: QPainter, area: QRectF, text: str) -> None:
         _BREAK.join(words_of(in_fewer_words(text, length)))
         for length in range(min(len(text), _LONGEST), 0, -2)
     )
-    elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(
-        area,
-        _WRAPPED | Qt.TextFlag.TextDontClip,
-        next(filter(fits, chain([text, breakable], shorter)), elided),
-    )
+    elided = QFontMetricsF(fonts[-1]).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    options = chain(product(fonts, (text, breakable)), zip(repeat(fonts[-1]), shorter))
+    font, shown = next(filter(fits, options), (fonts[-1], elided))
+    painter.save()
+    painter.setFont(font)
+    painter.drawText(area, _WRAPPED | Qt.TextFlag.TextDontClip, shown)
+    painter.restore()
+
+
+def _scaled(font: QFont, scale: float) -> QFont:
+    scaled = QFont(font)
+    scaled.setPointSizeF(QFontInfo(font).pointSizeF() * scale)
+    return scaled
 
 
 class CopyingTable(QTableView):
@@ -178,14 +189,13 @@ class GridDelegate(QStyledItemDelegate):
         if entry.bar is not None or entry.aside:
             below = QRectF(area.left(), area.bottom() - metrics.height(), area.width(), metrics.height())
             area.setBottom(below.top())
-            aside = (
-                min(metrics.horizontalAdvance(entry.aside), below.width()) + _PADDING if entry.aside else 0
-            )
+            widest = max(metrics.horizontalAdvance(row[index.column()].aside) for row in model.grid.rows)
+            aside = widest + _PADDING if widest else 0
             painter.setPen(QColor(ink().faint))
             side = Qt.AlignmentFlag.AlignLeft if entry.bar is None else Qt.AlignmentFlag.AlignRight
             painter.drawText(below, side | Qt.AlignmentFlag.AlignVCenter, entry.aside)
             # Bars in one column share a length, so that they can be compared.
-            width = min(below.width() - aside, below.width() * (_BESIDE_ASIDE if entry.aside else 1))
+            width = min(below.width() - aside, below.width() * (_BESIDE_ASIDE if widest else 1))
             if entry.bar is not None and width > 2 * _PADDING:
                 track = QRectF(below.left(), round(below.center().y() - _BAR_HEIGHT / 2), width, _BAR_HEIGHT)
                 paint_bar(painter, track, entry.bar, entry.colour or ink().faint, entry.mark)

@@ -42,7 +42,9 @@ class Amount:
 
     @property
     def label(self) -> str:
-        return self.stem if len(self.columns) == 1 else tr("the {stem} total", stem=self.stem)
+        """As a sentence names it. A bare year would read as a figure."""
+        is_plain = len(self.columns) == 1 and self.stem[:1].isalpha()
+        return self.stem if is_plain else tr("the {stem} total", stem=self.stem)
 
     @property
     def title(self) -> str:

@@ -1,19 +1,23 @@
 """A cluster's card: its description, the user's note, its main rule and its most typical members."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.clusters.partition import Partition
+from engine.core.arrays import Ints
 from engine.core.formatting import in_fewer_words
 from engine.core.translation import tr
-from engine.describe.blocks import Block, Grid, Heading, Paragraph
+from engine.describe.blocks import Block, Entry, Grid, Heading, Paragraph
 from engine.describe.findings import Findings
 from engine.describe.names import cluster_titles, description
 from engine.describe.rules import RULES_HINT, agreement_text, main_rule_text, rule_headings, rule_lines
 from engine.pipeline.analysis import Analysis
 from engine.rules.find import Rules
+from engine.tables.table import Column
 
 _SHOWN_INPUTS = 4
 _LONGEST_TEXT = 40
+_DIGITS = 6
 
 
 def cluster_card(analysis: Analysis, position: int, rules: Rules | None) -> Iterator[Block]:
@@ -34,26 +38,34 @@ def rules_page(partition: Partition, rules: Rules, left_out: Sequence[int] = ())
     for position, (title, found) in enumerate(zip(cluster_titles(partition), rules.clusters, strict=True)):
         if position not in left_out:
             yield Heading(title, partition.clusters[position].colour)
-            yield Grid.of_texts(rule_headings(), rule_lines(found), numbers=(1, 2, 3))
+            yield replace(Grid.of_texts(rule_headings(), rule_lines(found), numbers=(1, 2, 3)), is_wide=True)
 
 
 def typical_members(
     analysis: Analysis, findings: Findings, position: int, naming: Sequence[str]
 ) -> Iterator[Block]:
-    """The rows nearest to the cluster's centre: their `naming` columns, then the inputs that set it apart."""
+    """The rows nearest to the cluster's centre: their `naming` columns, then the inputs that set it apart.
+
+    A row goes by its name if that is among those columns, and otherwise by its number.
+    """
     rows = findings.typical_rows[position]
     if not len(rows):
         return
     inputs = [line for line in findings.profiles if line.role == "input"]
     inputs.sort(key=lambda line: -abs(line.entries[position].effect or 0))
     telling = [*(trait.column for trait in findings.traits[position]), *(line.name for line in inputs)]
-    names = [*naming, *list(dict.fromkeys(telling))[:_SHOWN_INPUTS]]
-    texts = [
-        [tr("Row {row}", row=number) for number in analysis.table.row_numbers[rows]],
-        *(
-            [in_fewer_words(text, _LONGEST_TEXT) for text in analysis.table.column(name).texts(rows)]
-            for name in names
-        ),
-    ]
+    table, numbers = analysis.table, [tr("Row {row}", row=row) for row in analysis.table.row_numbers[rows]]
+    members = [Entry(number) for number in numbers]
+    if findings.naming in naming:
+        members = list(map(Entry, _texts(table.column(findings.naming), rows, as_written=True), numbers))
+    shown = [name for name in naming if name != findings.naming]
+    names = [*shown, *list(dict.fromkeys(telling))[:_SHOWN_INPUTS]]
+    entries = [map(Entry, _texts(table.column(name), rows, as_written=name in shown)) for name in names]
     header = [tr("Typical members"), *(in_fewer_words(name, _LONGEST_TEXT) for name in names)]
-    yield Grid.of_texts(header, list(zip(*texts, strict=True)))
+    yield Grid(header, list(zip(members, *entries, strict=True)))
+
+
+def _texts(column: Column, rows: Ints, as_written: bool) -> list[str]:
+    if column.kind == "number" and not as_written:
+        return [column.value_text(number, _DIGITS) for number in column.numbers[rows].tolist()]
+    return [in_fewer_words(text, _LONGEST_TEXT) for text in column.texts(rows)]

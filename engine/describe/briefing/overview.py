@@ -1,6 +1,6 @@
 """The overview: a few headline sentences, and a line for each cluster. Quick, once the findings are known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,16 +12,14 @@ from engine.core.arrays import Ints
 from engine.core.formatting import NO_VALUE, count_text, listed, share_text
 from engine.core.translation import tr, tr_n
 from engine.describe.blocks import Entry, Grid, bar_of
-from engine.describe.briefing.amounts import Amount, chosen_amount
+from engine.describe.briefing.amounts import chosen_amount
+from engine.describe.briefing.headlines import headlines
 from engine.describe.findings import Findings
-from engine.describe.names import cluster_names, cluster_titles, description
-from engine.describe.target.rates import TargetRates, counted_subject
+from engine.describe.names import cluster_titles, description
 from engine.describe.trait_words import capitalised, contrasted, subjects_of, trait_label, trait_phrase
 from engine.pipeline.analysis import Analysis
 
 SHOWN_TRAITS = 3
-# A cluster's share of the amount is news if it exceeds its share of the rows by this much.
-_NOTABLE_EXCESS = 0.03
 
 
 @dataclass(frozen=True)
@@ -86,104 +84,6 @@ def overview_of(analysis: Analysis, findings: Findings, assessment: Assessment |
     return Overview(headlines(analysis, findings), grid, " ".join(hints))
 
 
-def headlines(analysis: Analysis, findings: Findings) -> list[str]:
-    """Who brings the amount, where the target is highest and lowest, and what it depends on most."""
-    names, sizes = cluster_names(analysis.model.partition), analysis.membership.sizes
-    shares, rates = (sizes / sizes.sum()).tolist(), findings.rates
-    amount = chosen_amount(findings.amounts, analysis.briefing.amount)
-    sentences = []
-    if len(names) > 1 and amount is not None:
-        sentences.append(_amount_headline(names, shares, amount, rates))
-    if len(names) > 1 and rates is not None:
-        sentences.append(" ".join(_target_headlines(names, shares, rates)))
-    if (
-        rates is not None
-        and (driver := next(iter(findings.drivers), None))
-        and driver.is_notable
-        and driver.highest
-        and driver.lowest
-    ):
-        sentences.append(
-            tr(
-                "{target} varies most with {column}: {highest} for “{high}”, against {lowest} for “{low}”.",
-                target=counted_subject(rates.target),
-                column=driver.column,
-                highest=rates.text(driver.highest[1]),
-                high=driver.highest[0],
-                lowest=rates.text(driver.lowest[1]),
-                low=driver.lowest[0],
-            )
-        )
-    largest = tr(
-        "The largest cluster, “{name}”, holds {share} of the rows.",
-        name=names[0],
-        share=share_text(shares[0]),
-    )
-    return sentences or [largest]
-
-
-def _amount_headline(
-    names: Sequence[str], shares: list[float], amount: Amount, rates: TargetRates | None
-) -> str:
-    # The excess counts by its ratio too, so that a few rich rows outrank many slightly richer ones.
-    excess = amount.shares - shares
-    best = int(
-        np.argmax(excess * amount.shares / np.maximum(shares, _NOTABLE_EXCESS) * (excess >= _NOTABLE_EXCESS))
-    )
-    if excess[best] < _NOTABLE_EXCESS:
-        return tr("Each cluster's share of {amount} is close to its share of the rows.", amount=amount.label)
-    values = {
-        "name": names[best],
-        "rows": share_text(shares[best]),
-        "share": share_text(amount.shares[best]),
-        "amount": amount.label,
-    }
-    if rates is None or not rates.target.classes or np.isnan(rates.values[best]):
-        return tr("{rows} of the rows, “{name}”, bring {share} of {amount}.", **values)
-    return tr(
-        "{rows} of the rows, “{name}”, bring {share} of {amount}, and their rate of {target} is {rate} "
-        "against {overall} overall.",
-        **values,
-        target=counted_subject(rates.target),
-        rate=rates.text(rates.values[best]),
-        overall=rates.text(rates.overall),
-    )
-
-
-def _target_headlines(names: Sequence[str], shares: list[float], rates: TargetRates) -> Iterator[str]:
-    """The clusters that stand out most clearly, which a handful of rows seldom does."""
-    target, known = counted_subject(rates.target), rates.values[:-1]
-    above = [cluster for cluster in rates.distinct if known[cluster] > rates.overall]
-    below = [cluster for cluster in rates.distinct if known[cluster] < rates.overall]
-    if not above and not below:
-        yield tr("The clusters do not differ clearly in {target}.", target=target)
-    if above:
-        top = above[-1]
-        values = {
-            "target": target,
-            "name": names[top],
-            "own": rates.text(known[top]),
-            "overall": rates.text(rates.overall),
-        }
-        if known[top] < np.nanmax(known):
-            yield tr("{target} is high in “{name}”: {own} against {overall} overall.", **values)
-        else:
-            yield tr("{target} is highest in “{name}”: {own} against {overall} overall.", **values)
-        if rates.target.classes:
-            cases = known[top] * rates.rows[top] / (rates.overall * rates.rows[-1])
-            yield tr(
-                "That is {cases} of all cases, in {rows} of the rows.",
-                cases=share_text(cases),
-                rows=share_text(shares[top]),
-            )
-    if below:
-        values = {"target": target, "name": names[below[0]], "own": rates.text(known[below[0]])}
-        if known[below[0]] > np.nanmin(known):
-            yield tr("{target} is low in “{name}”: {own}.", **values)
-        else:
-            yield tr("{target} is lowest in “{name}”: {own}.", **values)
-
-
 def _firmness(stability: float | None) -> Entry:
     if stability is None:
         return Entry("…")
@@ -214,11 +114,11 @@ def _trait_entry(trait: Trait, subject: str, colour: str, findings: Findings) ->
         # The figures of a run are those of one column, which must then be named.
         if trait.run is not None and trait.run.whole in ("years", "months"):
             label = tr(
-                "{trait} (here {column})", trait=label, column=subject.removeprefix(trait.run.stem).strip()
+                "{trait}, here {column}", trait=label, column=subject.removeprefix(trait.run.stem).strip()
             )
         elif trait.run is not None:
             alone = trait_label(replace(trait, run=None), subject)
-            label = tr_n("{trait} (+{n} alike)", "{trait} (+{n} alike)", trait.run.count - 1, trait=alone)
+            label = tr_n("{trait}, +{n} alike", "{trait}, +{n} alike", trait.run.count - 1, trait=alone)
     return Entry(
         text=capitalised(label),
         aside="" if np.isnan(own) else tr("{own} vs {overall}", own=texts[0], overall=texts[1]),

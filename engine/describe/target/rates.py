@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.clusters.profiles import NumberProfile, yes_level
 from engine.core.arrays import Floats, Ints, cross_counts
-from engine.core.formatting import NO_VALUE, fixed_text, share_text
+from engine.core.formatting import NO_VALUE, fixed_text, quoted, share_text
 from engine.core.translation import tr
 from engine.describe.blocks import Entry, bar_of
 from engine.describe.trait_words import answer_label, answer_text
@@ -45,12 +45,12 @@ class TargetRates:
 
     @property
     def distinct(self) -> list[int]:
-        """The clusters that differ from the table beyond chance: most clearly below first, above last."""
+        """The clusters that differ from the table beyond chance."""
         errors = self.spread * np.sqrt(
             np.maximum(1 / np.maximum(self.rows[:-1], 1) - 1 / max(self.rows[-1], 1), 0)
         )
         scores = (self.values[:-1] - self.overall) / np.where(errors > 0, errors, np.nan)
-        return sorted(np.flatnonzero(np.abs(scores) > _CLEARLY).tolist(), key=lambda cluster: scores[cluster])
+        return [int(cluster) for cluster in np.flatnonzero(np.abs(scores) > _CLEARLY)]
 
     @property
     def title(self) -> str:
@@ -97,10 +97,10 @@ def class_text(target: Target, code: int) -> str:
 
 
 def counted_subject(target: Target) -> str:
-    """What a rate counts: "Churn" for a flag's yes, else a label such as "Status: bad"."""
+    """What a rate counts: "Churn" for a flag's yes, else a quoted label such as “Status: bad”."""
     if target.rarer is None or target.rarer == yes_level(target.classes):
         return target.name
-    return answer_label(target.name, class_text(target, target.rarer))
+    return quoted(answer_label(target.name, class_text(target, target.rarer)))
 
 
 def rate_title(target: Target) -> str:

@@ -9,12 +9,14 @@ from matplotlib.figure import Figure
 from engine.clusters.partition import Cluster
 from engine.core.translation import tr
 from engine.describe.profile_grid import ProfileLine
-from engine.output.pictures.canvas import MARGIN, Picture, box, draw_title, fitted, pixel_size
+from engine.output.pictures.canvas import MARGIN, Picture, box, draw_title, fitted, pixel_size, text_width
 from engine.output.pictures.ink import Ink
 
 # In logical pixels.
 _NARROWEST_PANEL, _NUMBERS, _TOP, _LETTER = 125, 30, 54, 6.6
-_LOWEST_BAR, _HIGHEST_BAR = 11, 52
+_LOWEST_BAR, _HIGHEST_BAR = 11, 64
+# In points: a title that is too long gets smaller before it loses words.
+_TEXT_SIZE, _SMALLER = 8.5, 7.3
 
 
 def comparison_picture(lines: Sequence[ProfileLine], clusters: Sequence[Cluster]) -> Picture:
@@ -44,7 +46,9 @@ def _draw(lines: Sequence[ProfileLine], colours: Sequence[str], figure: Figure, 
         axes = figure.add_axes(box(figure, left, _TOP, width - left - step + MARGIN, bottom))
         axes.set_axis_off()
         for offset, text, colour in ((17, line.name, ink.text), (4, line.measure, ink.faint)):
-            figure.text(left / width, 1 - (_TOP - offset) / height, fitted(text, step - MARGIN), color=colour)
+            size = _TEXT_SIZE if text_width(text, _TEXT_SIZE) <= step - MARGIN else _SMALLER
+            place = left / width, 1 - (_TOP - offset) / height
+            figure.text(*place, fitted(text, step - MARGIN, size), color=colour, size=size)
         entries = line.entries[:shown]
         values = np.nan_to_num([entry.value for entry in (*entries, line.entries[-1])])
         # Halved, so that the difference of two huge values stays finite.

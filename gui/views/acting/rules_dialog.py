@@ -8,17 +8,19 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from engine.core.formatting import listed
 from engine.core.progress import Progress
 from engine.core.translation import current_language, later, tr
-from engine.describe.names import cluster_names, cluster_titles
-from engine.describe.rules import RULES_HINT, agreement_text, rule_headings, rule_lines, rule_notes, rules_of
+from engine.describe.briefing.cards import rules_page
+from engine.describe.names import cluster_names
+from engine.describe.rules import rule_notes, rules_of
 from engine.pipeline.analysis import Analysis
 from engine.rules.excel import SYNTAXES, as_formula, column_letters
 from engine.rules.find import Rules
 from engine.rules.sql import as_sql
 from engine.tables.table import Table
+from gui.widgets.blocks import html_blocks
 from gui.widgets.dialogs import present, warn
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import button, column, row
-from gui.widgets.text import Sheet, hint, html_heading, html_paragraph, html_table
+from gui.widgets.text import Sheet, hint, html_paragraph
 from gui.widgets.theme import SPACING
 from gui.work.document import Document
 from gui.work.jobs import Lane
@@ -63,11 +65,7 @@ class RulesDialog(QDialog):
         self._lane.start(work, lambda found: self._show(*found), partial(warn, self))
 
     def _page(self, rules: Rules) -> list[str]:
-        parts = [html_paragraph(agreement_text(rules)), html_paragraph(str(RULES_HINT), faint=True)]
-        titles = cluster_titles(self._partition)
-        for title, cluster, found in zip(titles, self._partition.clusters, rules.clusters, strict=True):
-            parts.append(html_heading(title, cluster.colour))
-            parts.append(html_table(rule_headings(), rule_lines(found), numbers_from=1))
+        parts = html_blocks(rules_page(self._partition, rules))
         return [*parts, *(html_paragraph(note, faint=True) for note in rule_notes(rules))]
 
     def _show(self, rules: Rules, page: list[str]) -> None:

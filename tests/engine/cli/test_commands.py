@@ -65,6 +65,7 @@ def test_cluster_obeys_its_options_and_writes_every_output(somwizard, table, tmp
         "Data",
         "Clusters",
         "Settings",
+        "Profiles",
         "Rules",
     ]
     assert len(pd.read_csv(tmp_path / "cells.csv")) == 35

@@ -110,11 +110,37 @@ def test_the_second_trait_is_the_one_that_tells_a_cluster_from_its_like():
     assert worded(columns, (200, 50, 50))[0][1:] == ("High Income, low Age", "High Income, high Age")
 
 
-def test_twins_are_told_apart_by_round_figures():
-    names, _ = worded(
-        {"Births": np.repeat([10, 1566, 3146], [60, 20, 20]) + np.resize([0, 1, -1, 0], 100)}, (60, 20, 20)
-    )
-    assert names == ("Low Births", "High Births (about 1,600)", "High Births (about 3,100)")
+@pytest.mark.parametrize(
+    ("sizes", "names"),
+    [
+        ((60, 20, 20), ("High Births", "Highest Births")),
+        ((240, 20, 20, 20), ("High Births (about 1,600)", "High Births (about 3,100)", "Very high Births")),
+    ],
+)
+def test_twins_are_told_apart_by_which_is_highest_or_by_round_figures(sizes, names):
+    births = np.repeat([10, 1566, 3146, 9000][: len(sizes)], sizes) + np.resize([0, 1, -1, 0], sum(sizes))
+    assert worded({"Births": births}, sizes)[0][1:] == names
+
+
+def test_a_year_is_earlier_or_later_and_a_rare_count_almost_zero():
+    assert worded({"Year of birth": LOW_THEN_HIGH + 1960}, (20, 20))[0][1] == "Later Year of birth"
+    names, sentences = worded({"Children": [1, 2, 3] * 20 + [0] * 29 + [1]}, (60, 30))
+    assert names[1] == "Almost zero Children" and sentences[1].endswith("(mean 0.03, overall 1.34).")
+
+
+def test_slight_traits_fill_a_short_description_but_chance_does_not():
+    rng, sizes = np.random.default_rng(0), (1500, 1500)
+    shifts = {"Income": 5, "Age": 0.3, "Noise": 0}
+    columns = {
+        name: np.repeat([50, 50 + shift], sizes) + rng.normal(size=3000) for name, shift in shifts.items()
+    }
+    names, sentences = worded(columns, sizes)
+    assert names[1] == "High Income" and "slightly high Age" in sentences[1] and "Noise" not in sentences[1]
+
+
+def test_a_trait_that_is_notable_only_by_being_central_is_kept():
+    names, _ = worded({"Hours": [*range(100), *range(50, 70)]}, (100, 20))
+    assert names[1].endswith("Hours")
 
 
 def test_a_long_column_name_is_cut_between_words_and_given_whole_in_the_description():
@@ -139,7 +165,7 @@ def test_names_are_distinct_and_their_words_are_true(seed):
             values = frame[trait.column]
             own, overall = values[labels == position].agg(trait.statistic), values.agg(trait.statistic)
             assert trait.figures == pytest.approx((own, overall))
-            assert trait.degree == "medium" or (own > overall) == trait.degree.endswith("high")
+            assert trait.degree == "medium" or (own > overall) == ("high" in trait.degree)
 
 
 def test_a_suggested_name_never_repeats_the_users():

@@ -5,24 +5,32 @@ from engine.clusters.profiles import Membership, profile_of
 from engine.clusters.verdict import Assessment
 from engine.describe.briefing.amounts import chosen_amount, find_amounts
 from engine.describe.briefing.cards import cluster_card, typical_members
-from engine.describe.briefing.overview import headlines, overview_of
+from engine.describe.briefing.headlines import headlines
+from engine.describe.briefing.overview import overview_of
 from engine.describe.findings import findings_of
 from engine.output.project_file import open_model, open_project, save_project, save_without_rows
 from engine.pipeline.project import Project
 from tests.samples import table_of
 from tests.shop import briefed, named_shop, shop, texts_of
 
-ASSESSED = Assessment(0.5, 0.9, (0.75, 0.74, 1))
+ASSESSED = Assessment(0.5, 0.9, (0.85, 0.5, 1))
 
 
 def test_the_headlines_need_no_arithmetic():
     analysis = named_shop()
     assert headlines(analysis, findings_of(analysis)) == [
         "20% of the rows, “Young”, bring 80% of Spend, and their rate of Left is 70% against 25% overall.",
-        "Left is highest in “Young”: 70% against 25% overall. That is 56% of all cases, in 20% of the rows. "
+        "They hold 56% of all cases of Left.",
         "Left is lowest in “Thrifty”: 10%.",
         "Left varies most with Age: 70% for “22 or lower”, against 0% for “40 to 41”.",
     ]
+
+
+def test_without_an_amount_the_highest_rate_is_named_in_full():
+    analysis = briefed(named_shop(), amount=())
+    assert headlines(analysis, findings_of(analysis))[0] == (
+        "Left is highest in “Young”: 70% against 25% overall. That is 56% of all cases, in 20% of the rows."
+    )
 
 
 def test_each_cluster_has_its_size_amount_rate_firmness_and_traits():
@@ -30,8 +38,8 @@ def test_each_cluster_has_its_size_amount_rate_firmness_and_traits():
     grid = overview_of(analysis, findings_of(analysis), ASSESSED).grid
     assert grid.header[:5] == ["Cluster", "Rows", "Share of Spend", "Rate of Left", "Firmness"]
     assert [row[:5] for row in texts_of(grid)] == [
-        ["1  Thrifty", "50% 50", "5.0%", "10% vs 25%", "Firm 75%"],
-        ["2  Seniors", "30% 30", "15%", "20% vs 25%", "Shaky 74%"],
+        ["1  Thrifty", "50% 50", "5.0%", "10% vs 25%", "Firm 85%"],
+        ["2  Seniors", "30% 30", "15%", "20% vs 25%", "Shaky 50%"],
         ["3  Young", "20% 20", "80%", "70% vs 25%", "Firm 100%"],
     ]
     assert texts_of(grid)[2][5:] == ["High Spend 400 vs 29.5", "Low Age 20 vs 45", "Card: no 100% vs 70%"]
@@ -80,10 +88,10 @@ def test_the_suggested_amount_is_one_that_adds_up(columns, suggested):
 def test_typical_members_go_by_their_name():
     findings = findings_of(shop())
     (grid,) = typical_members(shop(), findings, 2, [findings.naming])
-    assert grid.header[:2] == ["Typical members", "Customer"]
-    for row, name, *_ in texts_of(grid):
-        assert name == shop().table.column("Customer").texts([int(row.removeprefix("Row ")) - 2])[0]
-        assert name[-2] in "IJ"
+    assert grid.header[:2] == ["Typical members", "Spend"]
+    for member, *_ in grid.rows:
+        position = int(member.aside.removeprefix("Row ")) - 2
+        assert member.text == shop().table.column("Customer").texts([position])[0] and member.text[-2] in "IJ"
 
 
 def test_notes_and_choices_are_kept_through_edits_and_the_file_but_not_handed_on(tmp_path):

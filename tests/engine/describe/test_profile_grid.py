@@ -1,8 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+from engine.clusters.profiles import Membership, profile_of
 from engine.describe.findings import findings_of, selection_profile
-from engine.describe.profile_grid import tint
+from engine.describe.profile_grid import profile_lines, tint
+from tests.samples import table_of
 from tests.shop import shop
 
 
@@ -48,3 +51,16 @@ def test_any_cells_are_profiled_against_the_rest():
     assert sizes.tolist() == [70, 30]
     assert texts(by_label["Left: yes"]) == ["27%", "20%", "25%"]
     assert [entry.value for entry in by_label["Age, mean"].entries] == pytest.approx([2400 / 70, 70, 45])
+
+
+def test_an_answer_that_only_repeats_an_earlier_columns_has_no_line():
+    frame = pd.DataFrame(
+        {
+            "Internet": ["Without"] * 6 + ["DSL"] * 6 + ["Fibre"] * 6,
+            "Backup": ["No internet"] * 6 + ["Daily", "Weekly"] * 6,
+        }
+    )
+    membership = Membership(np.repeat([0, 1], 9), 2)
+    lines = profile_lines([("input", profile_of(column, membership)) for column in table_of(frame).columns])
+    assert {line.measure for line in lines if line.name == "Backup"} == {"Daily", "Weekly"}
+    assert sum(line.name == "Internet" for line in lines) == 3

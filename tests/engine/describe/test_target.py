@@ -45,7 +45,7 @@ def test_each_cluster_has_its_rate_lift_and_share_of_the_cases():
 
 def test_the_rate_is_that_of_the_rarer_class_and_an_amount_has_its_mean():
     flipped = analysis_of(shoppers()[["Spend", "Left"]].replace({"Yes": "No", "No": "Yes"}), "Left")
-    assert (target_rates(flipped).title, target_rates(flipped).overall) == ("Rate of Left: no", 0.25)
+    assert (target_rates(flipped).title, target_rates(flipped).overall) == ("Rate of “Left: no”", 0.25)
     assert target_rates(shop("Age")).values == pytest.approx([40, 70, 20, 45])
     assert target_rates(shop("Region")) is None
 
@@ -92,7 +92,7 @@ def test_the_probability_is_exported_mapped_and_scored_alike(rising, tmp_path):
     assert by_calls.tolist() == pytest.approx(0.02 + 0.14 * np.arange(6), abs=0.07)
     assert (rows.predicted_left == "gone").equals(rows.probability_left_gone >= 0.5)
     layer = layer_of(rising, column_key("left"))
-    assert layer.title == "Rate of left: gone"
+    assert layer.title == "Rate of “left: gone”"
     assert np.median(np.abs(layer.values[rows.cell.astype(int)] - rows.probability_left_gone)) < 0.001
     save_project(Project.of(rising), tmp_path / "a.somw")
     assert scored_frame(open_model(tmp_path / "a.somw"), rising.table).probability_left_gone.equals(
@@ -121,7 +121,7 @@ def test_a_model_without_rows_has_one_probability_for_each_pool(rising):
 def test_what_if_charts_the_rate_over_values_that_the_input_can_take(rising):
     noise, calls = rising.model.network.coding.inputs
     sweep = sweep_of(rising, values_of_row(rising, 0), calls)
-    assert (sweep.title, sweep.steps.tolist()) == ("Probability of left: gone", [0, 1, 2, 3, 4, 5])
+    assert (sweep.title, sweep.steps.tolist()) == ("Probability of “left: gone”", [0, 1, 2, 3, 4, 5])
     assert sweep.heights[0] < 0.2 and sweep.heights[-1] > 0.55
     steps = sweep_of(rising, values_of_row(rising, 0), noise).steps
     assert set(steps) <= set(rising.table.column("noise").numbers) and (steps[0], steps[-1]) == (

@@ -34,7 +34,7 @@ def report_text(analysis, tmp_path, with_rows=False):
 
 
 def test_the_clusters_sheet_shows_rates(workbook):
-    sheet = pd.read_excel(workbook, "Clusters")
+    sheet = pd.read_excel(workbook, "Clusters", engine="openpyxl")
     assert sheet.target_rate.tolist() == sheet["Left: Yes"].tolist() == [0.1, 0.2, 0.7]
     assert sheet.target_lift.tolist() == [0.4, 0.8, 2.8]
     assert sheet.share_of_Spend.tolist() == [0.05, 0.15, 0.8]

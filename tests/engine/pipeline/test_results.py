@@ -82,12 +82,12 @@ def test_the_few_highest_are_told_from_the_merely_high():
     assert names == ("Low spending", "High spending", "Very high spending")
 
 
-def test_clusters_that_differ_only_in_degree_are_named_by_their_means():
+def test_clusters_that_differ_only_in_degree_are_named_by_which_is_highest():
     spending = np.repeat([10, 50, 100, 200], [200, 160, 16, 14]) + np.random.default_rng(0).normal(
         0, 0.1, 390
     )
     names = names_of(analysis_of(pd.DataFrame({"spending": spending}), clustering=Clustering(count=4)))
-    assert names[2:] == ("Very high spending (about 100)", "Very high spending (about 200)")
+    assert names[2:] == ("Very high spending", "Highest spending")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -124,7 +124,7 @@ def test_the_command_writes_the_rules_and_the_workbook_has_them(somwizard, tmp_p
         "cluster", source, "-o", output, "--clusters", 3, "--rules", tmp_path / "rules.sql", "--json"
     )
     given = run_sql(pd.read_csv(source), (tmp_path / "rules.sql").read_text("utf-8"))
-    clusters = pd.read_excel(output, engine="calamine")["cluster"]
+    clusters = pd.read_excel(output, engine="openpyxl")["cluster"]
     assert status == 0 and json.loads(printed)["rules_agreement"] == np.mean(given == clusters) == 1
     sheet = list(openpyxl.load_workbook(output)["Rules"].values)
     assert [(row[0], *row[3:]) for row in sheet[1:]] == [
