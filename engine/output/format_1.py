@@ -31,7 +31,7 @@ def migrated(old: dict[str, Any]) -> dict[str, Any]:
     sentence, verdict = old["outcome"]["stop_reason"], old["verdict"]
     reason = next((reason for words, reason in _STOP_REASONS.items() if words in sentence), "by_user")
     results = {
-        "plans": old["plans"],
+        "plans": [_plan(plan) for plan in old["plans"]],
         "outcome": {**old["outcome"], "stop_reason": reason},
         "verdict": {**verdict, "basis": "borders", "stored_summary": verdict["summary"]},
         "edited": old["edited"],
@@ -44,6 +44,10 @@ def migrated(old: dict[str, Any]) -> dict[str, Any]:
         "results": results if old["has_rows"] else None,
     }
     return {"format": 2, "current_id": 1, "analyses": [analysis]}
+
+
+def _plan(plan: dict[str, Any]) -> dict[str, Any]:
+    return {**plan, "reason": {"message": plan["reason"]} if plan["reason"] else None}
 
 
 def _cluster(segment: dict[str, Any], identity: int) -> dict[str, Any]:

@@ -13,7 +13,6 @@ from engine.clusters.verdict import Verdict
 from engine.features.coding import Coding
 from engine.features.roles import ColumnPlan
 from engine.features.row_order import shuffled_rows
-from engine.features.settings import Role, Scaling
 from engine.pipeline.analysis import Analysis, Outcome, gather_evidence
 from engine.pipeline.briefing import Briefing
 from engine.pipeline.column_plans import in_planned_order
@@ -78,18 +77,10 @@ class StoredModel(msgspec.Struct, kw_only=True):
     divisions: tuple[_StoredDivision, ...] = ()
 
 
-class _StoredPlan(msgspec.Struct):
-    name: str
-    role: Role
-    scaling: Scaling
-    weight: float
-    order: tuple[str, ...] = ()
-
-
 class StoredResults(msgspec.Struct, kw_only=True):
     """What is known about the table that the model was trained on, less the arrays."""
 
-    plans: tuple[_StoredPlan, ...]
+    plans: tuple[ColumnPlan, ...]
     outcome: Outcome
     verdict: Verdict
     edited: bool
@@ -175,9 +166,8 @@ def _load_division(stored: _StoredDivision, arrays: ArrayFolder, cells: int, fea
         penalties=arrays.read("penalties", "f", count) if stored.is_mixture else None,
     )
     part_of_cell = arrays.read("parts", "i", cells)
-    if not (count and stored.stand_ins) or set(prototypes.owners.tolist()) != set(part_of_cell.tolist()) - {
-        -1
-    }:
+    parts = set(part_of_cell.tolist()) - {-1}
+    if not (count and stored.stand_ins) or set(prototypes.owners.tolist()) != parts:
         raise ValueError("division")
     return Division(space, prototypes, part_of_cell)
 
@@ -195,10 +185,7 @@ def store_results(analysis: Analysis, arrays: ArrayFolder) -> StoredResults:
         is_test=analysis.is_test,
     )
     return StoredResults(
-        plans=tuple(
-            _StoredPlan(plan.name, plan.role, plan.scaling, plan.weight, plan.order)
-            for plan in analysis.plans
-        ),
+        plans=analysis.plans,
         outcome=analysis.outcome,
         verdict=analysis.verdict,
         edited=analysis.edited,
@@ -212,7 +199,7 @@ def load_analysis(
     prepared: Prepared, stored: StoredModel, results: StoredResults, arrays: ArrayFolder
 ) -> Analysis:
     """The analysis as it was stored, given the project's table after the analysis's own steps."""
-    plans = tuple(ColumnPlan(**msgspec.structs.asdict(plan)) for plan in results.plans)
+    plans = results.plans
     table = in_planned_order(prepared.table, plans)
     model, rows = load_model(stored, arrays), table.n_rows
     placement = Placement(

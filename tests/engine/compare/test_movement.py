@@ -10,7 +10,7 @@ from engine.compare.identifiers import identify, suggest_identifier
 from engine.compare.movement import who_moved
 from engine.core.errors import UserError
 from engine.describe.comparing.movement import drift_grid, movement_grid, movement_sentences
-from engine.output.project_file import save_project, save_without_rows
+from engine.output.project_file import open_project, save_project, save_without_rows
 from engine.pipeline.project import Project
 from engine.pipeline.scoring import score
 from tests.samples import analysis_of, blobs, customers, saved, table_of
@@ -109,6 +109,15 @@ def test_the_identifier_is_suggested_and_a_counter_is_not():
     analysis = analysis_of(frame)
     assert suggest_identifier(analysis, table_of(frame)) == "Who"
     assert suggest_identifier(analysis, table_of(frame.drop(columns="Who"))) is None
+
+
+def test_a_reopened_project_still_knows_its_column_of_codes(tmp_path):
+    frame = blobs()[INPUTS].assign(Who=np.random.default_rng(0).permutation(240) * 7919 + 4_000_000_000)
+    save_project(Project.of(analysis := analysis_of(frame)), tmp_path / "a.somw")
+    reopened = open_project(tmp_path / "a.somw").analysis
+    assert suggest_identifier(analysis, table_of(frame)) == "Who"
+    assert suggest_identifier(reopened, table_of(frame)) == "Who"
+    assert reopened.plans == analysis.plans
 
 
 def test_drift_names_what_shifted():
