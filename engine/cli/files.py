@@ -87,6 +87,12 @@ def dialect_from(options: argparse.Namespace) -> Dialect:
     return system._replace(decimal=options.decimal or system.decimal, separator=options.separator)
 
 
+def check_table_names(paths: Sequence[Path | None]) -> None:
+    """Refuse a name that no table can be written under."""
+    for path in filter(None, paths):
+        check_writable(path, 0, 0)
+
+
 def check_fits(path: Path, table: Table) -> None:
     """Refuse early a format that cannot hold the table with its results."""
     check_writable(path, table.n_rows, len(table.columns) + len(RESULT_NAMES) + 1)
