@@ -5,18 +5,15 @@ The rules are imported where they are used, because they load numba.
 
 import string
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.competitive.lesson_kinds import LessonKind, refuse
 from engine.core.arrays import Bools, Floats, Ints
-from engine.core.errors import UserError
-from engine.core.formatting import exact_text
 from engine.core.limits import MAX_LESSON_INPUTS, MAX_LESSON_NEURONS, MAX_LESSON_ROWS, check_limit
-from engine.core.translation import later, tr
+from engine.core.translation import later
 from engine.features.coded_rows import Rows
-
-LessonKind = Literal["maxnet", "hamming", "layer"]
 
 LARGEST_VALUE = 1e12
 
@@ -56,19 +53,14 @@ class Lesson:
         check_limit(len(self.rows.names), MAX_LESSON_ROWS, refusal)
         weights, values = self.neurons.values.ravel(), self.rows.values[~np.isnan(self.rows.values)]
         both = np.append(weights, values)
-        if self.kind == "hamming":
-            _refuse(both[np.abs(both) != 1], tr("A Hamming network takes only +1 and −1, not {value}."))
-        if self.kind == "maxnet":
-            _refuse(values[~np.isin(values, (0, 1))], tr("MAXNET's rows hold only 1 and 0, not {value}."))
-            _refuse(weights[(weights < 0) | (weights > 1)], tr("MAXNET's weights are 0 to 1, not {value}."))
-        _refuse(both[np.abs(both) > LARGEST_VALUE], tr("{value} is too large to step through."))
+        self.kind.check(weights, values)
+        refuse(both[np.abs(both) > LARGEST_VALUE], later("{value} is too large to step through."))
 
     def resized(self, n_neurons: int, n_inputs: int, n_rows: int) -> "Lesson":
         """Cut, or filled up with values that are there to be typed over."""
-        no = -1 if self.kind == "hamming" else 0
+        no = self.kind.no
         weights = _resized(self.neurons.values, n_neurons, n_inputs, no)
-        if self.kind == "maxnet":
-            weights[len(self.neurons.names) :] = 1 / n_inputs
+        weights[len(self.neurons.names) :] = self.kind.new_weight(n_inputs)
         row_names = [str(number) for number in range(1, n_rows + len(self.rows.names) + 1)]
         return replace(
             self,
@@ -85,39 +77,25 @@ class Lesson:
         """Each row's winner at the present weights, with no neuron sitting out; -1 if it has none."""
         from engine.competitive.maxnet import contest
 
-        if self.kind == "layer":
+        if not self.kind.has_contest:
             rows = Rows.of(self.rows.values)
             nearest: Ints = np.argmin([rows.distances(weights) for weights in self.neurons.values], axis=0)
             return nearest
-        return contest(self._outputs(self.rows.values)[1])
+        return contest(self.kind.outputs(self.rows.values, self.neurons.values)[1])
 
     def present(self, position: int, learning: bool) -> "Step":
         """Show the network one of its rows."""
-        return (
-            self._layer_step(position, learning)
-            if self.kind == "layer"
-            else self._contest(position, learning)
-        )
-
-    def _outputs(self, values: Floats) -> tuple[Floats, Floats]:
-        """The neurons' outputs for some rows, and the same as they enter the contest."""
-        from engine.competitive.hamming import hamming_outputs, lifted
-        from engine.competitive.maxnet import maxnet_outputs
-
-        if self.kind == "hamming":
-            outputs = hamming_outputs(np.nan_to_num(values), self.neurons.values)
-            return outputs, lifted(outputs, len(self.inputs))
-        outputs = maxnet_outputs(np.nan_to_num(values), self.neurons.values)
-        return outputs, outputs
+        if self.kind.has_contest:
+            return self._contest(position, learning)
+        return self._layer_step(position, learning)
 
     def _contest(self, position: int, learning: bool) -> "Step":
-        from engine.competitive.maxnet import contest, contest_rounds, learn
+        from engine.competitive.maxnet import contest, contest_rounds
 
         row, after = self.rows.values[[position]], self
-        outputs, entering = self._outputs(row)
-        if learning and self.kind == "maxnet":
-            weights = self.neurons.values.astype(np.float64)
-            learn(weights, Rows.of(row).packed, np.arange(1), float(self.rate))
+        outputs, entering = self.kind.outputs(row, self.neurons.values)
+        if learning and not self.kind.has_patterns:
+            weights = self.kind.learnt(self.neurons.values, row, float(self.rate))
             after = replace(self, neurons=self.neurons._replace(values=weights))
         winner, nobody = int(contest(entering)[0]), np.zeros(len(self.neurons.names), bool)
         return Step(self, position, outputs[0], contest_rounds(entering[0]), nobody, winner, after)
@@ -171,11 +149,6 @@ def check_size(n_neurons: int, n_inputs: int) -> None:
     check_limit(n_neurons, MAX_LESSON_NEURONS, refusal)
     refusal = later("There are too many inputs to step through ({amount}); the limit is {limit}.")
     check_limit(n_inputs, MAX_LESSON_INPUTS, refusal)
-
-
-def _refuse(wrong: Floats, message: str) -> None:
-    if len(wrong):
-        raise UserError(message.format(value=exact_text(float(wrong[0]))))
 
 
 def _resized(values: Floats, height: int, width: int, filler: float) -> Floats:

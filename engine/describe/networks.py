@@ -62,7 +62,7 @@ def step_blocks(step: Step) -> Iterator[Block]:
     else:
         title = tr("Row {row} goes to {neuron}", row=row, neuron=names[step.winner])
         yield Heading(title, neuron_colours(lesson)[step.winner])
-    yield from _distances(step) if lesson.kind == "layer" else _contest(step)
+    yield from _contest(step) if lesson.kind.has_contest else _distances(step)
     if step.after is not lesson and step.winner >= 0:
         yield from _learning(step)
 
@@ -89,7 +89,7 @@ def _contest(step: Step) -> Iterator[Block]:
     from engine.competitive.maxnet import inhibition  # it loads numba
 
     lesson, lines = step.before, [_line(tr("Output"), step.outputs)]
-    if lesson.kind == "hamming":
+    if lesson.kind.has_patterns:
         outputs = tr(
             "A neuron's weights are half its pattern, and its threshold is half the row's count of answers. "
             "So its output is minus the number of answers that differ."
@@ -119,7 +119,7 @@ def _learning(step: Step) -> Iterator[Block]:
     lesson, row = step.before, step.before.rows.values[step.position]
     neuron, rate = neuron_names(lesson)[step.winner], exact_text(lesson.rate)
     yield Heading(tr("{neuron} learns", neuron=neuron))
-    if lesson.kind == "maxnet":
+    if lesson.kind.has_contest:
         rule = tr(
             "Its weights move by {rate} × (row / {ones} − weights), where {ones} is the row's count of ones, "
             "and are then scaled to sum to 1.",

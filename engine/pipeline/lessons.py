@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.competitive.lesson import NEURON_NAMES, Lesson, LessonKind, Vectors, check_size
+from engine.competitive.lesson import NEURON_NAMES, Lesson, Vectors, check_size
+from engine.competitive.lesson_kinds import LESSON_KINDS, LessonKey, LessonKind
 from engine.core.arrays import Floats
 from engine.core.errors import require
 from engine.core.limits import MAX_LESSON_ROWS
@@ -21,10 +22,11 @@ from engine.tables.table import Column, Table, new_table
 _EXAMPLES = RESOURCES / "examples" / "lessons"
 
 
-def example_lesson(kind: LessonKind) -> Lesson:
+def example_lesson(key: LessonKey) -> Lesson:
     """The worked example of this kind of network."""
-    inputs, neurons = _neurons(kind, read_table(_EXAMPLES / f"{kind}-weights.csv"))
-    table = read_table(_EXAMPLES / f"{kind}-rows.csv")
+    kind = LESSON_KINDS[key]
+    inputs, neurons = _neurons(kind, read_table(_EXAMPLES / f"{key}-weights.csv"))
+    table = read_table(_EXAMPLES / f"{key}-rows.csv")
     # Nobody has these files open in a spreadsheet, so their rows count from 1.
     return Lesson(kind, inputs, neurons, _rows(kind, new_table(table.name, table.columns), inputs)[1])
 
@@ -45,8 +47,8 @@ def with_rows(lesson: Lesson, table: Table) -> Lesson:
 def lesson_of(analysis: Analysis, cluster_names: Sequence[str]) -> Lesson:
     """A trained network that is not a map, with as many of its coded rows as a lesson holds."""
     network, table = analysis.model.network, analysis.table
-    kind, coding = network.kind.key, network.coding
-    assert kind != "map"
+    assert network.kind.key != "map"
+    kind, coding = LESSON_KINDS[network.kind.key], network.coding
     check_size(*network.weights.shape)
     inputs: list[str] = []
     for coded in coding.inputs:
@@ -63,9 +65,9 @@ def lesson_of(analysis: Analysis, cluster_names: Sequence[str]) -> Lesson:
     return Lesson(
         kind,
         tuple(inputs),
-        Vectors(names, _in_notation(kind, weights)),
-        Vectors(tuple(map(str, table.row_numbers[positions])), _in_notation(kind, values)),
-        conscience=kind == "layer" and analysis.recipe.training.conscience,
+        Vectors(names, kind.written(weights)),
+        Vectors(tuple(map(str, table.row_numbers[positions])), kind.written(values)),
+        conscience=network.kind.follows_kohonen and analysis.recipe.training.conscience,
         colours=tuple(partition.clusters[cluster].colour for cluster in partition.of_cell),
     )
 
@@ -82,14 +84,14 @@ def _neurons(kind: LessonKind, table: Table, known: tuple[str, ...] = ()) -> tup
     names = tuple(naming.texts(range(table.n_rows))) if naming else ()
     if len(set(names)) < table.n_rows:
         names = NEURON_NAMES[: table.n_rows]
-    values = _answers(kind, columns) if kind == "hamming" else _numbers(columns)
+    values = _answers(kind, columns) if kind.has_patterns else _numbers(columns)
     return tuple(column.name for column in columns), Vectors(names, values)
 
 
 def _rows(kind: LessonKind, table: Table, known: tuple[str, ...]) -> tuple[tuple[str, ...], Vectors]:
     """The inputs' names, and the rows that have a value."""
     columns = _input_columns(kind, table, known)
-    values = _numbers(columns) if kind == "layer" else _answers(kind, columns)
+    values = _answers(kind, columns) if kind.has_contest else _numbers(columns)
     kept = ~np.isnan(values).all(axis=1) & ~table.totals
     require(kept.any(), tr("{file} has no rows with values.", file=table.name))
     names = tuple(map(str, table.row_numbers[kept]))
@@ -101,7 +103,7 @@ def _input_columns(kind: LessonKind, table: Table, known: tuple[str, ...]) -> li
     usable = {
         column.name: column
         for column in table.columns
-        if column.kind == "number" or (kind != "layer" and is_yes_no(column))
+        if column.kind == "number" or (kind.has_contest and is_yes_no(column))
     }
     require(usable, tr("{file} has no column of numbers.", file=table.name))
     return [usable[name] for name in known] if set(known) == set(usable) else list(usable.values())
@@ -115,9 +117,4 @@ def _numbers(columns: list[Column]) -> Floats:
 
 def _answers(kind: LessonKind, columns: list[Column]) -> Floats:
     answers = [YesNoInput.of(column).coder(column)(np.arange(len(column))) for column in columns]
-    return _in_notation(kind, np.vstack(answers).T.astype(np.float64))
-
-
-def _in_notation(kind: LessonKind, values: Floats) -> Floats:
-    """The engine holds answers as 1 and 0, and a Hamming network's are written +1 and -1."""
-    return 2 * values - 1 if kind == "hamming" else values
+    return kind.written(np.vstack(answers).T.astype(np.float64))

@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.competitive.lesson import Lesson, LessonKind, Step, Vectors
+from engine.competitive.lesson import Lesson, Step, Vectors
+from engine.competitive.lesson_kinds import LessonKey
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.formatting import NO_VALUE, count_text
@@ -31,7 +32,7 @@ from gui.widgets.text import hint, label
 from gui.widgets.theme import SPACING, icon
 from gui.work.jobs import Lane
 
-LESSONS: dict[LessonKind, Text] = {
+LESSONS: dict[LessonKey, Text] = {
     "maxnet": later("MAXNET layer"),
     "hamming": later("Hamming network"),
     "layer": later("Winner-only layer"),
@@ -56,7 +57,7 @@ class LessonDialog(QDialog):
     It opens on the example of a `kind`, or else on the `analysis`, which must not be a map's.
     """
 
-    def __init__(self, parent: QWidget, analysis: Analysis | None, kind: LessonKind | None) -> None:
+    def __init__(self, parent: QWidget, analysis: Analysis | None, kind: LessonKey | None) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Networks step by step"))
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
@@ -253,10 +254,10 @@ class LessonDialog(QDialog):
         results = Results(tr("Winner now"), texts, squares, step.position if step else None)
         self.rows.vectors_model.show_vectors(lesson.inputs, lesson.rows, results)
         self.working.show_step(lesson, step, winners, self._trail)
-        self._weights_title.setText(tr("Patterns") if lesson.kind == "hamming" else tr("Weights"))
+        self._weights_title.setText(tr("Patterns") if lesson.kind.has_patterns else tr("Weights"))
         for control in (self.learning, self.rate):
-            control.setVisible(lesson.kind != "hamming")
-        self.conscience.setVisible(lesson.kind == "layer")
+            control.setVisible(not lesson.kind.has_patterns)
+        self.conscience.setVisible(not lesson.kind.has_contest)
         counts = len(colours), len(lesson.inputs), len(winners)
         for field, count in zip((self.n_neurons, self.n_inputs, self.n_rows), counts, strict=True):
             with QSignalBlocker(field):

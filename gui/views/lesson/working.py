@@ -39,9 +39,9 @@ class Working(QWidget):
             "To try your own numbers, type over any value, paste cells into a table, or load a file."
         )
         self.sheet.show_parts(html_blocks(step_blocks(step) if step else [Paragraph(advice, "faint")]))
-        self.contest.setVisible(lesson.kind != "layer")
-        self.plane.setVisible(lesson.kind == "layer")
-        if lesson.kind == "layer":
+        self.contest.setVisible(lesson.kind.has_contest)
+        self.plane.setVisible(not lesson.kind.has_contest)
+        if not lesson.kind.has_contest:
             self.plane.show_lesson(lesson, winners, trail, step.position if step else None)
             return
         rounds = step.rounds if step else np.zeros((0, len(lesson.neurons.names)))
