@@ -14,6 +14,7 @@ from engine.core.translation import current_locale, tr, tr_n
 
 NO_VALUE = "–"
 _PLAIN_SIZES = (1e-6, 1e15)
+_SHORTEST_SUBJECT = 7
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Words end at a space or a joining sign, or before a capital inside a name.
 _WORD_START = re.compile(r"(?<=[ _/-])(?=[^ _/-])|(?<=[a-z])(?=[A-Z])")
@@ -89,6 +90,10 @@ def listed(items: Sequence[str]) -> str:
 def shortened(text: str, length: int) -> str:
     """Cut in the middle, since long names often differ only at their ends: between words, if one fits."""
     text = " ".join(text.split())
+    # In "Amount spent: high" the short answer says most, so the subject gives way.
+    subject, colon, answer = text.split(", ")[0].partition(": ")
+    if colon and _SHORTEST_SUBJECT <= (room := length - len(colon + answer)) < len(subject):
+        return shortened(subject, room) + colon + answer
     if len(short := in_fewer_words(text, length)) <= length:
         return short
     tail = (length - 1) // 3

@@ -11,7 +11,7 @@ from babel.lists import format_list
 from engine.core.formatting import count_text, listed, quoted, share_text
 from engine.core.progress import Progress, unwatched
 from engine.core.sampling import thinned
-from engine.core.translation import current_locale, later, tr, tr_n
+from engine.core.translation import current_locale, later, tr, tr_in, tr_n
 from engine.pipeline.analysis import Analysis
 from engine.rules.conditions import Among, Condition, Range
 from engine.rules.find import ClusterRules, Rule, Rules, find_rules
@@ -77,7 +77,7 @@ def rule_lines(found: ClusterRules) -> list[tuple[str, str, str, str]]:
 
 def rule_headings() -> tuple[str, str, str, str]:
     """The headings for `rule_lines`."""
-    return tr("Rule"), tr("Members"), tr("Catches"), tr("Right")
+    return tr("Rule"), tr_in("count of rows", "Members"), tr("Catches"), tr("Right")
 
 
 def rule_text(rule: Rule) -> str:

@@ -6,15 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from babel.dates import format_date
-
 from engine.core.arrays import ceil_div
 from engine.core.atomic import replacing
-from engine.core.formatting import fixed_text, rows_text, words_of
+from engine.core.formatting import date_text, fixed_text, rows_text, words_of
 from engine.core.paths import RESOURCES
 from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import spans
-from engine.core.translation import current_locale, tr, tr_n
+from engine.core.translation import current_language, tr, tr_n
 from engine.describe.blocks import Grid, Heading
 from engine.describe.briefing.cards import cluster_card, rules_page, typical_members
 from engine.describe.briefing.few_rows import tiny_clusters, without_tiny_figures
@@ -103,11 +101,11 @@ def write_report(
     page = environment.get_template("report.html").render(
         tr=tr,
         tr_n=tr_n,
-        language=current_locale().language,
+        language=current_language(),
         title=analysis.briefing.title or usual_title(analysis),
         notes=analysis.briefing.notes,
         table=analysis.table,
-        today=format_date(datetime.date.today(), "long", current_locale()),
+        today=date_text(datetime.date.today()),
         overview=overview_of(analysis, findings, assessment),
         shown_traits=SHOWN_TRAITS,
         chart=_embedded(comparison_picture(findings.leading, clusters), chart_size),

@@ -102,10 +102,15 @@ class Column:
         )
 
     def texts(self, rows: RowChoice) -> list[str]:
-        """The entries for display: as they came, and a workbook's percentages and codes as it showed them."""
+        """The entries as text: as they came, and a workbook's percentages and codes as it showed them."""
         taken = pieces(take(self.entries, row_indices(rows)))
         shown = (self.notation.shown(piece, rounded=True) for _, piece in taken)
         return [text or "" for texts in shown for text in texts.to_pylist()]
+
+    def displayed(self, rows: RowChoice) -> list[str]:
+        """As `texts`, with the language's decimal mark in typed numbers, so only for people to read."""
+        taken = pieces(take(self.entries, row_indices(rows)))
+        return [text or "" for _, piece in taken for text in self.notation.displayed(piece).to_pylist()]
 
     def value_text(self, value: float | None, digits: int = 3) -> str:
         """A figure made from the numbers, such as a mean, in the column's own style: 45.3%, 1:05:30, 1968."""
@@ -149,7 +154,7 @@ class Column:
 
     def contains(self, text: str) -> Bools:
         """Which entries hold this text, in any letter case."""
-        shown = (self.notation.shown(piece, rounded=True) for _, piece in pieces(self.entries))
+        shown = (self.notation.displayed(piece) for _, piece in pieces(self.entries))
         found = (to_mask(pc.match_substring(texts, text, ignore_case=True)) for texts in shown)
         return np.concatenate([np.empty(0, dtype=bool), *found])
 

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from babel.numbers import get_decimal_symbol
 
 from engine.core.formatting import NO_VALUE, number_text
 from engine.core.translation import current_locale
@@ -91,6 +92,14 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
             clocks = [clock_text(days * SECONDS_A_DAY) for days in coded.dictionary.to_pylist()]
             spelled = pa.array(clocks, pa.string()).take(coded.indices)
         return pc.if_else(typed, spelled, text)
+
+    def displayed(self, piece: Array) -> Array:
+        """The entries for the screen, where a typed number has the language's decimal mark."""
+        text, mark = self.shown(piece, rounded=True), get_decimal_symbol(current_locale())
+        if mark == "." or self.is_code or not (is_numeric(piece) or piece.type == MIXED):
+            return text
+        marked = pc.replace_substring(text, ".", mark)
+        return marked if is_numeric(piece) else pc.if_else(stored_as(piece, EntryType.NUMBER), marked, text)
 
     def _codes(self, digits: Array) -> Array:
         if not self.number_format.strip("0"):

@@ -1,6 +1,6 @@
 """A table of any length on screen. Only the rows in view are ever turned into text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -67,6 +67,12 @@ def style_table(view: QTableView, name: str, row_height: int = 24) -> QTableView
     return view
 
 
+def widen_columns(view: QTableView, widths: Iterable[int], first: int = 0) -> None:
+    """Give the columns from `first` on these widths, or more where a translated heading needs it."""
+    for position, width in enumerate(widths, first):
+        view.setColumnWidth(position, max(width, view.horizontalHeader().sectionSizeHint(position)))
+
+
 def selected_ranges(view: QTableView) -> list[tuple[int, int]]:
     """Each run of selected rows as its first row and the one after its last."""
     selection = view.selectionModel().selection()
@@ -101,7 +107,7 @@ class RowsModel(QAbstractTableModel):
 
     def _read_block(self, column: int, block: int) -> list[str]:
         assert self.table is not None
-        return self.table.columns[self.columns[column]].texts(
+        return self.table.columns[self.columns[column]].displayed(
             self.rows[block * _BLOCK : (block + 1) * _BLOCK]
         )
 

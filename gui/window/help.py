@@ -20,6 +20,7 @@ PAGES = {
     "maps": later("The maps"),
     "acting": later("Acting on the result"),
     "files": later("Files"),
+    "languages": later("Languages"),
     "limits": later("Limits"),
     "command-line": later("Command line"),
     "clusters": later("Finding clusters"),
@@ -90,9 +91,8 @@ class HelpWindow(QDialog):
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
         else:
-            self.show_page(
-                (link.fileName() or self.text.source().fileName()).removesuffix(".md"), link.fragment()
-            )
+            page = link.path().removeprefix("../") or self.text.source().fileName()
+            self.show_page(page.removesuffix(".md"), link.fragment())
 
 
 def show_help(parent: QWidget, page: str, anchor: str = "") -> None:

@@ -23,7 +23,7 @@ from gui.widgets.dialogs import present, warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice, Tick
 from gui.widgets.layouts import button, row
-from gui.widgets.rows import plain_table, selected_ranges
+from gui.widgets.rows import plain_table, selected_ranges, widen_columns
 from gui.widgets.text import hint, label, tip
 from wizards.clustering.advice_panel import AdvicePanel
 from wizards.clustering.draft import Draft
@@ -31,7 +31,6 @@ from wizards.clustering.roles_model import NAME, VALUES, HistogramDelegate, Role
 from wizards.clustering.settings_page import SettingsPage
 from wizards.preparing.order_dialog import OrderDialog
 
-_WIDTHS = (76, 56, 104, 118, 70, 56, 176)
 _ROLE_BUTTONS = {
     "input": later("&Input"),
     "target": later("&Target"),
@@ -64,8 +63,11 @@ class RolesPage(SettingsPage):
         self.view.setEditTriggers(self.view.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
         self.view.verticalHeader().hide()
         self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for position, width in enumerate(_WIDTHS, NAME + 1):
-            self.view.setColumnWidth(position, width)
+        role, scaling = (
+            max(self.fontMetrics().horizontalAdvance(str(word)) for word in words.values())
+            for words in (labels.ROLES, labels.SCALINGS)
+        )
+        widen_columns(self.view, (76, 56, 104, role + 36, scaling + 12, 56, 176), NAME + 1)
         self.role_buttons = {
             role: button(str(text), partial(self._set_selected, "role", role))
             for role, text in _ROLE_BUTTONS.items()

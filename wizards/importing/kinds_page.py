@@ -18,7 +18,7 @@ from gui.widgets.dialogs import warn
 from gui.widgets.editors import FieldDelegate
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import row
-from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, TOOLTIP, Index, plain_table
+from gui.widgets.rows import ALIGNMENT, DISPLAY, EDIT, RIGHT, ROOT, TOOLTIP, Index, plain_table, widen_columns
 from gui.widgets.text import label
 from wizards.importing.loader import Loader
 from wizards.importing.reading_page import ReadingPage
@@ -97,7 +97,7 @@ class KindsModel(QAbstractTableModel):
         if role != DISPLAY:
             return RIGHT if role == ALIGNMENT and heading in (_GAPS, _STRAYS) else None
         if heading == _VALUES:
-            texts = column.texts(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS]))
+            texts = column.displayed(np.flatnonzero(~column.gaps[:_SEARCHED_ROWS]))
             return "   " + " · ".join(list(dict.fromkeys(texts))[:_SHOWN_VALUES])
         if heading == _NAME:
             return column.name
@@ -142,8 +142,7 @@ class KindsPage(ReadingPage):
         self.kind.setEnabled(False)
         title.setBuddy(self.kind)
         self.arrange((self.view, 1), row(title, self.kind, None))
-        for position, width in enumerate(_HEADINGS.values()):
-            self.view.setColumnWidth(position, width)
+        widen_columns(self.view, _HEADINGS.values())
         self.model.chosen.connect(lambda position, kind: self._set([position], kind))
         self.model.codes_typed.connect(self._set_codes)
         self.view.selectionModel().selectionChanged.connect(self._follow_selection)

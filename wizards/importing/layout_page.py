@@ -54,7 +54,7 @@ class LayoutPage(ReadingPage):
         self.skip_button.setEnabled(False)
         self.skip_hidden = Tick()
         side = panel(column(form, self.skip_button, self.skip_hidden, self.words, None))
-        side.setFixedWidth(316)
+        side.setFixedWidth(max(316, form.minimumSize().width()))
         self.arrange((row(side, (self.preview, 1)), 1))
         typing = QTimer(self, singleShot=True, interval=_TYPING_DELAY_MS)
         typing.timeout.connect(self._apply)

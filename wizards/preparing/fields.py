@@ -10,6 +10,7 @@ from engine.core.translation import tr
 from engine.tables.table import Column
 from gui.widgets.text import tip
 from gui.work.jobs import Lane
+from gui.work.preferences import user_dialect
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _MOST_LISTED_VALUES = 1000
@@ -113,7 +114,7 @@ class DayField(QDateEdit):
         super().__init__(QDate(day.year, day.month, day.day))
         self.setAccessibleName(tr("As of"))
         self.setToolTip(tr("The date is stored, so the same file always gives the same result."))
-        self.setDisplayFormat("yyyy-MM-dd")
+        self.setDisplayFormat(user_dialect().short_date.replace("m", "M"))
         self.setCalendarPopup(True)
         self.dateChanged.connect(self.edited)
 

@@ -68,4 +68,4 @@ def typical_members(
 def _texts(column: Column, rows: Ints, as_written: bool) -> list[str]:
     if column.kind == "number" and not as_written:
         return [column.value_text(number, _DIGITS) for number in column.numbers[rows].tolist()]
-    return [in_fewer_words(text, _LONGEST_TEXT) for text in column.texts(rows)]
+    return [in_fewer_words(text, _LONGEST_TEXT) for text in column.displayed(rows)]

@@ -85,7 +85,7 @@ def test_every_page_and_view_names_its_controls_and_opens_its_help(app):
 
 
 @pytest.mark.parametrize(
-    "page", [*sorted(MANUAL.glob("*.md")), MANUAL.parent / "README.md"], ids=lambda p: p.name
+    "page", [*sorted(MANUAL.rglob("*.md")), MANUAL.parent / "README.md"], ids=lambda p: p.name
 )
 def test_the_manuals_links_and_pictures_exist(page):
     links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
