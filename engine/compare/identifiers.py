@@ -15,7 +15,14 @@ from engine.core.translation import tr_n
 from engine.features.identifiers import ROW_COUNTER
 from engine.features.roles import find_name, matching_name
 from engine.pipeline.analysis import Analysis
-from engine.tables.entries import LARGEST_EXACT, Array, as_text, matches, pieces, to_mask, to_numpy
+from engine.tables.entries import (
+    LARGEST_EXACT,
+    Array,
+    matches,
+    to_mask,
+    to_numpy,
+    whole_text,
+)
 from engine.tables.notes import rows_named
 from engine.tables.parse.gaps import GAP_WORDS, is_gap
 from engine.tables.parse.name_hints import may_name_a_code, words_of
@@ -65,8 +72,7 @@ def suggest_identifier(analysis: Analysis, new: Table) -> str | None:
 
 def _written(column: Column) -> Array:
     """The entries as text, or null. A word among numbers is an identifier too, so not every gap is null."""
-    text = pa.chunked_array([as_text(piece) for _, piece in pieces(column.entries)], pa.string())
-    text = pc.utf8_trim_whitespace(text.combine_chunks())
+    text = pc.utf8_trim_whitespace(whole_text(column.entries).combine_chunks())
     return pc.if_else(column.gaps & is_gap(text, GAP_WORDS), None, text) if column.missing else text
 
 

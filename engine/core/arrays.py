@@ -11,6 +11,16 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
+def count_codes(codes: Ints, n_codes: int) -> Ints:
+    """How many rows have each code, such as a cell or a category; rows with -1 are left out."""
+    return np.bincount(codes + 1, minlength=n_codes + 1)[1:]
+
+
+def as_codes(values: Floats) -> Ints:
+    """Codes that were held as floats, with -1 in place of NaN."""
+    return np.nan_to_num(values, nan=-1).astype(np.int32)
+
+
 def cross_counts(first: Ints, second: Ints, n_first: int, n_second: int) -> Ints:
     """How many rows have each pair of codes; rows with -1 in either are left out."""
     known = (first >= 0) & (second >= 0)

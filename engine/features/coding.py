@@ -7,7 +7,7 @@ from functools import reduce
 import msgspec
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints, every_nth
+from engine.core.arrays import Bools, Floats, Ints, count_codes, every_nth
 from engine.core.errors import UserError, require
 from engine.core.formatting import count_text, quoted
 from engine.core.limits import MAX_INPUTS, MAX_MATRIX_VALUES, check_limit
@@ -276,7 +276,7 @@ def _fit_input(column: Column, plan: ColumnPlan, train_rows: Ints) -> Input | No
             gap_share=gap_share,
         )
     codes, levels = column.categories
-    counts = np.bincount(codes.take(train_rows) + 1, minlength=len(levels) + 1)[1:]
+    counts = count_codes(codes.take(train_rows), len(levels))
     if not counts.any():
         return None
     if column.order:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, count_codes
 from engine.core.sampling import generator, sample_indices
 from engine.tables.table import Column
 
@@ -21,9 +21,7 @@ def histogram(column: Column) -> Floats:
     """Counts over the range of numbers or dates, of ordered answers, or of the commonest categories."""
     rows = _sampled_rows(len(column))
     if column.order:
-        return np.bincount(column.categories.codes[rows] + 1, minlength=len(column.order) + 1)[1:].astype(
-            float
-        )
+        return count_codes(column.categories.codes[rows], len(column.order)).astype(float)
     if column.kind == "category":
         return np.sort(np.bincount(column.categories.codes[rows] + 1)[1:])[::-1][:_BARS].astype(float)
     if column.kind not in ("number", "date"):

@@ -17,7 +17,7 @@ from engine.clusters.rule import Division
 from engine.clusters.settings import Clustering
 from engine.clusters.trait_search import find_traits
 from engine.clusters.verdict import Assessment, Verdict
-from engine.core.arrays import Bools, Ints
+from engine.core.arrays import Bools, Ints, count_codes
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.translation import tr, tr_n
@@ -33,7 +33,6 @@ from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training, target_column
 from engine.pipeline.unusual import fit_unusual
 from engine.prepare.run import Prepared
-from engine.som.cell_values import count_by_cell
 from engine.som.epochs import Snapshot
 from engine.som.quality import Errors, errors_of, topographic_error
 from engine.som.stopping import StopReason
@@ -91,7 +90,7 @@ class Analysis:
     @cached_property
     def hits(self) -> Ints:
         """Training and test rows together."""
-        return count_by_cell(self.placement.cells, len(self.model.hits))
+        return count_codes(self.placement.cells, len(self.model.hits))
 
     @cached_property
     def predictor(self) -> Predictor | None:
@@ -193,7 +192,7 @@ class Analysis:
         """With every row in the cell that the divisions give it."""
         model = replace(self.model, divisions=divisions)
         placement = model.settled(self.table, self.placement, progress)
-        hits = count_by_cell(placement.cells[self.is_train], len(model.hits))
+        hits = count_codes(placement.cells[self.is_train], len(model.hits))
         return replace(self, model=replace(model, hits=hits), placement=placement)._with_partition(partition)
 
     def _with_partition(self, partition: Partition) -> "Analysis":
@@ -224,7 +223,7 @@ def gather_evidence(
     return Evidence(
         lattice=network.lattice,
         weights=network.weights,
-        hits=count_by_cell(winners[is_train], network.lattice.n_cells),
+        hits=count_codes(winners[is_train], network.lattice.n_cells),
         rows=Coder(network.coding, table).encode(positions),
         positions=positions,
         cells=winners[positions],
@@ -246,7 +245,7 @@ def conclude(
     lattice = plan.lattice if kind.has_lattice else line_of(len(last.weights))
     network = TrainedNetwork(kind, plan.coding, lattice, last.weights)
     located = network.locate(table, part(progress, 0, 0.3))
-    hits = count_by_cell(located.cells[train_rows], lattice.n_cells)
+    hits = count_codes(located.cells[train_rows], lattice.n_cells)
     require(hits.any(), tr("No row has a winner. Try fewer neurons or another start."))
     distances = located.distances[train_rows]
     predictor = _predictor(trainer, network, located, hits, part(progress, 0.3, 0.4))

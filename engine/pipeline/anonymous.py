@@ -12,7 +12,7 @@ import numpy as np
 from engine.clusters.partition import Cluster, Partition
 from engine.clusters.rule import FEWEST_ROWS
 from engine.clusters.traits import without_single_values
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints, as_codes, count_codes
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.translation import tr
@@ -29,7 +29,7 @@ from engine.pipeline.trained_network import TrainedNetwork
 from engine.pipeline.unusual import fit_unusual
 from engine.prepare.anonymous_steps import anonymously_prepared
 from engine.som.batch import sum_by_group
-from engine.som.cell_values import count_by_cell, fill_from_nearest, majority_by_cell, mean_by_cell
+from engine.som.cell_values import fill_from_nearest, majority_by_cell, mean_by_cell
 from engine.tables.table import Column
 
 _HIDDEN = "\u2060"  # an invisible sign
@@ -71,7 +71,7 @@ def anonymous_model(analysis: Analysis, progress: Progress = unwatched) -> Anony
         if full.network.kind.has_patterns:
             weights = (_pool_means(rows, pools[cells], len(pools))[kept] > 0.5).astype(np.float32)
         network = replace(full.network, coding=coding, weights=weights, lattice=line_of(len(kept)))
-    hits = count_by_cell(pools[cells], len(pools))[kept]
+    hits = count_codes(pools[cells], len(pools))[kept]
     distances = network.kind.matcher(rows, weights, part(progress, 0.4, 0.6)).distances
     prepared = anonymously_prepared(analysis.prepared, FEWEST_ROWS, part(progress, 0.6, 0.7))
     model = replace(
@@ -106,7 +106,7 @@ def _pooled_input(coded: Input, column: Column, positions: Ints) -> Input:
     if isinstance(coded, OrderedInput):
         return coded  # its levels are a scale, or an order that the user wrote
     if isinstance(coded, CategoryInput):
-        uses = count_by_cell(coded.codes(column)[positions], coded.width)
+        uses = count_codes(coded.codes(column)[positions], coded.width)
         return msgspec.structs.replace(coded, levels=_without_rare(coded.levels, uses))
     if not isinstance(coded, NumberInput):
         return coded
@@ -194,8 +194,8 @@ def _predictor(
         return None
     target, truth = full.target, full.target.truth(column)[positions]
     if target.classes:
-        codes = np.nan_to_num(truth, nan=-1).astype(np.int32)
-        uses = count_by_cell(codes, len(target.classes))
+        codes = as_codes(truth)
+        uses = count_codes(codes, len(target.classes))
         codes[np.append(uses, 0)[codes] < FEWEST_ROWS] = -1
         truth = np.where(codes >= 0, truth, np.nan)
         numbers = tuple(
@@ -211,7 +211,7 @@ def _predictor(
         if target.classes
         else mean_by_cell(pool_of_row, truth, len(pools))
     )
-    large = count_by_cell(pool_of_row, len(pools)) >= FEWEST_ROWS
+    large = count_codes(pool_of_row, len(pools)) >= FEWEST_ROWS
     of_cell = np.where(large, values, np.nan)[pools][kept]
     if np.isnan(of_cell).all():
         return None

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, as_codes
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import spans
@@ -56,7 +56,7 @@ class GappyInput:
     def as_column(self, name: str, values: Floats) -> Column:
         if self.levels is None:
             return number_column(name, values, notation=self.column.notation.of_aggregates)
-        return category_column(name, np.nan_to_num(values, nan=-1).astype(np.int32), self.levels)
+        return category_column(name, as_codes(values), self.levels)
 
     @cached_property
     def _decimals(self) -> int | None:

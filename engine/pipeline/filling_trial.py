@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, count_codes
 from engine.core.progress import Progress, part, unwatched
 from engine.core.sampling import generator, thinned
 from engine.features.coding import Coder, input_columns
@@ -18,7 +18,6 @@ from engine.pipeline.model import Model
 from engine.pipeline.trained_network import Placement, TrainedNetwork
 from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import TrainingPlan
-from engine.som.cell_values import count_by_cell
 from engine.som.settings import Stop, Training
 from engine.tables.table import Table
 
@@ -86,7 +85,7 @@ def _rounds(analysis: Analysis, progress: Progress) -> Iterator[_Round]:
         )
         trainer = Trainer(plan)
         weights = deque(trainer.run(part(progress, done / _FOLDS, (done + 1) / _FOLDS)), maxlen=1)[0].weights
-        hits = count_by_cell(network.kind.matcher(trainer.rows, weights, unwatched).cells, len(weights))
+        hits = count_codes(network.kind.matcher(trainer.rows, weights, unwatched).cells, len(weights))
         yield _Round(replace(network, weights=weights), hits, unseen)
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core.arrays import Floats, Ints
@@ -16,7 +15,7 @@ from engine.core.threads import spans
 from engine.features.coding import Coder
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.prediction import holds_classes
-from engine.tables.entries import all_whole, as_text, pieces, to_numpy
+from engine.tables.entries import all_whole, to_numpy, whole_text
 from engine.tables.table import Column
 
 _SAMPLE_ROWS = 500
@@ -187,10 +186,7 @@ def _codes(column: Column) -> Ints:
     if column.kind == "category":
         return column.categories.codes.astype(np.int64)
     if column.kind == "text":
-        folded = [
-            pc.utf8_lower(pc.utf8_trim_whitespace(as_text(piece))) for _, piece in pieces(column.entries)
-        ]
-        texts = pa.chunked_array(folded, pa.string())
+        texts = pc.utf8_lower(pc.utf8_trim_whitespace(whole_text(column.entries)))
         values = to_numpy(pc.index_in(texts, pc.unique(texts)))
     else:
         values = column.numbers

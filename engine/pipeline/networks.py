@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.clusters.partition import Cluster
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, count_codes
 from engine.core.errors import require
 from engine.core.limits import MAX_CLUSTERS, check_limit
 from engine.core.sampling import generator
@@ -182,7 +182,7 @@ class HammingNetwork(NetworkKind):
         table = given.table
         codes, levels = given.classes.categories if given.classes else (np.full(table.n_rows, -1), ())
         train_codes = codes[given.positions]
-        sizes = np.bincount(train_codes + 1, minlength=len(levels) + 1)[1:]
+        sizes = count_codes(train_codes, len(levels))
         if len(positions := pattern_positions(recipe.network, table)):
             positions = positions[np.argsort(-np.append(sizes, 0)[codes[positions]], kind="stable")]
             clusters = tuple(Cluster(pattern_row=number) for number in table.row_numbers[positions].tolist())

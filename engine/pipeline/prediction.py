@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from engine.clusters.profiles import yes_level
-from engine.core.arrays import Bools, Floats, Ints, cross_counts
+from engine.core.arrays import Bools, Floats, Ints, as_codes, count_codes, cross_counts
 from engine.core.errors import require
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr
@@ -61,7 +61,7 @@ class Target(msgspec.Struct, frozen=True):
         codes, levels = column.categories
         rarer = None
         if len(levels) == 2:
-            first, second = np.bincount(codes + 1, minlength=3)[1:]
+            first, second = count_codes(codes, 2)
             rarer = int(second < first) if first != second else int(yes_level(levels) != 0)
         if column.kind != "number":
             return cls(column.name, levels, rarer=rarer)
@@ -78,7 +78,7 @@ class Target(msgspec.Struct, frozen=True):
     def as_column(self, name: str, values: Floats) -> Column:
         if not self.classes:
             return number_column(name, values, notation=self.notation)
-        codes = np.nan_to_num(values, nan=-1).astype(np.int32)
+        codes = as_codes(values)
         if not self.class_numbers:
             return category_column(name, codes, self.classes)
         return number_column(name, np.array([*self.class_numbers, np.nan])[codes])
@@ -106,7 +106,7 @@ class Predictor:
         n_classes = len(self.target.classes)
         if not 2 <= n_classes <= _MOST_NUMBERED_CLASSES:
             return self
-        codes = np.nan_to_num(truth, nan=-1).astype(np.int32)
+        codes = as_codes(truth)
         counts = cross_counts(cells, codes, len(self.of_cell), n_classes)
         lattice = network.lattice if network.kind.has_lattice else None
         return replace(self, chances=cell_chances(counts, network.weights, lattice))

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, count_codes
 from engine.core.errors import UserError
 from engine.core.progress import Progress, part, unwatched
 from engine.features.coding import CategoryInput, NumberInput
@@ -19,7 +19,6 @@ from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement
 from engine.prepare.columns import ColumnFinder
 from engine.prepare.run import Preparation, Prepared, prepare
-from engine.som.cell_values import count_by_cell
 from engine.tables.read import read_table, sheet_names
 from engine.tables.reading import Kind, Reading
 from engine.tables.table import Column, Table
@@ -109,7 +108,7 @@ def score(model: Model, recipe: Recipe, source: Table, progress: Progress = unwa
     }
     kept = tuple(column for column in table.columns if column.name not in unused)
     old = np.array([item.rows for item in model.clusters])
-    new = count_by_cell(model.partition.of_rows(placement.cells), len(old))
+    new = count_codes(model.partition.of_rows(placement.cells), len(old))
     unseen, notes = differences(mended, inputs)
     return Scoring(
         table=mended,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints, every_nth
+from engine.core.arrays import Bools, Floats, Ints, as_codes, every_nth
 from engine.core.errors import UserError
 from engine.core.translation import tr
 from engine.features.coding import CategoryInput, Input, NumberInput
@@ -98,7 +98,7 @@ def try_rows(analysis: Analysis, values: Values, swept: Input | None = None) -> 
 def _column(each: Input, values: Floats) -> Column:
     if isinstance(each, NumberInput):
         return number_column(each.name, values)
-    return category_column(each.name, np.nan_to_num(values, nan=-1).astype(np.int32), choices(each))
+    return category_column(each.name, as_codes(values), choices(each))
 
 
 def typed_number(text: str) -> float:

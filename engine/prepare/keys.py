@@ -12,7 +12,14 @@ import pyarrow.compute as pc
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.progress import Progress
 from engine.core.threads import in_threads, spans
-from engine.tables.entries import LARGEST_EXACT, PIECE_ROWS, Array, as_text, pieces, to_mask, to_numpy
+from engine.tables.entries import (
+    LARGEST_EXACT,
+    PIECE_ROWS,
+    Array,
+    to_mask,
+    to_numpy,
+    whole_text,
+)
 from engine.tables.table import Column, category_key
 
 # Text of this form has its lower case as its category key.
@@ -64,7 +71,7 @@ def joint_keys(columns: Sequence[Column]) -> Keys:
 
 def text_of(column: Column) -> Array:
     """The column's entries as one Arrow array of text, with null for a gap."""
-    text = _chunked_text(column).combine_chunks()
+    text = whole_text(column.entries).combine_chunks()
     return pc.if_else(column.gaps, None, text) if column.missing else text
 
 
@@ -72,10 +79,6 @@ def folded(text: Array) -> Array:
     """The category key of each text."""
     codes, distinct = _dictionary(pa.chunked_array([text]))
     return _fold_distinct(distinct).take(pa.array(codes, mask=codes < 0))
-
-
-def _chunked_text(column: Column) -> Array:
-    return pa.chunked_array([as_text(piece) for _, piece in pieces(column.entries)], pa.string())
 
 
 def _serial_keys(column: Column) -> Keys | None:
@@ -137,7 +140,7 @@ def _hashed_keys(column: Column) -> Keys:
         exact = pa.types.is_integer(column.entries.type)  # a float would round a long identifier
         codes, values = _dictionary(column.entries if exact else pa.chunked_array([column.numbers + 0.0]))
         return Keys(codes, len(values))
-    codes, spellings = _dictionary(_chunked_text(column))
+    codes, spellings = _dictionary(whole_text(column.entries))
     values = _fold_distinct(spellings)
     if not _alike_in_case(spellings, values):
         key_of_spelling, values = _dictionary(pa.chunked_array([values]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, count_codes
 from engine.tables.parse.scales import is_no_answer, recognise_order
 from engine.tables.table import Column, category_key
 
@@ -25,7 +25,7 @@ def suggested_order(column: Column) -> tuple[str, ...]:
     codes, levels = column.categories
     if order := recognise_order(levels):
         return order
-    counts = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+    counts = count_codes(codes, len(levels))
     usual = [level for level, count in zip(levels, counts, strict=True) if count > 1]
     slips = len(levels) - len(usual)
     if not 0 < slips <= counts.sum() / _ROWS_PER_SLIP or not (order := recognise_order(usual)):

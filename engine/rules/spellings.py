@@ -8,12 +8,11 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.rules.conditions import Among
 from engine.rules.questions import GAP
-from engine.tables.entries import as_text, pieces, to_numpy
+from engine.tables.entries import to_numpy, whole_text
 from engine.tables.table import Column
 
 _TRUTHS = {"true": True, "истина": True, "pravda": True, "false": False, "ложь": False, "nepravda": False}
@@ -47,9 +46,7 @@ class Speller:
 
 
 def _codes_by_spelling(column: Column) -> dict[str, int]:
-    text = pa.chunked_array(
-        [as_text(piece).fill_null("") for _, piece in pieces(column.entries)], pa.string()
-    )
+    text = whole_text(column.entries).fill_null("")
     distinct = pc.unique(text)
     codes = np.empty(len(distinct), np.int32)
     codes[to_numpy(pc.index_in(text, distinct))] = column.categories.codes

@@ -2,17 +2,9 @@
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, count_codes
 from engine.features.coded_rows import Rows
 from engine.som.search import nearest_cells
-
-
-def count_by_cell(cells: Ints, n_cells: int) -> Ints:
-    """How many rows each cell has.
-
-    Rows in no cell (-1) are left out.
-    """
-    return np.bincount(cells + 1, minlength=n_cells + 1)[1:]
 
 
 def mean_by_cell(cells: Ints, numbers: Floats, n_cells: int) -> Floats:
@@ -28,7 +20,7 @@ def mean_by_cell(cells: Ints, numbers: Floats, n_cells: int) -> Floats:
 
 def pooled_means(cells: Ints, numbers: Floats, weights: Floats, fewest: int) -> Floats:
     """Each cell's mean, joined by the most similar cells' rows until there are at least `fewest`."""
-    counts, means = count_by_cell(cells, len(weights)), mean_by_cell(cells, numbers, len(weights))
+    counts, means = count_codes(cells, len(weights)), mean_by_cell(cells, numbers, len(weights))
     known = np.flatnonzero(counts)
     nearest = known[nearest_cells(Rows.of(weights), weights[known], fewest)]
     joined = counts[nearest] * (counts[nearest].cumsum(axis=1) - counts[nearest] < fewest)

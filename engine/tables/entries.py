@@ -33,6 +33,11 @@ def pieces(entries: Entries) -> Iterator[tuple[slice, Array]]:
             row += len(piece)
 
 
+def whole_text(entries: Entries) -> Entries:
+    """Every entry as text."""
+    return pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
+
+
 def to_numpy(array: Array) -> Any:
     """The array in NumPy, copied only if it must be."""
     return array.to_numpy(zero_copy_only=False)

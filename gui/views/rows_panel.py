@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from engine.core.arrays import Bools, Ints
+from engine.core.arrays import Bools, Ints, count_codes
 from engine.core.formatting import count_text, rows_text
 from engine.core.progress import Progress
 from engine.core.threads import in_threads
@@ -16,7 +16,6 @@ from engine.core.translation import tr, tr_n
 from engine.describe.networks import units_text
 from engine.output.export import Labelled
 from engine.pipeline.model import Model
-from engine.som.cell_values import count_by_cell
 from engine.tables.table import Table
 from gui.widgets.dialogs import warn
 from gui.widgets.layouts import button, column, row
@@ -202,7 +201,7 @@ class RowsPanel(QWidget):
         if self._shown is None:
             return []
         _, model, cells, _ = self._shown
-        found: list[int] = np.flatnonzero(count_by_cell(cells[rows], len(model.hits))).tolist()
+        found: list[int] = np.flatnonzero(count_codes(cells[rows], len(model.hits))).tolist()
         return found
 
     def _rows_to_leave_out(self) -> Ints:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, count_codes
 from engine.core.sampling import generator
 
 _SAMPLED_ROWS = 30_000
@@ -20,7 +20,7 @@ class Membership:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.labels + 1, minlength=self.count + 1)[1:]
+        return count_codes(self.labels, self.count)
 
     @cached_property
     def members(self) -> list[Ints]:

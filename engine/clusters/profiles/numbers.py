@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from engine.clusters.profiles.membership import Membership, against_rest, as_shares, with_whole
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, count_codes
 from engine.tables.table import Column
 
 _RANK_BINS = 50
@@ -127,7 +127,7 @@ class NumberProfile:
     def filled(self) -> Ints:
         """How many rows of each cluster have a value."""
         labels = self.membership.labels[self.column.gaps]
-        return self.membership.sizes - np.bincount(labels + 1, minlength=self.membership.count + 1)[1:]
+        return self.membership.sizes - count_codes(labels, self.membership.count)
 
     @property
     def means(self) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints, cross_counts
+from engine.core.arrays import Bools, Floats, Ints, as_codes, cross_counts
 from engine.core.formatting import share_text
 from engine.core.translation import tr
 from engine.describe.target.rates import class_text
@@ -128,7 +128,7 @@ def _in_classes(
             np.where(np.isnan(values), -1, np.searchsorted(edges, values)) for values in (truth, predicted)
         )
         return names, first, second
-    first, second = (np.nan_to_num(values, nan=-1).astype(np.int32) for values in (truth, predicted))
+    first, second = (as_codes(values) for values in (truth, predicted))
     if len(target.classes) <= _MOST_SHOWN_CLASSES:
         return tuple(class_text(target, code) for code in range(len(target.classes))), first, second
     common = np.argsort(-np.bincount(first[first >= 0]), kind="stable")[: _MOST_SHOWN_CLASSES - 1]

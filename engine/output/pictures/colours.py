@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_rgba_array
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, as_codes
 from engine.core.translation import later
 from engine.output.pictures.ink import Ink
 from engine.output.pictures.layers import Layer
@@ -26,7 +26,7 @@ RAMPS = {
 def cell_colours(layer: Layer, ink: Ink) -> Floats:
     """RGBA from 0 to 1, as cells x 4."""
     if layer.classes or np.isnan(layer.values).all():
-        codes = np.nan_to_num(layer.values, nan=-1).astype(int)
+        codes = as_codes(layer.values)
         return to_rgba_array([*layer.colours, ink.blank]).take(codes, axis=0)
     low, high = _warped(layer, np.array(layer.limits))
     along = (

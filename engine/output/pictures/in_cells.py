@@ -8,7 +8,7 @@ from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, cross_counts
 from engine.core.formatting import count_text
 from engine.core.threads import spans
 from engine.core.translation import tr, tr_n
@@ -90,9 +90,7 @@ class Pies(_InCells):
             self.key += ((tr("others"), _OTHERS_COLOUR),)
         slices = np.full(len(levels), len(shown))
         slices[shown] = np.arange(len(shown))
-        n_cells, n_slices = len(analysis.hits), len(self.key)
-        pairs = cells[known].astype(np.int64) * n_slices + slices[codes[known]]
-        self.counts: Ints = np.bincount(pairs, minlength=n_cells * n_slices).reshape(n_cells, n_slices)
+        self.counts = cross_counts(cells[known], slices[codes[known]], len(analysis.hits), len(self.key))
         self._column = column.name
 
     def draw(self, surface: Surface) -> str:

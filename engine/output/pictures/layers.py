@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.clusters.partition import Partition
-from engine.core.arrays import Floats, Ints, every_nth
+from engine.core.arrays import Floats, Ints, count_codes, every_nth
 from engine.core.translation import later, tr
 from engine.describe.names import cluster_titles
 from engine.describe.profile_grid import scale_colours
 from engine.describe.target.rates import rate_title
 from engine.features.coding import NumberInput
 from engine.pipeline.analysis import Analysis
-from engine.som.cell_values import count_by_cell, majority_by_cell, mean_by_cell
+from engine.som.cell_values import majority_by_cell, mean_by_cell
 from engine.som.quality import u_matrix
 from engine.tables.notation import PLAIN, Notation
 from engine.tables.table import Column
@@ -137,7 +137,7 @@ def layer_of(analysis: Analysis, key: str) -> Layer:
     if key == "error":
         return Layer(title, mean_by_cell(cells, analysis.placement.distances, n_cells), ramp="plasma")
     if key == "test hits":
-        hits = count_by_cell(cells[analysis.is_test], n_cells)
+        hits = count_codes(cells[analysis.is_test], n_cells)
     else:
         hits = analysis.hits if key == HITS else analysis.model.hits
     return Layer(title, np.where(hits > 0, hits, np.nan), ramp="plasma", blank="0")

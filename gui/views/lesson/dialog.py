@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.competitive.lesson import Lesson, Step, Vectors
 from engine.competitive.lesson_kinds import LessonKey
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, count_codes
 from engine.core.errors import UserError
 from engine.core.formatting import NO_VALUE, count_text
 from engine.core.limits import MAX_LESSON_INPUTS, MAX_LESSON_NEURONS, MAX_LESSON_ROWS
@@ -242,7 +241,7 @@ class LessonDialog(QDialog):
 
     def _show(self, lesson: Lesson, step: Step | None) -> None:
         self.lesson, winners, colours = lesson, lesson.winners(), neuron_colours(lesson)
-        won = [count_text(count) for count in np.bincount(winners + 1, minlength=len(colours) + 1)[1:]]
+        won = [count_text(count) for count in count_codes(winners, len(colours))]
         self.weights.vectors_model.show_vectors(
             lesson.inputs,
             lesson.neurons,

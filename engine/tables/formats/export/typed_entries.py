@@ -22,6 +22,7 @@ from engine.tables.entries import (
     sample,
     stored_as,
     where,
+    whole_text,
 )
 from engine.tables.entry_types import EntryType
 from engine.tables.notation import TWO_PARTS
@@ -45,11 +46,11 @@ def for_workbook(column: Column, reading: Reading) -> Entries:
     """The entries as an xlsx file gets them. Those that must stay text stand among the typed ones."""
     if column.notation.measure in ("duration", "time") and not is_numeric(column.entries):
         unsure = column.notation.measure == "duration" and column.notation.unit == TWO_PARTS
-        return _text(column) if unsure else _among_text(column, _are_strays(column))
+        return whole_text(column.entries) if unsure else _among_text(column, _are_strays(column))
     if reading.separator is not None and column.entries.type == pa.string():
         sign = "%" if column.notation.measure == "percent" else column.notation.unit
         stays_text = _must_stay_text(column, reading, sign)
-        return _text(column) if stays_text is None else _among_text(column, stays_text)
+        return whole_text(column.entries) if stays_text is None else _among_text(column, stays_text)
     if column.entries.type != MIXED:
         return column.entries
     if column.kind == "date":  # its serial numbers become dates
@@ -71,13 +72,17 @@ def for_parquet(column: Column, reading: Reading) -> Entries:
         return entries
     if notation.measure in ("duration", "time"):
         if len(column.strays) or (notation.measure == "duration" and notation.unit == TWO_PARTS):
-            return _text(column)
+            return whole_text(column.entries)
         lengths = pa.array(np.round(np.nan_to_num(column.numbers) * DAY).astype(np.int64), mask=column.gaps)
         if notation.measure == "time":
             return pa.chunked_array([lengths.cast(pa.int32()).cast(pa.time32("ms"))])
         return pa.chunked_array([lengths.cast(pa.duration("ms"))])
     stays_text = _must_stay_text(column, reading, "")
-    return _text(column) if stays_text is None or stays_text.any() else _among_text(column, stays_text)
+    return (
+        whole_text(column.entries)
+        if stays_text is None or stays_text.any()
+        else _among_text(column, stays_text)
+    )
 
 
 def _must_stay_text(column: Column, reading: Reading, sign: str) -> Bools | None:
@@ -128,10 +133,6 @@ def _are_strays(column: Column) -> Bools:
     return strays
 
 
-def _text(column: Column) -> Entries:
-    return pa.chunked_array([as_text(piece) for _, piece in pieces(column.entries)], pa.string())
-
-
 def _dates_as_text(entries: Entries) -> Entries:
     """Under the format of the numbers around it, a date would show as a number."""
     chunks = []
@@ -146,7 +147,7 @@ def _among_text(column: Column, stays_text: Bools) -> Entries:
     if not stays_text.any():
         return pa.chunked_array([values])
     if values.null_count == len(values):
-        return _text(column)
+        return whole_text(column.entries)
     stored = np.where(
         stays_text, EntryType.TEXT, EntryType.NUMBER if column.kind == "number" else EntryType.DATE
     )

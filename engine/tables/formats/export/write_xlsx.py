@@ -20,7 +20,15 @@ from engine.core.progress import Progress
 from engine.core.translation import tr
 from engine.tables.column import Column
 from engine.tables.dialect import Dialect
-from engine.tables.entries import LARGEST_EXACT, MIXED, Entries, as_text, is_dated, is_numeric, pieces, sample
+from engine.tables.entries import (
+    LARGEST_EXACT,
+    MIXED,
+    Entries,
+    is_dated,
+    is_numeric,
+    sample,
+    whole_text,
+)
 from engine.tables.entry_types import EntryType
 from engine.tables.formats.export.export_formats import number_format_of
 from engine.tables.formats.export.styled_sheet import StyledSheet
@@ -99,7 +107,7 @@ def _excel_entries(name: str, entries: Entries) -> Entries:
         return on_local_clock(entries).cast(pa.timestamp("us"), safe=False)
     elif is_dated(entries) or pa.types.is_boolean(entries.type):
         return entries
-    text = pa.chunked_array([as_text(piece) for _, piece in pieces(entries)], pa.string())
+    text = whole_text(entries)
     if (pc.max(pc.utf8_length(text)).as_py() or 0) > _LONGEST_TEXT:
         message = tr(
             "A value of “{column}” is longer than Excel allows ({limit} characters). Export to CSV instead.",
