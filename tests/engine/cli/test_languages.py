@@ -57,3 +57,15 @@ def test_a_workbooks_numbers_are_shown_with_the_languages_mark_and_its_text_as_i
 
 def test_a_shortened_name_keeps_its_high_or_low():
     assert shortened("Сумма всех покупок: высокий, Возраст: низкий", 20) == "Сумма всех…: высокий"
+
+
+def test_a_project_saved_in_one_language_speaks_the_one_that_it_is_opened_in(somwizard, tmp_path):
+    table, project = saved(customers(), tmp_path / "т.csv"), tmp_path / "p.somw"
+
+    def names(*command):
+        assert somwizard(*command, "-o", tmp_path / "out.csv")[0] == 0
+        return set(read_table(tmp_path / "out.csv").column("cluster_name").categories.levels)
+
+    russian = names("cluster", table, "--save", project, "--language", "ru")
+    assert names("score", project, table) == names("cluster", table) != russian
+    assert names("score", project, table, "--language", "ru") == russian
