@@ -34,9 +34,9 @@ from gui.work.selection import Selection
 
 # The parts of the width that the cluster's name, a figure and a trait take.
 _NAME_PART, _FIGURE_PART, _TRAIT_PART = 2.45, 1.05, 2.1
-_LEAST_PICTURE_HEIGHT = 152
+_NARROWEST_PART, _LEAST_PICTURE_HEIGHT = 68, 152
 _MAP_WIDTHS = (230, 420)
-_SMALLEST = QSize(480, 300)
+_SMALLEST = QSize(480, 260)
 
 
 class OverviewView(QWidget):
@@ -75,6 +75,7 @@ class OverviewView(QWidget):
         document.labelled_changed.connect(lambda: rules.setEnabled(document.labelled is not None))
         self.tools = panel(row(None, label(tr("Amount")), self.amount, rules))
         self.setLayout(column(self.headlines, self.table, (row(self.map, (self._lower, 1)), 1)))
+        self.headlines.setAlignment(Qt.AlignmentFlag.AlignTop)
         # The table's height follows the view's, so it must not hold the view open.
         self.setMinimumSize(_SMALLEST)
 
@@ -109,7 +110,6 @@ class OverviewView(QWidget):
             self.amount.set_value(amount.columns if amount else ())
             self.chart.show_picture(partial(comparison_picture, findings.leading, analysis.model.clusters))
         self._filling = False
-        self._fit()
         self._follow_selection()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -119,25 +119,38 @@ class OverviewView(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """The columns share the width, and the lines take what height the pictures can spare."""
-        count, figures = self.model.rowCount(), self.model.columnCount() - SHOWN_TRAITS - 1
-        if not count:
-            return
+        if self.model.rowCount():
+            self._fit_heights()
+            self._fit_widths()
+
+    def _fit_heights(self) -> None:
+        """The lines take what the pictures can spare. A low window has a card or headlines instead."""
+        count, model = self.model.rowCount(), self._document.model
         line, header = self.fontMetrics().height(), self.table.horizontalHeader().height()
-        others = self.headlines.heightForWidth(self.width()) + 2 * SPACING
-        room = self.height() - others - _LEAST_PICTURE_HEIGHT - header
+        headlines, lowest = self.headlines.heightForWidth(self.width()) + SPACING, 2 * line + 1
+        beneath, free = _LEAST_PICTURE_HEIGHT + SPACING, self.height() - header
+        is_low, has_card = free - headlines - beneath < 3 * lowest, self._lower.currentIndex() == 1
+        self.headlines.setVisible(not (is_low and has_card))
+        self._lower.setVisible(has_card or not is_low)
+        self.map.setVisible(not is_low and model is not None and model.network.kind.has_lattice)
+        room = free - headlines - beneath if not is_low else free - (beneath if has_card else headlines)
         height = next(
-            (height for height in (3 * line + 4, 2 * line + 6) if room - line * 4 >= count * height),
-            2 * line + 1,
+            (height for height in (3 * line + 4, 2 * line + 6) if room - line * 4 >= count * height), lowest
         )
         self.table.verticalHeader().setDefaultSectionSize(height)
-        shown = min(count, max(room // height, 2))
-        self.table.setFixedHeight(header + shown * height + 2 * self.table.frameWidth())
-        self.map.setFixedWidth(
-            int(np.clip(self.height() - others - self.table.maximumHeight(), *_MAP_WIDTHS))
-        )
-        parts = [_NAME_PART, *[_FIGURE_PART] * figures, *[_TRAIT_PART] * SHOWN_TRAITS]
-        width = self.width() - (self.table.verticalScrollBar().sizeHint().width() if shown < count else 0) - 4
+        lines_height = min(count, max(room // height, 2)) * height
+        self.table.setFixedHeight(header + lines_height + 2 * self.table.frameWidth())
+        self.map.setFixedWidth(int(np.clip(free - headlines - lines_height - SPACING, *_MAP_WIDTHS)))
+
+    def _fit_widths(self) -> None:
+        """The columns share the width. A narrow window shows fewer traits, so that each can be read."""
+        width = self.width() - self.table.verticalScrollBar().sizeHint().width()
+        count = self.model.columnCount()
+        parts = [_NAME_PART, *[_FIGURE_PART] * (count - SHOWN_TRAITS - 1), *[_TRAIT_PART] * SHOWN_TRAITS]
+        while len(parts) > count - SHOWN_TRAITS + 1 and width / sum(parts) < _NARROWEST_PART:
+            parts.pop()
+        for section in range(count):
+            self.table.setColumnHidden(section, section >= len(parts))
         for section, part in enumerate(parts):
             self.table.setColumnWidth(section, int(width * part / sum(parts)))
 
@@ -163,6 +176,7 @@ class OverviewView(QWidget):
         self.table.selectionModel().select(lines, flags.ClearAndSelect | flags.Rows)
         self._filling = False
         self._lower.setCurrentIndex(int(len(chosen) == 1))
+        self._fit()
         if len(chosen) != 1:
             return
         rules = self._rules[1] if self._rules and self._rules[0] is findings else None

@@ -138,8 +138,7 @@ class WhatIfView(QWidget):
         values.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         values.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
         values.verticalHeader().hide()
-        values.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        values.setColumnWidth(1, 125)
+        values.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         left = panel(
             column(
                 row(label(tr("Start from row")), (self.row, 1)),
@@ -149,7 +148,7 @@ class WhatIfView(QWidget):
         )
         left.setMaximumWidth(330)
         sweep = column(row(label(tr("Run over its range")), (self.swept, 1)), (self.chart, 1))
-        self.setLayout(row((left, 1), (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 2)))
+        self.setLayout(row((left, 2), (column(self.answer, (row((self._map, 2), (sweep, 3)), 1)), 3)))
         self.row.changed.connect(self._load_row)
         self.swept.changed.connect(self._try)
         self.model.edited.connect(self._try)

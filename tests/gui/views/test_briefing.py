@@ -52,6 +52,21 @@ def test_eight_clusters_fit_a_laptops_screen(opened):
     assert overview.chart.height() >= 150
 
 
+def test_a_small_window_keeps_the_lines_and_the_card_readable(opened):
+    overview = opened.results.overview
+    opened.window.resize(895, 464)
+    settle(0.2)
+    assert overview.table.verticalScrollBar().maximum() == 0 and not overview.chart.isVisible()
+    assert overview.table.columnWidth(5) >= 120 and overview.table.isColumnHidden(7)
+    click_line(overview, 1)
+    assert overview.card.isVisible() and overview.card.height() >= 120
+    opened.window.resize(1366, 700)
+    settle(0.2)
+    assert (
+        overview.headlines.isVisible() and overview.map.isVisible() and not overview.table.isColumnHidden(7)
+    )
+
+
 def test_a_cluster_shows_its_card_and_takes_a_note(opened):
     overview = opened.results.overview
     click_line(overview, 2)
