@@ -13,7 +13,7 @@ from engine.output.pictures.canvas import MARGIN, Picture, box, draw_title, fitt
 from engine.output.pictures.ink import Ink
 
 # In logical pixels.
-_NARROWEST_PANEL, _NUMBERS, _TOP, _LETTER = 125, 30, 54, 6.6
+_NARROWEST_PANEL, _NUMBERS, _TOP, _LETTER, _GAP = 125, 30, 54, 6.6, 4
 _LOWEST_BAR, _HIGHEST_BAR = 11, 64
 # In points: a title that is too long gets smaller before it loses words.
 _TEXT_SIZE, _SMALLER = 8.5, 7.3
@@ -57,10 +57,11 @@ def _draw(lines: Sequence[ProfileLine], colours: Sequence[str], figure: Figure, 
         axes.barh(range(shown), lengths[:-1], 0.72, color=colours[:shown])
         axes.axvline(lengths[-1], color=ink.text, linewidth=0.8)
         # The figures stand in a column of their own, where no bar or line crosses them.
-        room = min(0.6, (max(len(entry.text) for entry in entries) * _LETTER + 6) / (step - MARGIN))
+        room = min(0.6, (max(len(entry.text) for entry in entries) * _LETTER + _GAP + 2) / (step - MARGIN))
         axes.set(xlim=(-room / (1 - room), 1.02), ylim=(shown - 0.5, -0.5))
+        gap = _GAP / (step - MARGIN) / (1 - room)
         for position, entry in enumerate(entries):
-            axes.text(-0.04, position, entry.text, ha="right", va="center_baseline", size=8)
+            axes.text(-gap, position, entry.text, ha="right", va="center_baseline", size=8)
             if not index:
                 middle = 1 - (_TOP + (position + 0.5) * (height - _TOP - bottom) / shown) / height
                 figure.text(
