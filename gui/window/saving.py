@@ -1,39 +1,33 @@
 """Getting work out of the window: the project, the recipe, the report, exports, and scored tables."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QMainWindow
 
-from engine.clusters.partition import Partition
 from engine.core.arrays import Ints
 from engine.core.progress import Progress, part
 from engine.core.translation import later, tr
 from engine.describe.quality import pooling_notes
 from engine.output.all_pictures import save_all_pictures
-from engine.output.export import Labelled, cell_table, cluster_table, scored_rows, write_clustered
-from engine.output.lines import clustered_lines
-from engine.output.movers import lost_members
+from engine.output.export import Labelled, scored_rows
 from engine.output.overwriting import Content, Revision, project_revision
 from engine.output.project_file import SUFFIX, save_project, save_without_rows
 from engine.output.report import write_report
 from engine.pipeline.briefing import Briefing
 from engine.pipeline.recipe import Recipe, save_recipe
 from engine.pipeline.scoring import Scoring, reading_for, score
-from engine.pipeline.trained_network import Placement
-from engine.prepare.run import Prepared
 from engine.tables.reading import Reading
 from engine.tables.table import Table
-from engine.tables.write import write_table
 from gui.views.report_dialog import ReportDialog
 from gui.views.score_dialog import ScoreDialog
 from gui.widgets.dialogs import ask, inform, present
 from gui.widgets.files import TABLE_PATTERNS, choose_folder, choose_to_open, choose_to_save, guard_writing
 from gui.widgets.task_bar import TaskBar
-from gui.window.gap_filling import filling_of_analysis, filling_of_scoring
-from gui.window.wizard_port import Offer, Wizards
+from gui.window.offers import analysis_offers, scored_offers
+from gui.window.wizard_port import Wizards
 from gui.work.document import Document, Loaded
 from gui.work.preferences import add_recent
 
@@ -80,7 +74,8 @@ class Saving:
         choose_to_save(self._window, tr("Save the project"), self._stem(), _PROJECT, write, Content.PROJECT)
 
     def save_model(self) -> None:
-        self._choose(
+        choose_to_save(
+            self._window,
             tr("Save the model without its rows"),
             tr("{name} model", name=self._stem()),
             _PROJECT,
@@ -98,7 +93,7 @@ class Saving:
         def saved(revision: Revision | None) -> None:
             self._document.mark_saved(project, path, revision)
             add_recent(path)
-            self._say(tr("Saved {path}", path=path))
+            self._say_saved(path)
             then()
 
         self._tasks.run(tr("Saving"), write, saved)
@@ -114,14 +109,15 @@ class Saving:
 
     def save_recipe(self) -> None:
         recipe, loaded = self._recipe, self._document.loaded
-        self._choose(
+        choose_to_save(
+            self._window,
             tr("Save the recipe"),
             tr("{name} recipe", name=self._stem()),
             {"json": tr("Recipe")},
             lambda path: self._tasks.run(
                 tr("Saving"),
                 lambda _: save_recipe(loaded.pinned(recipe) if loaded else recipe, path),
-                lambda _: self._say(tr("Saved {path}", path=path)),
+                lambda _: self._say_saved(path),
             ),
         )
 
@@ -133,7 +129,7 @@ class Saving:
         self._document.brief(lambda _: briefing)
         name = tr("{name} report", name=self._stem())
         write = partial(self.write_report, with_rows=with_rows)
-        self._choose(tr("Save a report"), name, {"html": tr("Web page")}, write)
+        choose_to_save(self._window, tr("Save a report"), name, {"html": tr("Web page")}, write)
 
     def save_pictures(self) -> None:
         choose_folder(self._window, tr("Choose where to make a folder of pictures"), self.write_pictures)
@@ -145,22 +141,19 @@ class Saving:
         name = tr("{name} pictures", name=self._stem())
 
         def write(progress: Progress) -> Path:
-            folder = next(
-                path
-                for number in count(1)
-                if not (path := parent / f"{name} {number}".removesuffix(" 1")).exists()
-            )
+            folders = (parent / (name if number == 1 else f"{name} {number}") for number in count(1))
+            folder = next(path for path in folders if not path.exists())
             save_all_pictures(analysis, folder, progress)
             return folder
 
-        self._tasks.run(tr("Saving"), write, lambda path: self._say(tr("Saved {path}", path=path)))
+        self._tasks.run(tr("Saving"), write, self._say_saved)
 
     def write_report(self, path: Path, with_rows: bool = False) -> None:
         if (analysis := self._document.analysis) is not None:
             self._tasks.run(
                 tr("Writing the report"),
                 partial(write_report, analysis, path, with_rows=with_rows),
-                lambda _: self._say(tr("Saved {path}", path=path)),
+                lambda _: self._say_saved(path),
             )
 
     def export(self, shown: Ints | None, shown_first: bool = False) -> None:
@@ -168,43 +161,7 @@ class Saving:
         analysis, labelled = self._document.analysis, self._document.labelled
         if analysis is None or labelled is None:
             return
-        table, stem, write = labelled.table, self._stem(), partial(write_clustered, analysis)
-        model = analysis.model
-        offers = [
-            Offer(
-                tr("Every row with its cluster"),
-                table.n_rows,
-                tr("{name} clustered", name=stem),
-                lambda: table,
-                write,
-                filling_of_analysis(analysis, labelled),
-            ),
-            Offer(
-                tr("A row a cluster, with its profile"),
-                len(model.partition),
-                tr("{name} clusters", name=stem),
-                partial(cluster_table, analysis),
-                write_table,
-            ),
-            Offer(
-                tr("A row a cell, with its weights"),
-                len(model.hits),
-                tr("{name} cells", name=stem),
-                partial(cell_table, analysis),
-                write_table,
-            ),
-        ]
-        offers[1:1] = _lines_offers(analysis.prepared, model.partition, analysis.placement, stem)
-        if shown is not None:
-            offer = Offer(
-                tr("The rows now shown"),
-                len(shown),
-                tr("{name} selection", name=stem),
-                partial(table.take, shown),
-                write_table,
-                filling_of_analysis(analysis, labelled, shown),
-            )
-            offers.insert(0 if shown_first else 1, offer)
+        offers = analysis_offers(analysis, labelled, self._stem(), shown, shown_first)
         present(self._wizards.exporting(self._window, offers, analysis.table.source.path, self._say))
 
     def score(self) -> None:
@@ -222,9 +179,7 @@ class Saving:
             return scoring, scored_rows(model, scoring, part(progress, 0.6, 1))
 
         def export(dialog: ScoreDialog) -> None:
-            offers, scoring = _scored_offers(dialog, path.stem), dialog.scoring
-            offers[1:1] = _lines_offers(scoring.prepared, model.partition, scoring.placement, path.stem)
-            present(self._wizards.exporting(dialog, offers, path, self._say))
+            present(self._wizards.exporting(dialog, scored_offers(dialog, path.stem), path, self._say))
 
         def imported(loaded: Loaded, _: object) -> None:
             self._tasks.run(
@@ -242,44 +197,8 @@ class Saving:
     def _stem(self) -> str:
         return Path(self._document.title).stem
 
-    def _choose(
-        self, title: str, name: str, formats: Mapping[str, object], chosen: Callable[[Path], object]
-    ) -> None:
-        choose_to_save(self._window, title, name, formats, chosen)
+    def _say_saved(self, path: Path) -> None:
+        self._say(tr("Saved {path}", path=path))
 
     def _say(self, message: str) -> None:
         self._window.statusBar().showMessage(message, _MESSAGE_MS)
-
-
-def _lines_offers(prepared: Prepared, partition: Partition, placement: Placement, stem: str) -> list[Offer]:
-    """The original lines, if a step grouped them."""
-    if prepared.lines is None:
-        return []
-    title, name = tr("Every original line with its customer's cluster"), tr("{name} lines", name=stem)
-    lines = partial(clustered_lines, prepared, partition, placement)
-    return [Offer(title, prepared.source.n_rows, name, lines, write_table)]
-
-
-def _scored_offers(dialog: ScoreDialog, stem: str) -> list[Offer]:
-    """The scored rows and, once they are matched by an identifier, those who moved, came or left."""
-    table, analysis, movement = dialog.labelled.table, dialog.analysis, dialog.moves.movement
-    name = tr("{name} scored", name=stem)
-    filling = filling_of_scoring(dialog.model, dialog.scoring, dialog.labelled)
-    offers = [
-        Offer(tr("Every row with its cluster"), table.n_rows, name, lambda: table, write_table, filling)
-    ]
-    if analysis is None or movement is None:
-        return offers
-    for title, name, rows, make in (
-        (tr("Members who moved"), tr("{name} movers", name=stem), movement.movers, table.take),
-        (tr("New members"), tr("{name} new", name=stem), movement.new, table.take),
-        (
-            tr("Lost members"),
-            tr("{name} lost", name=stem),
-            movement.lost,
-            partial(lost_members, analysis, movement.identifier.name),
-        ),
-    ):
-        if len(rows):
-            offers.append(Offer(title, len(rows), name, partial(make, rows), write_table))
-    return offers
