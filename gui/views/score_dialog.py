@@ -17,9 +17,10 @@ from engine.pipeline.model import Model
 from engine.pipeline.scoring import Scoring
 from gui.views.acting.moves_panel import MovesPanel
 from gui.views.rows_panel import RowsPanel
+from gui.widgets.blocks import html_table
 from gui.widgets.dialogs import warn
 from gui.widgets.layouts import button, column, row
-from gui.widgets.text import Sheet, html_paragraph, html_table
+from gui.widgets.text import Sheet, html_paragraph
 from gui.widgets.theme import SPACING
 from gui.work.jobs import Lane
 from gui.work.selection import Selection

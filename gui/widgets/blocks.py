@@ -1,6 +1,6 @@
 """The engine's worded blocks on screen: as parts of a Sheet, and a grid with bars as a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import chain, product, repeat
 from typing import Any
@@ -44,6 +44,12 @@ def html_blocks(blocks: Iterable[Block]) -> Iterator[str]:
             yield html_paragraph(block.text, faint=block.look == "faint")
         else:
             yield _html_grid(block)
+
+
+def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
+    """A table of plain texts for a Sheet. Columns from `numbers_from` on are aligned to the right."""
+    numbers = () if numbers_from is None else range(numbers_from, len(header))
+    return _html_grid(Grid.of_texts(header, rows, numbers=numbers))
 
 
 def _html_grid(grid: Grid) -> str:

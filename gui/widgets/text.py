@@ -1,6 +1,6 @@
 """Text on screen. Users' text stays text: Qt would take <b> in a column's name for markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt
@@ -59,25 +59,6 @@ def html_paragraph(text: str, faint: bool = False) -> str:
     """A paragraph for a Sheet."""
     look = "faint" if faint else ""
     return f"<p class='{look}' style='margin-top: 4px; margin-bottom: 4px'>{escape(text)}</p>"
-
-
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
-    """A table for a Sheet. Columns from `numbers_from` on are aligned to the right."""
-
-    def line(texts: Sequence[str], look: str) -> str:
-        sides = (
-            "right" if numbers_from is not None and index >= numbers_from else "left"
-            for index in range(len(texts))
-        )
-        entries = (
-            f"<td class='{look}' align='{side}'>{escape(text)}</td>"
-            for side, text in zip(sides, texts, strict=True)
-        )
-        return f"<tr>{''.join(entries)}</tr>"
-
-    head = line(header, "faint") if header else ""
-    body = head + "".join(line(row, "") for row in rows)
-    return f"<table cellspacing='0' style='border-collapse: collapse; margin-top: 4px'>{body}</table>"
 
 
 class Sheet(QTextBrowser):

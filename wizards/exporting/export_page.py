@@ -16,11 +16,12 @@ from engine.describe.filling import filling_notes, filling_table
 from engine.pipeline.filling_trial import FillQuality
 from engine.tables.table import Table
 from engine.tables.write import EXTENSIONS, check_writable
+from gui.widgets.blocks import html_table
 from gui.widgets.fields import Choice, Form, Tick
 from gui.widgets.files import choose_name
 from gui.widgets.layouts import button, panel, row
 from gui.widgets.task_bar import TaskBar
-from gui.widgets.text import Sheet, html_paragraph, html_table
+from gui.widgets.text import Sheet, html_paragraph
 from gui.window.wizard_port import Offer
 from gui.work.jobs import Lane
 from gui.work.preferences import last_folder, recall

@@ -15,10 +15,11 @@ from engine.describe.comparing.analyses import (
     setting_differences,
 )
 from engine.pipeline.project import KeptAnalysis
+from gui.widgets.blocks import html_table
 from gui.widgets.dialogs import warn
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import button, column, row
-from gui.widgets.text import Sheet, hint, html_heading, html_paragraph, html_table, label
+from gui.widgets.text import Sheet, hint, html_heading, html_paragraph, label
 from gui.widgets.theme import SPACING
 from gui.work.document import Document
 from gui.work.jobs import Lane

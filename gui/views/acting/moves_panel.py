@@ -10,9 +10,10 @@ from engine.describe.comparing.movement import NEEDS_ROWS, movement_grid, moveme
 from engine.features.roles import matching_name
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.scoring import Scoring
+from gui.widgets.blocks import html_table
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import column, row
-from gui.widgets.text import Sheet, html_paragraph, html_table, label
+from gui.widgets.text import Sheet, html_paragraph, label
 from gui.work.jobs import Lane
 
 
