@@ -64,6 +64,14 @@ class Labelled:
         return replace(self, table=self.table.with_columns([*columns, *added]))
 
 
+def cluster_columns(clusters: Ints, partition: Partition, prefix: str = "") -> list[Column]:
+    """Each row's cluster by its number and by its name. `clusters` are positions, or -1 for none."""
+    return [
+        number_column(f"{prefix}cluster", clusters + 1, gaps=clusters < 0),
+        category_column(f"{prefix}cluster_name", clusters, cluster_names(partition)),
+    ]
+
+
 def label_rows(
     table: Table,
     model: Model,
@@ -76,8 +84,7 @@ def label_rows(
     cells, lattice = placement.cells, model.network.lattice
     clusters, unplaced = model.partition.of_rows(cells), cells < 0
     results = [
-        number_column("cluster", clusters + 1, gaps=unplaced),
-        category_column("cluster_name", clusters, cluster_names(model.partition)),
+        *cluster_columns(clusters, model.partition),
         number_column("cell", cells, gaps=unplaced),
         number_column("cell_x", cells % lattice.width, gaps=unplaced),
         number_column("cell_y", cells // lattice.width, gaps=unplaced),
@@ -102,10 +109,10 @@ def label_rows(
 
 def clustered_rows(analysis: Analysis, progress: Progress = unwatched) -> Labelled:
     """The analysis's table, less its unused columns, with each row's results."""
-    samples = analysis.is_train + 2 * analysis.is_test.astype(np.int32) - 1
+    samples = np.select([analysis.is_train, analysis.is_test], [0, 1], -1).astype(np.int32)
     kept = [
-        each
-        for each, plan in zip(analysis.table.columns, analysis.plans, strict=True)
+        column
+        for column, plan in zip(analysis.table.columns, analysis.plans, strict=True)
         if plan.role != "unused"
     ]
     return label_rows(analysis.table, analysis.model, analysis.placement, kept, samples, progress)
@@ -150,7 +157,7 @@ def cluster_table(analysis: Analysis) -> Table:
         number_column("cluster", np.arange(1, len(clusters) + 1)),
         _text_column("cluster_name", cluster_names(analysis.model.partition)),
         number_column("rows", sizes),
-        number_column("share", np.round(sizes / sizes.sum(), 4)),
+        number_column("share", np.round(sizes / sizes.sum(), _SHARE_DECIMALS)),
         _text_column("description", [description(cluster) for cluster in clusters]),
     ]
     if any(cluster.note for cluster in clusters):
@@ -170,7 +177,7 @@ def rule_table(analysis: Analysis) -> Table:
     clusters, names = rules_of(analysis).clusters, cluster_names(analysis.model.partition)
     positions = np.repeat(np.arange(len(clusters)), [len(found.rules) for found in clusters])
     rules = [(rule, found) for found in clusters for rule in found.rules]
-    catches, right = np.round([figures(rule, found) for rule, found in rules], 4).T
+    catches, right = np.round([figures(rule, found) for rule, found in rules], _SHARE_DECIMALS).T
     percent = Notation("percent")
     columns = [
         number_column("cluster", positions + 1),

@@ -2,11 +2,10 @@
 
 from engine.compare.movement import Movement
 from engine.core.arrays import Ints
-from engine.describe.names import cluster_names
 from engine.features.result_names import PREVIOUS
-from engine.output.export import Labelled
+from engine.output.export import Labelled, cluster_columns
 from engine.pipeline.analysis import Analysis
-from engine.tables.table import Column, Table, category_column, number_column
+from engine.tables.table import Column, Table
 
 
 def with_previous(labelled: Labelled, analysis: Analysis, movement: Movement) -> Labelled:
@@ -29,7 +28,4 @@ def lost_members(analysis: Analysis, identifier: str, lost: Ints) -> Table:
 
 
 def _previous(analysis: Analysis, clusters: Ints) -> list[Column]:
-    return [
-        number_column(f"{PREVIOUS}cluster", clusters + 1, gaps=clusters < 0),
-        category_column(f"{PREVIOUS}cluster_name", clusters, cluster_names(analysis.model.partition)),
-    ]
+    return cluster_columns(clusters, analysis.model.partition, PREVIOUS)
