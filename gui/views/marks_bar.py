@@ -78,7 +78,7 @@ class MarksBar(QWidget):
         self.followed: list[int] | None = None
         self._analysis: Analysis | None = None
         self._members: Members | None = None
-        self._picked: dict[Choice, str] = {}
+        self._picked: dict[Choice, str | None] = {}  # the names of the columns that the user chose
         self._suggesting, self._making = Lane(self), Lane(self)
         self.kind = Choice(_TITLES, tr("Show on the maps"))
         self.kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -100,8 +100,8 @@ class MarksBar(QWidget):
             field.changed.connect(self._make)
         for field in (self.names, self.times):
             field.changed.connect(self._take_columns)
-        for field in self._parts:
-            field.textActivated.connect(partial(self._picked.__setitem__, field))
+        for field in (self.names, self.times, self.category):
+            field.activated.connect(lambda _, picked=field: self._note_pick(picked))
 
     @property
     def columns(self) -> tuple[Column | None, Column | None]:
@@ -136,8 +136,14 @@ class MarksBar(QWidget):
             with QSignalBlocker(field):
                 field.offer({None: tr("None"), **{column: column.name for column in columns}})
                 field.set_value(suggested)
-                field.setCurrentText(self._picked.get(field, field.currentText()))
+                by_name = {None: None, **{column.name: column for column in columns}}
+                if field in self._picked and self._picked[field] in by_name:
+                    field.set_value(by_name[self._picked[field]])
         self._take_columns()
+
+    def _note_pick(self, field: Choice) -> None:
+        column: Column | None = field.value()
+        self._picked[field] = None if column is None else column.name
 
     def _take_columns(self, keep_followed: bool = False) -> None:
         names, times = self.columns
@@ -161,12 +167,8 @@ class MarksBar(QWidget):
         self._choose.setEnabled(self.followed is not None)
         self.hint.setText(self._advice(kind))
         self._making.cancel()
-        failed, category, period, followed = (
-            partial(warn, self),
-            self.category.value(),
-            self.period.value(),
-            self.followed,
-        )
+        category, period, followed = self.category.value(), self.period.value(), self.followed
+        failed = partial(warn, self)
         if analysis is None:
             return
         if kind == Kind.NAMES and members is not None:
