@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from engine.core.arrays import Ints
 from engine.core.formatting import count_text
@@ -15,7 +15,6 @@ from engine.describe.row_names import movement_table
 from engine.output.pictures.paths import MOST_PATHS, PATH_COLOURS
 from engine.pipeline.members import Members
 from engine.tables.table import Table
-from engine.tables.write import clipboard_text
 from gui.widgets.dialogs import warn
 from gui.widgets.fields import Tick
 from gui.widgets.layouts import button, column, row
@@ -39,7 +38,7 @@ class MembersDialog(QDialog):
         self.setWindowTitle(tr("Members and their paths"))
         self._members, self._followed = members, list(followed)
         self._table: Table | None = None
-        self._lane, self._copier = Lane(self), Lane(self)
+        self._lane = Lane(self)
         self.view, self.search = RowsView(tr("Members")), QLineEdit()
         self.view.verticalHeader().hide()
         self.search.setAccessibleName(tr("Find a name"))
@@ -52,7 +51,7 @@ class MembersDialog(QDialog):
         )
         actions = row(
             button(tr("&Drop all paths"), lambda: self._follow([])),
-            button(tr("&Copy the list"), self._copy),
+            button(tr("&Copy the list"), lambda: self.view.copy(self.view.rows_model.rows)),
             None,
             button(tr("Close"), self.accept),
         )
@@ -111,12 +110,3 @@ class MembersDialog(QDialog):
         self._followed = followed
         self.view.viewport().update()
         self.chosen.emit(followed)
-
-    def _copy(self) -> None:
-        if (table := self._table) is not None:
-            rows = self.view.rows_model.rows
-            self._copier.start(
-                lambda progress: clipboard_text(table.take(rows), progress),
-                QApplication.clipboard().setText,
-                partial(warn, self),
-            )

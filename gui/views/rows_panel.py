@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
@@ -60,6 +60,13 @@ class _Finder:
         return searched[1]
 
 
+class _Shown(NamedTuple):
+    labelled: Labelled
+    model: Model
+    cells: Ints
+    finder: _Finder
+
+
 class RowsPanel(QWidget):
     """The rows with their clusters, under a search box and a count of those shown.
 
@@ -74,7 +81,7 @@ class RowsPanel(QWidget):
     def __init__(self, selection: Selection, export_shown: Callable[[], object] | None = None) -> None:
         super().__init__()
         self._selection, self._lane = selection, Lane(self)
-        self._shown: tuple[Labelled, Model, Ints, _Finder] | None = None
+        self._shown: _Shown | None = None
         self._sort: tuple[int, bool] | None = None
         self._fitted: list[str] = []
         self._widths: list[int] = []
@@ -128,7 +135,7 @@ class RowsPanel(QWidget):
         names = [values.name for values in labelled.table.columns]
         if names != self._fitted:
             self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self._shown = labelled, model, cells, _Finder(labelled.table, cells, len(model.hits))
+        self._shown = _Shown(labelled, model, cells, _Finder(labelled.table, cells, len(model.hits)))
         self._refresh()
 
     def clear(self) -> None:
@@ -153,7 +160,10 @@ class RowsPanel(QWidget):
 
     def _refresh(self) -> None:
         if self._shown is not None:
-            finder, query = self._shown[3], (self._sort, self.search.text().strip(), self._selection.cells)
+            finder, query = (
+                self._shown.finder,
+                (self._sort, self.search.text().strip(), self._selection.cells),
+            )
             self.count.setText(tr("Working…"))
             self._lane.start(
                 lambda progress: finder.rows(*query, progress),

@@ -166,13 +166,18 @@ class RowsView(QTableView):
             [self.rows_model.rows[:0], *(self.rows_model.rows[top:end] for top, end in selected_ranges(self))]
         )
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy) and (table := self.rows_model.table) is not None:
-            rows, dialect = self.selected_rows(), user_dialect()
+    def copy(self, rows: Ints) -> None:
+        """Put the rows at these positions on the clipboard, as this computer's spreadsheets write them."""
+        if (table := self.rows_model.table) is not None:
+            dialect = user_dialect()
             self._copier.start(
                 lambda progress: clipboard_text(table.take(rows), progress, dialect),
                 QApplication.clipboard().setText,
                 lambda message: warn(self, message),
             )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(self.selected_rows())
         else:
             super().keyPressEvent(event)
