@@ -143,12 +143,11 @@ class MapsView(QWidget):
         self._show_tiles()
 
     def pick(self, keys: list[str]) -> None:
-        self.picker.blockSignals(True)
-        for index, key in enumerate(self._titles):
-            self.picker.item(index).setCheckState(
-                Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked
-            )
-        self.picker.blockSignals(False)
+        with QSignalBlocker(self.picker):
+            for index, key in enumerate(self._titles):
+                self.picker.item(index).setCheckState(
+                    Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked
+                )
         self._sync_tiles()
 
     def _sync_tiles(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QTabBar, QWidget
 
@@ -150,9 +150,8 @@ class ResultView(QSplitter):
         former, self._analysis = self._analysis, (analysis := self._document.analysis)
         retrained = former is None or analysis is None or former.model.network is not analysis.model.network
         if retrained:
-            self.selection.blockSignals(True)
-            self.selection.clear()
-            self.selection.blockSignals(False)
+            with QSignalBlocker(self.selection):
+                self.selection.clear()
             self.rows.search.clear()
         if analysis is None:
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -44,11 +44,10 @@ class Choice(QComboBox):
         self.currentIndexChanged.connect(self.changed)
 
     def offer(self, options: Mapping[Any, object]) -> None:
-        blocked = self.blockSignals(True)
-        self.clear()
-        self._values = list(options)
-        self.addItems([str(title) for title in options.values()])
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            self.clear()
+            self._values = list(options)
+            self.addItems([str(title) for title in options.values()])
 
     def grey_out(self, reasons: Mapping[Any, str]) -> None:
         """These options, and no others, cannot be chosen. Each has its reason as a tooltip."""

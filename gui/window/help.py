@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
@@ -70,9 +70,8 @@ class HelpWindow(QDialog):
         self.resize(980, 640)
 
     def show_page(self, page: str, anchor: str = "") -> None:
-        self._contents.blockSignals(True)
-        self._contents.setCurrentRow(list(PAGES).index(page) if page in PAGES else -1)
-        self._contents.blockSignals(False)
+        with QSignalBlocker(self._contents):
+            self._contents.setCurrentRow(list(PAGES).index(page) if page in PAGES else -1)
         self.text.setSource(QUrl.fromLocalFile(_in_users_language(f"{page}.md")))
         document = self.text.document()
         blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from PySide6.QtCore import QDate, QObject, Qt, Signal
+from PySide6.QtCore import QDate, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QListWidget, QListWidgetItem
 
 from engine.core.translation import tr
@@ -36,11 +36,10 @@ class ColumnBox(QComboBox):
         self._names = list(dict.fromkeys([*([None] if self._optional else []), *names]))
         if chosen is not None and chosen not in self._names:
             self._names.append(chosen)
-        self.blockSignals(True)
-        self.clear()
-        self.addItems([tr("(none)") if name is None else name for name in self._names])
-        self.setCurrentIndex(0 if chosen is None else self._names.index(chosen))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems([tr("(none)") if name is None else name for name in self._names])
+            self.setCurrentIndex(0 if chosen is None else self._names.index(chosen))
 
     def value(self) -> str | None:
         return self._names[self.currentIndex()] if self.currentIndex() >= 0 else None
@@ -63,13 +62,12 @@ class TickList(QListWidget):
             self.itemClicked.connect(self._toggle)
 
     def offer(self, texts: Iterable[str], ticked: Collection[str]) -> None:
-        self.blockSignals(True)
-        self.clear()
-        for text in dict.fromkeys([*texts, *ticked]):
-            item = QListWidgetItem(text, self)
-            item.setToolTip(tip(text))
-            item.setCheckState(_CHECKED if text in ticked else _UNCHECKED)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
+            for text in dict.fromkeys([*texts, *ticked]):
+                item = QListWidgetItem(text, self)
+                item.setToolTip(tip(text))
+                item.setCheckState(_CHECKED if text in ticked else _UNCHECKED)
 
     def value(self) -> tuple[str, ...]:
         items = (self.item(position) for position in range(self.count()))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec.structs import replace
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import QComboBox
 
 from engine.core.errors import require
@@ -107,12 +107,11 @@ class FilterEditor(StepEditor):
 
     def _offer_values(self, values: Sequence[str]) -> None:
         typed = self.compared.currentText()
-        self.compared.blockSignals(True)
-        self.compared.clear()
-        self.compared.addItems(values)
-        self.compared.setCurrentIndex(-1)
-        self.compared.setEditText(typed)
-        self.compared.blockSignals(False)
+        with QSignalBlocker(self.compared):
+            self.compared.clear()
+            self.compared.addItems(values)
+            self.compared.setCurrentIndex(-1)
+            self.compared.setEditText(typed)
 
     def _take_over(self) -> None:
         self.source.offer(self.names(), None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
 
@@ -39,9 +39,8 @@ class FormulaField(QPlainTextEdit):
         return self.toPlainText()
 
     def show_formula(self, formula: str) -> None:
-        self.blockSignals(True)
-        self.setPlainText(formula)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setPlainText(formula)
 
     def mark(self, fault: FormulaError | None) -> None:
         """Underline the part at fault."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWizard
 
 from engine.core.translation import tr
@@ -138,11 +138,10 @@ class StepsPage(Page):
         self._rearranged(position + by)
 
     def _rearranged(self, current: int) -> None:
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems([""] * len(self.editors))
-        self.list.setCurrentRow(current)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self.list.addItems([""] * len(self.editors))
+            self.list.setCurrentRow(current)
         self._edited()
         self._typing.start(0)
         self._show_current()
