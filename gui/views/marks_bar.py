@@ -136,7 +136,8 @@ class MarksBar(QWidget):
             with QSignalBlocker(field):
                 field.offer({None: tr("None"), **{column: column.name for column in columns}})
                 field.set_value(suggested)
-                by_name = {None: None, **{column.name: column for column in columns}}
+                by_name: dict[str | None, Column | None] = {column.name: column for column in columns}
+                by_name[None] = None
                 if field in self._picked and self._picked[field] in by_name:
                     field.set_value(by_name[self._picked[field]])
         self._take_columns()

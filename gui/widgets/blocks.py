@@ -46,7 +46,7 @@ def html_blocks(blocks: Iterable[Block]) -> Iterator[str]:
             yield _html_grid(block)
 
 
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
+def html_table(header: Sequence[str], rows: Sequence[Sequence[str]], numbers_from: int | None = None) -> str:
     """A table of plain texts for a Sheet. Columns from `numbers_from` on are aligned to the right."""
     numbers = () if numbers_from is None else range(numbers_from, len(header))
     return _html_grid(Grid.of_texts(header, rows, numbers=numbers))
