@@ -33,6 +33,7 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 
 !define MUI_ICON "${WORK}/app.ico"
 !define MUI_UNICON "${WORK}/app.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${WORK}/side.bmp"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
 !insertmacro MUI_PAGE_WELCOME
@@ -99,8 +100,10 @@ Section
         ${EndIf}
     ${EndIf}
 
-    ; The uninstaller comes first, so that an installation that is cut off can be removed.
-    SetOutPath "$INSTDIR"
+    SetDetailsPrint textonly
+    !include "${WORK}/install.nsh"
+
+    ; The uninstaller lies at the archive's end. Written first, it would hold the progress bar at zero.
     WriteUninstaller "$INSTDIR\Uninstall.exe"
     WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName "SOM Wizard"
     WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
@@ -111,9 +114,6 @@ Section
     WriteRegDWORD HKCU "${UNINSTALL_KEY}" EstimatedSize ${SIZE_KB}
     WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoModify 1
     WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoRepair 1
-
-    SetDetailsPrint textonly
-    !include "${WORK}/install.nsh"
 
     SetOutPath "$PROFILE" ; the shortcut's working folder
     CreateShortcut "${SHORTCUT}" "${PROGRAM}"

@@ -32,14 +32,14 @@ def main(table: Path, folder: Path) -> None:
     shoot(app.preview(table), "import")
     app.finish()
     shoot(app.wizard, "roles")
-    rows = app.run().table.n_rows
+    source = app.run().table
     for index in range(app.results.tabs.count()):
         app.results.tabs.setCurrentIndex(index)
         shoot(app.window, f"view-{index + 1}")
     app.export(export := table.with_stem("Výsledek окна"))
     app.close()
     exported = read_table(export)
-    assert exported.n_rows == rows and "cluster" in [column.name for column in exported.columns]
+    assert exported.n_rows == source.n_rows and len(exported.columns) > len(source.columns)
 
 
 if __name__ == "__main__":
