@@ -13,6 +13,8 @@ from engine.core.formatting import words_of
 
 _SHORTEST_RUN = 3
 _SHORTEST_STEM = 3
+# The names that a table without a header is given say nothing of what its columns share.
+_UNNAMED = re.compile(r"Column \d+")
 _YEAR = r"(?<!\d)(?:19|20)\d\d(?!\d)"
 _YEAR_WORDS = r"(?<![^\W\d_])(?:year|in|г|год|году|в|за|rok|roce|r|v)(?![^\W\d_])\.?"
 
@@ -34,6 +36,7 @@ class Run(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def find_series(names: Sequence[str]) -> dict[str, list[str]]:
     """For each name in a series, the series: a family, or names that differ only in numbers and months."""
+    names = [name for name in names if not _UNNAMED.fullmatch(name)]
     by_pattern = defaultdict(list)
     for name in names:
         by_pattern[_pattern(name)].append(name)

@@ -144,4 +144,5 @@ class TraitCandidate:
             figures=(own, overall),
             notation=column.notation.of_aggregates,
             run=self.run,
+            usual=profile.usual_range(cluster) if self.is_medium else None,
         )

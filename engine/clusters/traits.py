@@ -27,6 +27,7 @@ class NumberTrait(_Trait, frozen=True, tag="number"):
     """A column whose numbers are low, medium or high in the cluster, alone or with a `run` of like columns.
 
     `figures` are the `statistic` in the cluster and overall; None where they would give a row away.
+    A medium figure is the table's own, so such a trait also has the `usual` range, that of most members.
     """
 
     degree: Degree
@@ -34,6 +35,7 @@ class NumberTrait(_Trait, frozen=True, tag="number"):
     figures: tuple[float, float] | None
     notation: Notation = PLAIN
     run: Run | None = None
+    usual: tuple[float, float] | None = None
 
 
 class CategoryTrait(_Trait, frozen=True, tag="category"):
@@ -53,7 +55,8 @@ Trait = NumberTrait | CategoryTrait
 
 
 def without_single_values(trait: Trait) -> Trait:
-    """A median is one row's value, so a model that is handed on keeps only its word."""
-    if isinstance(trait, NumberTrait) and trait.statistic == "median":
-        return msgspec.structs.replace(trait, figures=None)
-    return trait
+    """A median or an end of a range is one row's value, so a model that is handed on keeps neither."""
+    if not isinstance(trait, NumberTrait):
+        return trait
+    figures = None if trait.statistic == "median" else trait.figures
+    return msgspec.structs.replace(trait, figures=figures, usual=None)

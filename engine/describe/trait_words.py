@@ -18,6 +18,7 @@ from engine.tables.notation import DAYS_AGO, Notation
 _NEARLY_ALL, _MOST = 0.8, 0.5
 _LONGEST_WORDS = 44
 _MOST_DIGITS = 12
+_ALIKE = 0.15
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$|_(mm|cm|km|g|kg|pct|usd|eur)$", re.IGNORECASE)
 
 # Translators: {column} is a name of unknown gender, or "in all years". Use a form like "{column}: high".
@@ -88,9 +89,18 @@ def trait_phrase(trait: Trait) -> str:
         figures = tr("mean {own}, overall {overall}", own=own, overall=overall)
     else:
         figures = tr("median {own}, overall {overall}", own=own, overall=overall)
+    figures = usual_text(trait) or figures
     if trait.run is not None:
         figures = tr("{column}: {figures}", column=trait.column, figures=figures)
     return tr("{trait} ({figures})", trait=_with_degree(trait, None), figures=figures)
+
+
+def usual_text(trait: NumberTrait) -> str:
+    """Where most members lie, for a medium trait whose figure is too like the table's to say anything."""
+    if trait.usual is None or trait.figures is None or not math.isclose(*trait.figures, rel_tol=_ALIKE):
+        return ""
+    low, high = map(trait.notation.value_text, trait.usual)
+    return tr("mostly {range}", range=low if low == high else tr("{first} to {last}", first=low, last=high))
 
 
 def trait_value(trait: CategoryTrait, short: bool = False) -> str:

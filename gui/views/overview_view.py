@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent, QTextOption
 from PySide6.QtWidgets import QAbstractItemView, QInputDialog, QPlainTextEdit, QStackedWidget, QWidget
 
 from engine.core.translation import tr
@@ -65,6 +65,7 @@ class OverviewView(QWidget):
         self.map = MapTile(NUMBERED_CLUSTERS, tr("Clusters"), selection)
         self.chart, self.card = PictureView(tr("The clusters compared")), Sheet(tr("The selected cluster"))
         self.card.document().setDocumentMargin(8)
+        self.card.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.note_button = button(tr("Note…"), self._edit_note)
         back = button(tr("Compare all"), lambda: selection.select(()))
         self._lower = QStackedWidget()

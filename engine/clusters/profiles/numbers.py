@@ -12,6 +12,7 @@ from engine.tables.table import Column
 
 _RANK_BINS = 50
 _BANDS = 5
+_TAIL = 0.1
 _HISTOGRAM_BINS = 14
 # An effect from which a column is said to set a cluster apart.
 NOTABLE = 0.25
@@ -146,6 +147,14 @@ class NumberProfile:
             [np.median(part) if len(part) else np.nan for part in [*parts, np.concatenate(parts)]]
         )
 
+    def usual_range(self, cluster: int) -> tuple[float, float] | None:
+        """The range without the cluster's lowest and highest tenth; None if it has too few rows for that."""
+        if self.filled[cluster] <= 1 / _TAIL:
+            return None
+        numbers = self.column.numbers[self.membership.members[cluster]]
+        low, high = np.nanquantile(numbers, [_TAIL, 1 - _TAIL], method="nearest").tolist()
+        return low, high
+
     @cached_property
     def _moments(self) -> tuple[Floats, Floats]:
         labels, numbers = self.membership.labels, self.column.numbers
@@ -161,5 +170,6 @@ class NumberProfile:
         counts = np.where(counts > 0, counts, np.nan)
         variances = np.maximum(squares - sums**2 / counts, 0) / np.maximum(counts - 1, 1)
         means = middle / unit + sums / counts
-        # What is left of a mean of 0 is rounding.
-        return np.where(np.abs(means) < 1e-14, 0, means) * unit, np.sqrt(variances) * unit
+        # What is left of a mean of 0 is rounding: ours, or that of a file which was standardised.
+        spreads = np.sqrt(variances)
+        return np.where(np.abs(means) < np.maximum(1e-14, 1e-5 * spreads), 0, means) * unit, spreads * unit

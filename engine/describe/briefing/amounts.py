@@ -42,8 +42,8 @@ class Amount:
 
     @property
     def label(self) -> str:
-        """As a sentence names it. A bare year would read as a figure."""
-        is_plain = len(self.columns) == 1 and self.stem[:1].isalpha()
+        """As a sentence names it. A bare year would read as a figure, and a last point as a full stop."""
+        is_plain = len(self.columns) == 1 and self.stem[:1].isalpha() and not self.stem.endswith(".")
         return self.stem if is_plain else tr("the {stem} total", stem=self.stem)
 
     @property

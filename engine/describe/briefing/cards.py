@@ -56,7 +56,7 @@ def typical_members(
     telling = [*(trait.column for trait in findings.traits[position]), *(line.name for line in inputs)]
     table, numbers = analysis.table, [tr("Row {row}", row=row) for row in analysis.table.row_numbers[rows]]
     members = [Entry(number) for number in numbers]
-    if findings.naming in naming:
+    if findings.naming is not None and findings.naming in naming:
         members = list(map(Entry, _texts(table.column(findings.naming), rows, as_written=True), numbers))
     shown = [name for name in naming if name != findings.naming]
     names = [*shown, *list(dict.fromkeys(telling))[:_SHOWN_INPUTS]]

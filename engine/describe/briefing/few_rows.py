@@ -55,6 +55,6 @@ def without_tiny_figures(analysis: Analysis, findings: Findings) -> tuple[Analys
 
 def _in_words(traits: Sequence[Trait]) -> tuple[Trait, ...]:
     return tuple(
-        msgspec.structs.replace(trait, figures=None) if isinstance(trait, NumberTrait) else trait
+        msgspec.structs.replace(trait, figures=None, usual=None) if isinstance(trait, NumberTrait) else trait
         for trait in traits
     )

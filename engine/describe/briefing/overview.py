@@ -16,7 +16,14 @@ from engine.describe.briefing.amounts import chosen_amount
 from engine.describe.briefing.headlines import headlines
 from engine.describe.findings import Findings
 from engine.describe.names import cluster_titles, description
-from engine.describe.trait_words import capitalised, contrasted, subjects_of, trait_label, trait_phrase
+from engine.describe.trait_words import (
+    capitalised,
+    contrasted,
+    subjects_of,
+    trait_label,
+    trait_phrase,
+    usual_text,
+)
 from engine.pipeline.analysis import Analysis
 
 SHOWN_TRAITS = 3
@@ -100,13 +107,13 @@ def _leading_class(classes: Sequence[str], counts: Ints, cluster: int, colour: s
 
 def _trait_entry(trait: Trait, subject: str, colour: str, findings: Findings) -> Entry:
     """A share's bar runs to 100%, and a number's to the highest of the clusters."""
-    low, high, label = 0.0, 1.0, trait_label(trait, subject)
+    low, high, label, usual = 0.0, 1.0, trait_label(trait, subject), ""
     if isinstance(trait, CategoryTrait):
         own, overall = trait.share, trait.overall
         texts = share_text(own), share_text(overall)
     else:
         own, overall = trait.figures or (np.nan, np.nan)
-        texts = contrasted(trait.notation, own, overall)
+        texts, usual = contrasted(trait.notation, own, overall), usual_text(trait)
         line = next(line for line in findings.profiles if line.name == trait.column)
         known = [own, overall, *(entry.value for entry in line.entries)]
         low, high = float(np.nanmin(known)), float(np.nanmax(known))
@@ -121,7 +128,7 @@ def _trait_entry(trait: Trait, subject: str, colour: str, findings: Findings) ->
             label = tr_n("{trait}, +{n} alike", "{trait}, +{n} alike", trait.run.count - 1, trait=alone)
     return Entry(
         text=capitalised(label),
-        aside="" if np.isnan(own) else tr("{own} vs {overall}", own=texts[0], overall=texts[1]),
+        aside="" if np.isnan(own) else usual or tr("{own} vs {overall}", own=texts[0], overall=texts[1]),
         bar=bar_of(own, low, high),
         mark=bar_of(overall, low, high),
         colour=colour,

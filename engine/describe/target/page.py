@@ -68,7 +68,7 @@ def _drivers(drivers: Sequence[Driver], rates: TargetRates | None) -> Iterator[B
         rows.append([Entry(driver.column), Entry(share_text(driver.strength), bar=bar)])
         if rates is not None:
             ends = (driver.highest, driver.lowest)
-            rows[-1] += [Entry(end[0], rates.text(end[1])) if end else Entry(NO_VALUE) for end in ends]
+            rows[-1] += [Entry(end[0], f"({rates.text(end[1])})") if end else Entry(NO_VALUE) for end in ends]
     yield Grid(header if rates is None else [*header, tr("Highest for"), tr("Lowest for")], rows)
     hint = tr("Each input is taken alone, with numbers cut into fifths. A link need not be a cause.")
     if left := len(drivers) - len(shown):

@@ -81,6 +81,24 @@ def test_a_median_is_not_handed_on():
     assert trait_phrase(without_single_values(trait)) == "high Output"
 
 
+def test_a_medium_trait_quotes_where_most_members_lie_and_does_not_hand_that_on():
+    frame = pd.DataFrame({"Orders": [0, 1, 7, 8] * 10 + [3, 4, 5] * 7})
+    (trait,) = partition_of(frame, (40, 21)).clusters[1].traits
+    assert trait_phrase(trait) == "medium Orders (mostly 3 to 5)"
+    assert without_single_values(trait).usual is None
+
+
+def test_the_mean_of_a_standardised_column_is_zero():
+    assert worded({"Score": (LOW_THEN_HIGH - 20) / 10 + 1e-8}, (20, 20))[1][1].endswith(
+        "(mean 1, overall 0)."
+    )
+
+
+def test_columns_without_names_are_no_run():
+    columns = {f"Column {number}": LOW_THEN_HIGH + 0.5 for number in (1, 2, 3)}
+    assert worded({"who": ["x"] * 40} | columns, (20, 20))[0][1] == "High Column 1"
+
+
 def test_flags_read_as_words():
     names, sentences = worded({"Complain": [0] * 30 + [1] * 10}, (30, 10))
     assert names == ("Complain: no", "Complain: yes")
