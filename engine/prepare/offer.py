@@ -25,6 +25,8 @@ _CUSTOMER = (
 )
 # These stand for the customer where nothing is called so.
 _CONTACT = r"phone|compan|firm|partner|телефон|инн\b|компани|организаци|партнер|telefon|ico?\b|spolecnost"
+# What completes a stem to one thing, as in Карта. A plural, such as Users or Карты, names a count.
+_SINGULAR = r"а|ь|я|ая|a|ka|ik|ce"
 _TRAIT = (
     r"type|segment|group|class|categor|city|state|countr|region|zip|post|age\b|since|status|rating|score|count"
     r"|balance|manager|тип|сегмент|групп|категор|город|регион|возраст|статус|менеджер|typ|skupin|mest|kraj|vek|psc"
@@ -111,8 +113,10 @@ def _could_identify(column: Column) -> bool:
         return False
     if column.kind != "number":
         return True
-    a_name = may_name_a_code(column.name) or _named(column, rf"(?:{_ORDER}|{_CUSTOMER}|{_CONTACT})\b")
-    return a_name and all_whole(column.numbers[:_GLANCE_LINES])
+    one_thing = rf"(?:{_ORDER}|{_CUSTOMER}|{_CONTACT})(?:{_SINGULAR})?\b"
+    a_name = may_name_a_code(column.name) or _named(column, one_thing)
+    low, high = column.extent
+    return a_name and high - low > 1 and all_whole(column.numbers[:_GLANCE_LINES])
 
 
 def _amount(table: Table, by_name_only: bool) -> tuple[str | None, tuple[Step, ...]]:

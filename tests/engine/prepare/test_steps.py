@@ -241,6 +241,12 @@ def test_a_phone_or_a_firm_stands_for_the_customer(key):
     assert offer_grouping(table_of(order_lines().rename(columns={"Customer": key}))).key == key
 
 
+@pytest.mark.parametrize("key", ["Карта", "Покупатель", "Карта лояльности", "Karta", "Организация"])
+def test_a_customer_may_be_a_number_under_an_inflected_name(key):
+    lines = order_lines().assign(Customer=lambda lines: lines.Customer.factorize()[0] * 37)
+    assert offer_grouping(table_of(lines.rename(columns={"Customer": key}))).key == key
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_returns_that_a_column_names_are_subtracted_once(sign):
     lines = order_lines()
