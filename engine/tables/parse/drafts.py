@@ -14,7 +14,7 @@ from engine.tables.parse.codes import are_codes
 from engine.tables.parse.date_columns import numbers_are_dates, serials_among_dates, words_are_dates
 from engine.tables.parse.durations import are_durations
 from engine.tables.parse.gaps import NUMBER_GAP_WORDS
-from engine.tables.parse.numbers import looks_like_number, parse_numbers, shared_unit
+from engine.tables.parse.numbers import looks_like_number, parse_numbers, shared_unit, unit_of
 from engine.tables.parse.shorthand import LIMIT, has_multipliers, looks_like_shorthand
 from engine.tables.reading import Kind
 
@@ -74,6 +74,8 @@ def _dressed_numbers(words: Draft) -> Draft:
     """The draft as numbers, if they show through units, signs and shorthand."""
     multipliers = has_multipliers(words.glance)
     unit = None if multipliers else shared_unit([re.sub(LIMIT, "", text) for text in words.glance])
+    if unit and not words.chosen and _is_one_answer(unit, words.glance):
+        unit = None
 
     def many_are_numbers(texts: Collection[str]) -> bool:
         count = sum(looks_like_number(text) or looks_like_shorthand(text, multipliers) for text in texts)
@@ -81,3 +83,8 @@ def _dressed_numbers(words: Draft) -> Draft:
 
     numeric = words.chosen or unit or many_are_numbers(words.glance) or many_are_numbers(set(words.glance))
     return replace(words, likely="number", unit=unit) if numeric else words
+
+
+def _is_one_answer(word: str, glance: list[str]) -> bool:
+    """Whether the word stands beside one number only, as in the answers "1. Yes" and "2. No"."""
+    return sum(unit_of(text) == word for text in set(glance)) == 1

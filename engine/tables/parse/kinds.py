@@ -40,7 +40,7 @@ from engine.tables.parse.durations import (
     parse_durations,
 )
 from engine.tables.parse.gaps import gap_words_among, is_gap, is_number_gap
-from engine.tables.parse.number_columns import with_shorthand, with_unit
+from engine.tables.parse.number_columns import are_classes, with_shorthand, with_unit
 from engine.tables.parse.numbers import parse_numbers
 from engine.tables.reading import Kind, Mark
 
@@ -59,7 +59,9 @@ def finish(draft: Draft, mark: Mark, day_first: bool, progress: Progress) -> tup
         column, notes = _durations(draft, parsing), []
     else:
         column = _parse(draft, lambda piece: _numbers(piece, mark, draft.unit), parsing)
-        column, shorthand_notes = with_shorthand(column, draft, mark)
+        # Classes count only in a column that they turn into a category.
+        is_classes = not draft.chosen and are_classes(column, draft.glance) and not _strays_are_few(column)
+        column, shorthand_notes = (column, []) if is_classes else with_shorthand(column, draft, mark)
         column, unit_notes = with_unit(column, draft)
         notes = shorthand_notes + unit_notes
     if draft.chosen or _strays_are_few(column):

@@ -33,7 +33,7 @@ _STRAYS_GLANCED = 200
 
 def with_shorthand(column: Column, draft: Draft, mark: Mark) -> tuple[Column, list[Text]]:
     """The column with the strays that are shorthand, such as <0.05, €24.8M or 5'7, read as numbers."""
-    if not len(column.strays) or (draft.chosen is None and _are_classes(column, draft.glance)):
+    if not len(column.strays):
         return column, []
     text = as_text(take(column.entries, column.strays).combine_chunks())
     multipliers = not draft.unit and has_multipliers(draft.glance + text[:_STRAYS_GLANCED].to_pylist())
@@ -84,10 +84,10 @@ def with_shorthand(column: Column, draft: Draft, mark: Mark) -> tuple[Column, li
     return replace(column, parsed=numbers, gaps=np.isnan(numbers), strays=strays, notation=notation), notes
 
 
-def _are_classes(column: Column, glance: list[str]) -> bool:
+def are_classes(column: Column, glance: list[str]) -> bool:
     """Whether the shorthand names a few classes: <=50K and >50K, the races 5K and 10K, or 1, 2, 3 and >3."""
     distinct = set(glance)
-    if len(distinct) > min(_FEW_CLASSES, len(glance) / 2):
+    if not len(column.strays) or len(distinct) > min(_FEW_CLASSES, len(glance) / 2):
         return False
     if column.missing < len(column):
         return all_whole(column.numbers) and any(re.match(ABOVE, text) for text in distinct)
@@ -137,6 +137,6 @@ def with_years_marked(column: Column) -> Column:
         return column
     low, high = column.extent
     in_range = 1900 <= low <= high <= 2050 or (1600 <= low <= high <= 2200 and names_a_year(column.name))
-    if not in_range or names_money_or_quantity(column.name) or not all_whole(column.numbers):
+    if not in_range or names_money_or_quantity(column.name) or not all_whole(column.data_numbers):
         return column
     return replace(column, notation=msgspec.structs.replace(column.notation, measure="year"))

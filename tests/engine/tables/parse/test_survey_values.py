@@ -126,6 +126,18 @@ def test_classes_are_no_shorthand(texts):
     assert column_of(texts * 10).kind == "category"
 
 
+def test_a_rare_last_class_is_read_as_in_scoring():
+    incomes = column_of(["1", "2", "3"] * 30 + [">3"])
+    assert (incomes.kind, incomes.missing, incomes.numbers[-1]) == ("number", 0, 3)
+
+
+@pytest.mark.parametrize("others", [1, 15])
+@pytest.mark.parametrize("answers", [("1. Yes", "2. No"), ("1 год", "6 месяцев")])
+def test_the_word_of_a_usual_answer_is_no_unit(answers, others):
+    table = table_of(value=[answers[0]] * 80 + [answers[1]] * others)
+    assert table.column("value").categories.levels == answers and not table.source.notes
+
+
 def test_times_of_day_are_told_from_durations():
     times = [f"{hour}:{hour + 10}" for hour in range(7, 22)]
     assert column_of(times, "Time").notation.measure == "time"
