@@ -28,6 +28,7 @@ from engine.tables.table import Column, Table
 _SHOWN_LEVELS = 3
 _OTHER_UNIT = 20
 _ROWS_TO_JUDGE = 10
+_LONGER_TAIL = 0.05
 _LEAST_CODE = 77
 # An input is mostly blank past the first share, if that is more than training had by the second.
 _MOSTLY, _MORE_BLANK = 0.5, 0.25
@@ -105,7 +106,7 @@ def _with_same_percent(coded: NumberInput, column: Column) -> Column:
         before, now = coded.notation.measure == "percent", column.notation.measure == "percent"
     if before == now:
         return column
-    factor, ratio = 0.01 if before else 100, _size_ratio(coded, column.numbers)
+    factor, ratio = 0.01 if before else 100, _size_ratio(coded, column.data_numbers)
     if abs(math.log(ratio * factor)) < abs(math.log(ratio)):
         return replace(column, parsed=column.numbers * factor)
     return column
@@ -125,7 +126,7 @@ def _shrunk(coded: Input, column: Column) -> bool:
     """Says nothing of a long tail, whose usual values lie far below its largest."""
     if not isinstance(coded, NumberInput) or not coded.scale.is_straight:
         return False
-    return _size_ratio(coded, column.numbers) < 1 / _OTHER_UNIT
+    return _size_ratio(coded, column.data_numbers) < 1 / _OTHER_UNIT
 
 
 def _strangers(coded: Input, column: Column) -> Bools:
@@ -133,7 +134,7 @@ def _strangers(coded: Input, column: Column) -> Bools:
     if not isinstance(coded, NumberInput):
         return coded.gaps(column) & ~column.gaps
     width = coded.high - coded.low
-    return (column.numbers < coded.low - width) | (column.numbers > coded.high + width)
+    return (column.data_numbers < coded.low - width) | (column.data_numbers > coded.high + width)
 
 
 def misfit(table: Table, inputs: Sequence[Input]) -> float:
@@ -159,7 +160,9 @@ def differences(table: Table, inputs: Sequence[Input]) -> tuple[dict[str, int], 
         strange = _strangers(coded, column) & table.is_placeable
         if isinstance(coded, NumberInput):
             notes.append(_unit_note(coded, column))
-            if strange.any() or (len(column) >= _ROWS_TO_JUDGE and _shrunk(coded, column)):
+            # A long tail always has a few values far beyond the last, in any unit.
+            beyond = strange.any() if coded.scale.is_straight else strange.mean() > _LONGER_TAIL
+            if beyond or (len(column) >= _ROWS_TO_JUDGE and _shrunk(coded, column)):
                 notes.append(
                     _range_note(coded, column.name, column.numbers[~column.gaps & table.is_placeable])
                 )

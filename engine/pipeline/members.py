@@ -174,8 +174,8 @@ def _holds_codes(column: Column, some: Ints) -> bool:
 def _holds_years(column: Column) -> bool:
     if column.kind != "number" or column.missing == len(column):
         return False
-    low, high = np.nanmin(column.numbers), np.nanmax(column.numbers)
-    return bool(_YEARS[0] <= low and high <= _YEARS[1]) and all_whole(column.numbers)
+    low, high = column.extent
+    return _YEARS[0] <= low and high <= _YEARS[1] and all_whole(column.data_numbers)
 
 
 def _codes(column: Column) -> Ints:

@@ -29,7 +29,7 @@ def holds_classes(column: Column) -> bool:
     """
     if column.kind != "number":
         return True
-    numbers = column.numbers[~column.gaps]
+    numbers = column.data_numbers[~np.isnan(column.data_numbers)]
     if (
         not len(numbers)
         or numbers.max() > numbers.min() + 2 * _MOST_NUMBERED_CLASSES

@@ -124,4 +124,6 @@ def _check_refinement(recipe: Recipe, target: Column | None) -> None:
 def _strata(target: Column) -> Ints:
     if holds_classes(target):
         return target.categories.codes
-    return np.searchsorted(np.nanquantile(target.numbers, np.arange(1, _STRATA) / _STRATA), target.numbers)
+    return np.searchsorted(
+        np.nanquantile(target.data_numbers, np.arange(1, _STRATA) / _STRATA), target.numbers
+    )

@@ -66,7 +66,8 @@ def holds_years(column: Column) -> bool:
 
 
 def _first_values(column: Column) -> Floats:
-    return column.numbers[:_GLANCE_ROWS][~column.gaps[:_GLANCE_ROWS]]
+    numbers = column.data_numbers[:_GLANCE_ROWS]
+    return numbers[~np.isnan(numbers)]
 
 
 def filter_formula(column: Column, test: Test, typed: str) -> str:

@@ -45,7 +45,7 @@ class BandedColumn:
     @classmethod
     def of(cls, column: Column, rows: Ints, labels: Ints) -> "BandedColumn":
         """`rows` are the sample's positions, and `labels` their clusters."""
-        gap = {GAP} if column.missing else set()
+        gap = {GAP} if column.data_gaps else set()
         questions = [Question(frozenset(gap), 1)] if gap else []
         if not has_amounts(column):
             codes, levels = column.categories

@@ -28,7 +28,7 @@ from engine.tables.parse.kinds import chosen_by_name, finish
 from engine.tables.parse.no_answer import codes_notes, settle_codes
 from engine.tables.parse.number_columns import with_years_marked
 from engine.tables.parse.shown_formats import with_number_format
-from engine.tables.parse.ticks import find_ticks, tick_column, ticks_notes
+from engine.tables.parse.ticks import find_ticks, tick_column, ticks_notes, with_counted_ticks
 from engine.tables.table import Source, Table, unique_name
 
 _SHORT_COLUMN = 10_000  # rows. A wide table comes in many small chunks, and every step pays for each
@@ -107,10 +107,16 @@ def table_of_columns(
         columns.append(column)
         notes += column_notes
     chosen_codes = chosen_by_name(names, source.reading.no_answer_codes)
-    columns = [with_years_marked(column) for column in settle_codes(columns, chosen_codes)]
+    settled = settle_codes(columns, chosen_codes)
+    totals, totals_notes = find_totals(settled, row_numbers, partial(progress, 0.9))
+    if totals.any():  # their sums may have hidden ticks and codes
+        columns = with_counted_ticks(drafts, columns, totals)
+        settled = settle_codes([column.with_totals(totals) for column in columns], chosen_codes)
+    columns = [with_years_marked(column) for column in settled]
     notes += ticks_notes(columns) + codes_notes(columns, chosen_codes)
-    totals, totals_notes = find_totals(columns, row_numbers, partial(progress, 0.9))
-    notes += [strays_note(column, row_numbers) for column in columns if len(column.strays)]
+    for column in columns:
+        if len(strays := column.strays[~totals[column.strays]]):
+            notes.append(strays_note(replace(column, strays=strays), row_numbers))
     source = replace(
         source,
         reading=msgspec.structs.replace(source.reading, decimal=decimal.for_file, day_first=order.for_file),

@@ -36,7 +36,11 @@ def row_indices(rows: RowChoice) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A table's column. `strays` are the positions of the gaps that hold something unreadable."""
+    """A table's column. `strays` are the positions of the gaps that hold something unreadable.
+
+    `totals` marks its table's rows of totals, if it has any. They keep their `numbers`, but say nothing of
+    what the column holds: a sum under ones and zeros is no third value.
+    """
 
     name: str
     kind: Kind
@@ -47,6 +51,7 @@ class Column:
     strays: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64), repr=False)
     notation: Notation = PLAIN
     order: tuple[str, ...] = ()  # of ordered answers, from low to high; `parsed` then holds ranks from 1
+    totals: Bools | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -55,6 +60,11 @@ class Column:
     def missing(self) -> int:
         """How many gaps there are."""
         return int(np.count_nonzero(self.gaps))
+
+    @cached_property
+    def data_gaps(self) -> int:
+        """How many gaps there are outside the totals."""
+        return self.missing if self.totals is None else int(np.count_nonzero(self.gaps & ~self.totals))
 
     @cached_property
     def numbers(self) -> Floats:
@@ -70,22 +80,27 @@ class Column:
         return numbers
 
     @cached_property
+    def data_numbers(self) -> Floats:
+        """`numbers`, with NaN for the totals too."""
+        return self.numbers if self.totals is None else np.where(self.totals, np.nan, self.numbers)
+
+    @cached_property
     def extent(self) -> tuple[float, float]:
-        """The least and the greatest of `numbers`; NaN if there are none."""
-        numbers = self.numbers
+        """The least and the greatest of `data_numbers`; NaN if there are none."""
+        numbers = self.data_numbers
         return float(np.fmin.reduce(numbers, initial=np.nan)), float(np.fmax.reduce(numbers, initial=np.nan))
 
     @cached_property
     def categories(self) -> Categories:
-        """The distinct values, and which of them each row has."""
+        """The distinct values, and which of them each row has. A total has none."""
         if self.order:
             return Categories(np.nan_to_num(self.numbers).astype(np.int32) - 1, self.order)
         if pa.types.is_dictionary(self.entries.type):
             coded = self.entries.combine_chunks()
             return Categories(to_numpy(coded.indices.fill_null(-1)), tuple(coded.dictionary.to_pylist()))
         if self.kind in ("number", "date"):
-            return categories_of_values(self.numbers, dates=self.kind == "date")
-        return categories_of_text(self.entries, self.gaps)
+            return categories_of_values(self.data_numbers, dates=self.kind == "date")
+        return categories_of_text(self.entries, self.gaps if self.totals is None else self.gaps | self.totals)
 
     @cached_property
     def has_leading_zeros(self) -> bool:
@@ -125,7 +140,12 @@ class Column:
             gaps=self.gaps[rows],
             parsed=None if self.parsed is None else self.parsed[rows],
             strays=np.flatnonzero(np.isin(rows, self.strays)),
+            totals=None if self.totals is None or not self.totals[rows].any() else self.totals[rows],
         )
+
+    def with_totals(self, totals: Bools) -> "Column":
+        """The column, knowing that these rows are totals."""
+        return self if self.totals is totals else replace(self, totals=totals)
 
     def ordered(self, order: Sequence[str]) -> "Column":
         """As ordered answers, where any other value is a gap. With no order, as a plain column."""

@@ -57,6 +57,10 @@ class Table:
     excluded: Bools | None = field(default=None, repr=False)  # rows that a filter keeps out of training
     unlabelled: Bools | None = field(default=None, repr=False)  # those of them that get no cluster either
 
+    def __post_init__(self) -> None:
+        if self.totals.any():
+            object.__setattr__(self, "columns", tuple(c.with_totals(self.totals) for c in self.columns))
+
     @property
     def is_data(self) -> Bools:
         """The rows to learn from: neither totals nor excluded."""

@@ -55,4 +55,4 @@ def _can_fill(model: Model, table: Table) -> bool:
     coding = model.network.coding
     if why_not_fillable(model.network.kind, unit_rows=coding.row_length is not None):
         return False
-    return any(column.missing for column in input_columns(coding.inputs, table))
+    return any(column.data_gaps for column in input_columns(coding.inputs, table))

@@ -113,7 +113,7 @@ class RolesModel(QAbstractTableModel):
         return (
             column.name,
             str(reading_labels.KINDS[column.kind]),
-            count_text(column.missing) if column.missing else "",
+            count_text(column.data_gaps) if column.data_gaps else "",
             "",
             str(labels.ROLES[plan.role]),
             str(labels.SCALINGS[plan.scaling]),

@@ -1,5 +1,6 @@
 """Tick-or-blank columns, as surveys export a question with several answers."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,10 +11,10 @@ from engine.core.arrays import Bools
 from engine.core.translation import Text, later_n
 from engine.tables.categories import category_key
 from engine.tables.column import Column
-from engine.tables.entries import Entries, is_blank, is_numeric, keep, sample, where
+from engine.tables.entries import Entries, is_blank, is_numeric, keep, sample, take, where
 from engine.tables.notation import Notation
 from engine.tables.notes import columns_named
-from engine.tables.parse.drafts import Draft
+from engine.tables.parse.drafts import Draft, draft
 from engine.tables.parse.gaps import GAP_WORDS
 
 _TICKS = frozenset(
@@ -32,9 +33,9 @@ class _Sparse(NamedTuple):
     filled: Bools
 
 
-def _sparse(draft: Draft) -> _Sparse | None:
-    entries, glanced = draft.entries, set(draft.glance)
-    if draft.chosen not in (None, "number") or draft.likely == "date" or len(glanced) > _SPELLINGS:
+def _sparse(drafted: Draft) -> _Sparse | None:
+    entries, glanced = drafted.entries, set(drafted.glance)
+    if drafted.chosen not in (None, "number") or drafted.likely == "date" or len(glanced) > _SPELLINGS:
         return None
     if len(set(map(category_key, glanced))) > 1 or (is_numeric(entries) and not entries.null_count):
         return None
@@ -52,10 +53,10 @@ def find_ticks(drafts: list[Draft]) -> list[bool]:
     The value is a tick mark, or repeats the column's name, or is one of several answers side by side, or is a
     word such as "VIP" that some rows have and many do not.
     """
-    found = [_sparse(draft) for draft in drafts]
+    found = [_sparse(drafted) for drafted in drafts]
     ticks = [
-        sparse is not None and _is_ticks_alone(draft.name, sparse)
-        for draft, sparse in zip(drafts, found, strict=True)
+        sparse is not None and _is_ticks_alone(drafted.name, sparse)
+        for drafted, sparse in zip(drafts, found, strict=True)
     ]
     for at, (left, right) in enumerate(pairwise(found)):
         if left and right and _are_two_answers(left.filled, right.filled):
@@ -81,6 +82,27 @@ def tick_column(name: str, entries: Entries) -> Column:
     blank = where(entries, is_blank)
     ones = (~blank).astype(float)
     return Column(name, "number", entries, np.zeros_like(blank), ones, notation=Notation("tick"))
+
+
+def with_counted_ticks(drafts: list[Draft], columns: list[Column], totals: Bools) -> list[Column]:
+    """The columns, with those as ticks that are so but for their counts in the rows of totals."""
+    rows = np.flatnonzero(~totals)
+    most_values = _SPELLINGS + len(totals) - len(rows)
+    ticks = find_ticks(
+        [
+            draft(drafted.name, take(drafted.entries, rows), drafted.chosen)
+            if len(set(drafted.glance)) <= most_values
+            else drafted
+            for drafted in drafts
+        ]
+    )
+
+    def counted(column: Column) -> Column:
+        ticked = tick_column(column.name, column.entries)
+        is_count = totals & ~np.isnan(column.numbers)
+        return replace(ticked, parsed=np.where(is_count, column.numbers, ticked.numbers))
+
+    return [counted(column) if tick else column for column, tick in zip(columns, ticks, strict=True)]
 
 
 def ticks_notes(columns: list[Column]) -> list[Text]:

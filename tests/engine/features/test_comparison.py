@@ -81,3 +81,11 @@ def test_a_model_of_format_1_reads_values_as_version_0_1_did(analysis):
     old = msgspec.structs.replace(analysis.model.network.coding.inputs[0], notation=None)
     table = table_of(pd.DataFrame({"a": ["1.5", "<0.5", "2k", "3"], "b": [1, 2, 3, 5]}))
     np.testing.assert_array_equal(comparable(table, [old]).column("a").numbers, [1.5, np.nan, np.nan, 3])
+
+
+def test_one_giant_in_a_long_tail_is_no_other_unit(tmp_path):
+    sizes = pd.DataFrame({"staff": [round(1.15**n, 1) for n in ROWS], "age": [n * 7 % 31 for n in ROWS]})
+    analysis = analysis_of(sizes)
+    assert not scored(analysis, sizes.assign(staff=[*sizes.staff[1:], 50_000]), tmp_path).notes
+    [note] = scored(analysis, sizes.assign(staff=sizes.staff * 1000), tmp_path).notes
+    assert note.endswith("Check its unit.")

@@ -15,6 +15,7 @@ from engine.tables.entries import (
     all_whole,
     as_text,
     is_numeric,
+    keep,
     matches,
     mixed,
     pieces,
@@ -91,8 +92,10 @@ def _must_stay_text(column: Column, reading: Reading, sign: str) -> Bools | None
         return None
     if column.notation.measure == "height":
         return None
-    if column.notation.measure == "tick" and set(sample(column.entries, 200).to_pylist()) != {"1"}:
-        return None
+    if column.notation.measure == "tick":
+        ticks = column.entries if column.totals is None else keep(column.entries, ~column.totals)
+        if set(sample(ticks, 200).to_pylist()) != {"1"}:
+            return None
     # In a file with decimal points, 1.234.567 is no amount.
     no_amount = _NO_AMOUNT + r"|\.\d+\." if reading.decimal == "." else _NO_AMOUNT
 
