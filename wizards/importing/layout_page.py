@@ -53,7 +53,7 @@ class LayoutPage(ReadingPage):
         self.skip_button = button(tr("Leave out the selected ro&ws"), self._skip_selected)
         self.skip_button.setEnabled(False)
         self.skip_hidden = Tick()
-        side = panel(column(form, self.skip_button, self.skip_hidden, self.words, None))
+        side = panel(column(form, self.skip_button, row(self.skip_hidden, None), self.words, None))
         side.setFixedWidth(max(316, form.minimumSize().width()))
         self.arrange((row(side, (self.preview, 1)), 1))
         typing = QTimer(self, singleShot=True, interval=_TYPING_DELAY_MS)
