@@ -91,8 +91,9 @@ TEXTS = {
 
 
 def clusters(table):
-    analysis = analyse(table, Recipe())
-    return analysis.membership.labels[~table.totals].tolist()
+    """Numbered as they are met, since clusters of equal size may come in any order."""
+    labels = analyse(table, Recipe()).membership.labels[~table.totals].tolist()
+    return list(map(list(dict.fromkeys(labels)).index, labels))
 
 
 @pytest.fixture(scope="module")
