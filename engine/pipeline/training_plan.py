@@ -10,7 +10,8 @@ from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
 from engine.core.sampling import generator, sample_indices
 from engine.core.translation import tr, tr_n
-from engine.features.coding import Coder, Coding, fit_coding, usable_rows, yes_no_coding
+from engine.features.coding import Coder, Coding
+from engine.features.fitting import fit_coding, usable_rows, yes_no_coding
 from engine.features.roles import ColumnPlan
 from engine.features.row_order import shuffled_rows
 from engine.features.split import choose_test_rows

@@ -14,7 +14,7 @@ from engine.core.formatting import rows_text, shortened
 from engine.core.translation import later, tr, tr_n
 from engine.describe import labels
 from engine.describe.preparation import preparation_notes
-from engine.features.coding import checked_inputs
+from engine.features.fitting import checked_inputs
 from engine.features.settings import ColumnChoice
 from engine.pipeline.column_plans import plan_columns, with_own_names
 from engine.pipeline.recipe import Recipe

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.core.limits import MAX_ROWS
 from engine.core.translation import tr, tr_n
 from engine.describe import labels
-from engine.features.coding import usable_rows
+from engine.features.fitting import usable_rows
 from engine.features.settings import Split
 from engine.features.split import check_strata, count_test_rows
 from engine.pipeline.recipe import MAX_SEED, Recipe
