@@ -72,6 +72,23 @@ class ClusterPanel(QWidget):
         self.move_button.setMenu(QMenu(self.move_button))
         self.move_button.menu().aboutToShow.connect(self._offer_moves)
 
+        self._settings = self._settings_panel()
+        self._arrange()
+        self._settle = QTimer(self, singleShot=True, interval=SPIN_DELAY_MS)
+        self._settle.timeout.connect(self._recluster)
+        self.count.changed.connect(self._count_by_hand)
+        for field in (self.method, self.count, self.automatic):
+            field.changed.connect(self._recluster_soon)
+        self.list.itemSelectionChanged.connect(self._select_cells)
+        self.list.itemDoubleClicked.connect(self._rename)
+        QShortcut(QKeySequence("F2"), self, self._rename)
+        selection.changed.connect(self._follow_selection)
+        document.changed.connect(self._fill)
+        document.failed.connect(self._fill)
+        document.assessed.connect(self._word_items)
+        document.state_changed.connect(self._enable)
+
+    def _settings_panel(self) -> QWidget:
         settings = QGridLayout()
         settings.setContentsMargins(0, 0, 0, 0)
         settings.addWidget(label(tr("Method")), 0, 0)
@@ -79,7 +96,9 @@ class ClusterPanel(QWidget):
         settings.addWidget(label(tr_in("of clusters", "Count")), 1, 0)
         settings.addLayout(row((self.count, 1), self.automatic), 1, 1)
         settings.setColumnStretch(1, 1)
-        self._settings = panel(settings)
+        return panel(settings)
+
+    def _arrange(self) -> None:
         edits = (
             row(self.rename_button, self.colour_button),
             row(self.merge_button, self.split_button, self.move_button),
@@ -95,20 +114,6 @@ class ClusterPanel(QWidget):
                 margin=SPACING,
             )
         )
-
-        self._settle = QTimer(self, singleShot=True, interval=SPIN_DELAY_MS)
-        self._settle.timeout.connect(self._recluster)
-        self.count.changed.connect(self._count_by_hand)
-        for field in (self.method, self.count, self.automatic):
-            field.changed.connect(self._recluster_soon)
-        self.list.itemSelectionChanged.connect(self._select_cells)
-        self.list.itemDoubleClicked.connect(self._rename)
-        QShortcut(QKeySequence("F2"), self, self._rename)
-        selection.changed.connect(self._follow_selection)
-        document.changed.connect(self._fill)
-        document.failed.connect(self._fill)
-        document.assessed.connect(self._word_items)
-        document.state_changed.connect(self._enable)
 
     def _chosen(self) -> list[int]:
         return sorted(index.row() for index in self.list.selectedIndexes())
@@ -174,20 +179,17 @@ class ClusterPanel(QWidget):
 
     def _select_cells(self) -> None:
         if not self._filling and self._document.model is not None:
-            self._selection.select(
-                np.flatnonzero(np.isin(self._document.model.partition.of_cell, self._chosen())).tolist()
-            )
+            self._selection.select_clusters(self._document.model.partition, self._chosen())
 
     def _follow_selection(self) -> None:
         """A cluster is highlighted when all its cells are selected."""
         if self._document.analysis is None:
             return
         self._filling = True
-        of_cell = self._document.analysis.model.partition.of_cell
-        incomplete = set(np.delete(of_cell, list(self._selection.cells)).tolist())
+        whole = self._selection.whole_clusters(self._document.analysis.model.partition)
         flags = QItemSelectionModel.SelectionFlag
         for cluster in range(self.list.count()):
-            if self.list.item(cluster).isSelected() == (cluster in incomplete):
+            if self.list.item(cluster).isSelected() != (cluster in whole):
                 self.list.selectionModel().select(self.list.model().index(cluster, 0), flags.Toggle)
         self._filling = False
         self._enable()

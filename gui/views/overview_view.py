@@ -160,7 +160,7 @@ class OverviewView(QWidget):
 
     def _select_cells(self) -> None:
         if not self._filling and (model := self._document.model) is not None:
-            self._selection.select(np.flatnonzero(np.isin(model.partition.of_cell, self._chosen())).tolist())
+            self._selection.select_clusters(model.partition, self._chosen())
 
     def _follow_selection(self) -> None:
         """A line is highlighted when all its cluster's cells are selected."""
@@ -168,8 +168,7 @@ class OverviewView(QWidget):
         if analysis is None or findings is None or self.model.rowCount() != len(analysis.model.clusters):
             self._lower.setCurrentIndex(0)
             return
-        of_cell, cells = analysis.model.partition.of_cell, list(self._selection.cells)
-        chosen = sorted(set(of_cell[cells].tolist()) - set(np.delete(of_cell, cells).tolist()))
+        chosen = self._selection.whole_clusters(analysis.model.partition)
         lines, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
         for position in chosen:
             lines.select(self.model.index(position, 0), self.model.index(position, 0))

@@ -1,8 +1,11 @@
 """What the linked views share: the cell under the pointer, the selected cells, and the marked ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
+
+from engine.clusters.partition import Partition
 
 
 class Selection(QObject):
@@ -43,6 +46,15 @@ class Selection(QObject):
         if (chosen := frozenset(cells)) != self.cells:
             self.cells = chosen
             self.changed.emit()
+
+    def select_clusters(self, partition: Partition, positions: Sequence[int]) -> None:
+        """Select all the cells of these clusters, and no others."""
+        self.select(np.flatnonzero(np.isin(partition.of_cell, positions)).tolist())
+
+    def whole_clusters(self, partition: Partition) -> list[int]:
+        """The positions of the clusters whose cells are all selected."""
+        incomplete = set(np.delete(partition.of_cell, list(self.cells)).tolist())
+        return [position for position in range(len(partition)) if position not in incomplete]
 
     def clear(self) -> None:
         self.hover(None)
