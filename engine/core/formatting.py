@@ -87,6 +87,14 @@ def listed(items: Sequence[str]) -> str:
     return format_list(list(items), locale=current_locale())
 
 
+def some_quoted(names: Sequence[str], most: int, letters: int) -> str:
+    """The first names, each quoted and shortened, and then how many more there are."""
+    shown = [quoted(shortened(name, letters)) for name in names[:most]]
+    if more := len(names) - len(shown):
+        shown.append(tr_n("{n} more", "{n} more", more))
+    return listed(shown)
+
+
 def shortened(text: str, length: int) -> str:
     """Cut in the middle, since long names often differ only at their ends: between words, if one fits."""
     text = " ".join(text.split())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.core.formatting import listed, quoted, shortened
+from engine.core.formatting import shortened, some_quoted
 from engine.core.progress import Progress, unwatched
 from engine.core.translation import tr, tr_n
 from engine.features.outcomes import likely_outcome
@@ -42,7 +42,7 @@ class ColumnAdvice:
     def repeats_text(self) -> str:
         if not self.repeats:
             return ""
-        sets = [_names_text(names) for names in self.repeats[:_SETS_SHOWN]]
+        sets = [some_quoted(names, _NAMES_SHOWN, _NAME_LETTERS) for names in self.repeats[:_SETS_SHOWN]]
         if more := len(self.repeats) - len(sets):
             sets.append(tr_n("{n} more set", "{n} more sets", more))
         return tr(
@@ -71,10 +71,3 @@ def advice_notes(table: Table, plans: Sequence[ColumnPlan]) -> list[str]:
     if advice.outcome_is_input:
         notes.insert(0, " ".join([advice.outcome_text, tr("To make it the target, name it after --target.")]))
     return notes
-
-
-def _names_text(names: Sequence[str]) -> str:
-    shown = [quoted(shortened(name, _NAME_LETTERS)) for name in names[:_NAMES_SHOWN]]
-    if more := len(names) - len(shown):
-        shown.append(tr_n("{n} more", "{n} more", more))
-    return listed(shown)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.core.formatting import listed, quoted, shortened
-from engine.core.translation import tr, tr_n
+from engine.core.formatting import some_quoted
+from engine.core.translation import tr
 from engine.features.roles import ColumnPlan
 
-_NAMES_SHOWN = 30
+_NAMES_SHOWN, _NAME_LETTERS = 30, 60
 
 
 def left_out(plans: Sequence[ColumnPlan]) -> dict[str, str]:
@@ -20,11 +20,12 @@ def left_out_notes(plans: Sequence[ColumnPlan]) -> list[str]:
     """A sentence for each reason, naming its columns."""
     names: dict[str, list[str]] = {}
     for name, reason in left_out(plans).items():
-        names.setdefault(reason, []).append(quoted(shortened(name, 60)))
-    notes = []
-    for reason, named in names.items():
-        shown = named[:_NAMES_SHOWN]
-        if len(named) > len(shown):
-            shown.append(tr_n("{n} more", "{n} more", len(named) - len(shown)))
-        notes.append(tr("Not clustered on ({reason}): {columns}.", reason=reason, columns=listed(shown)))
-    return notes
+        names.setdefault(reason, []).append(name)
+    return [
+        tr(
+            "Not clustered on ({reason}): {columns}.",
+            reason=reason,
+            columns=some_quoted(named, _NAMES_SHOWN, _NAME_LETTERS),
+        )
+        for reason, named in names.items()
+    ]

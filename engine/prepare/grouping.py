@@ -21,7 +21,7 @@ from engine.tables.notation import DAYS_AGO, Notation
 from engine.tables.parse.dates import DAY
 from engine.tables.table import Column, Table, category_key, number_column, unique_name
 
-_MOST_SHARES = 20
+MOST_SHARES = 20
 _SHARE_DECIMALS = 6
 
 
@@ -160,7 +160,7 @@ def _share_levels(buckets: Buckets, column: Column, amount: Column | None) -> tu
     """The values with the most spend, the largest first."""
     codes, levels = column.categories
     totals = np.bincount(codes + 1, np.abs(_spend(buckets, amount)), len(levels) + 1)[1:]
-    largest = np.argsort(-totals, kind="stable")[:_MOST_SHARES]
+    largest = np.argsort(-totals, kind="stable")[:MOST_SHARES]
     return tuple(levels[code] for code in largest if totals[code] > 0)
 
 
@@ -177,7 +177,7 @@ def _shares(buckets: Buckets, column: Column, amount: Column | None, levels: tup
     spend = np.maximum(spend.reshape(-1, width)[:-1, :unknown], 0)
     totals = spend.sum(axis=1, keepdims=True)
     parts = np.round(spend / np.where(totals > 0, totals, np.nan), _SHARE_DECIMALS)
-    names = [*levels, "Other"] if len(levels) == _MOST_SHARES else levels
+    names = [*levels, "Other"] if len(levels) == MOST_SHARES else levels
     # A bare code such as 3 would not say what it is a share of.
     names = [name if any(map(str.isalpha, name)) else f"{column.name} {name}" for name in names]
     return [number_column(f"{name} share", parts[:, place].copy()) for place, name in enumerate(names)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.arrays import every_nth
 from engine.prepare.formula.syntax import literal, reference
+from engine.prepare.grouping import MOST_SHARES
 from engine.prepare.keys import keys_of
 from engine.prepare.run import prepare
 from engine.prepare.steps import Group, NewColumn, Step
@@ -57,7 +58,6 @@ _OPERATION = r"type|kind|operation|тип|вид|операци|признак|t
 _PRICE = r"price|цена|cena"
 _QUANTITY = r"quantity|qty|units|items|pieces|кол|штук|mnozstvi|pocet|ks\b|kusu"
 _OTHER_DATE = r"birth|ship|deliver|regist|sign|due|рожд|достав|отгруз|регистр|naroz|doruc|dodan|splatn"
-_MOST_SHARES = 20
 _LEAST_CUSTOMERS = 10
 _LEAST_LINES_EACH = 1.2
 _GLANCE_LINES = 20_000
@@ -181,7 +181,7 @@ def _category(table: Table) -> str | None:
         if column.kind == "category" and _named(column, _CATEGORY) and not _named(column, _CUSTOMER)
     }
     return min(
-        (name for name in sizes if 1 < sizes[name] <= _MOST_SHARES), key=sizes.__getitem__, default=None
+        (name for name in sizes if 1 < sizes[name] <= MOST_SHARES), key=sizes.__getitem__, default=None
     )
 
 

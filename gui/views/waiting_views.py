@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from engine.core.formatting import listed, rows_text
-from engine.core.translation import tr, tr_n
+from engine.core.translation import tr
 from engine.describe.names import cluster_titles, description
+from engine.describe.reading_labels import size_text
 from engine.output.pictures.maps import cluster_picture
 from engine.pipeline.model import Model
 from engine.tables.table import Table
@@ -35,8 +36,7 @@ class TableView(QWidget):
     def show_table(self, table: Table | None) -> None:
         self.rows.rows_model.show_table(table)
         if table is not None:
-            columns = tr_n("{n} column", "{n} columns", len(table.columns))
-            self._title.setText(f"{table.name}: {rows_text(table.n_rows)}, {columns}")
+            self._title.setText(tr("{file}: {size}", file=table.name, size=size_text(table)))
             self.rows.fit_columns()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -14,6 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui.widgets.theme import SPACING, icon
+
+_WINDOW_FRAME = QSize(16, 48)
 
 Box = TypeVar("Box", bound=QBoxLayout)
 # A pair gives an item its share of the spare room, and None is empty space that takes the spare room.
@@ -50,6 +53,11 @@ def panel(layout: QLayout, look: str = "") -> QFrame:
     frame.setProperty("look", look)
     frame.setLayout(layout)
     return frame
+
+
+def fit_to_screen(window: QWidget, size: QSize) -> None:
+    """Give a window this size, or as much of it as the screen has room for beside its frame."""
+    window.resize(size.boundedTo(window.screen().availableSize() - _WINDOW_FRAME))
 
 
 def button(text: str, action: Callable[[], object], icon_name: str = "", look: str = "") -> QPushButton:

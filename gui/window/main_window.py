@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenuBar, QStackedWidget, QStatusBar, QToolBar
 
@@ -10,6 +11,7 @@ from gui.views.result_view import ResultView
 from gui.views.start_view import StartView
 from gui.views.waiting_views import ModelView, TableView
 from gui.widgets.dialogs import close_dialogs, holds_work, warn
+from gui.widgets.layouts import fit_to_screen
 from gui.widgets.task_bar import TaskBar
 from gui.widgets.theme import icon
 from gui.window.language import apply_language, preferred_language
@@ -22,7 +24,7 @@ from gui.work.document import Document
 from gui.work.jobs import stop_all_jobs
 from gui.work.recovery import Recovery
 
-_SIZE = (1340, 860)
+_SIZE = QSize(1340, 860)
 
 
 class MainWindow(QMainWindow):
@@ -34,8 +36,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._wizards, self._may_close = wizards, False
         self._build()
-        room = self.screen().availableSize()
-        self.resize(min(_SIZE[0], room.width() - 16), min(_SIZE[1], room.height() - 48))
+        fit_to_screen(self, _SIZE)
 
     def _build(self) -> None:
         wizards = self._wizards

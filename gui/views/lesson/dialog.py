@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.competitive.lesson import Lesson, Step, Vectors
@@ -26,7 +26,7 @@ from gui.views.lesson.working import Working
 from gui.widgets.dialogs import warn
 from gui.widgets.fields import Choice, Real, Tick, Whole
 from gui.widgets.files import TABLE_PATTERNS, choose_to_open
-from gui.widgets.layouts import button, column, panel, row
+from gui.widgets.layouts import button, column, fit_to_screen, panel, row
 from gui.widgets.text import hint, label
 from gui.widgets.theme import SPACING, icon
 from gui.work.jobs import Lane
@@ -45,7 +45,7 @@ _ABOUT = {
 # All rows take about this long, but one never longer than a glance needs.
 _PLAYING_MS, _SLOWEST_MS = 6000, 500
 _LONGEST_TRAIL = 2 * MAX_LESSON_ROWS
-_SIZE = (1180, 680)
+_SIZE = QSize(1180, 680)
 
 Loader = Callable[[Lesson, Table], Lesson]
 
@@ -81,8 +81,7 @@ class LessonDialog(QDialog):
         self.play_button = button(tr("Present &all"), self._toggle_playing, "play")
         self._arrange()
         self._connect()
-        room = self.screen().availableSize()
-        self.resize(min(_SIZE[0], room.width() - 16), min(_SIZE[1], room.height() - 48))
+        fit_to_screen(self, _SIZE)
         self._open_source()
 
     def _arrange(self) -> None:
