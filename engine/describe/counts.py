@@ -21,7 +21,7 @@ COUNT_HEADINGS = (
 _THINNEST_FLOW = 0.005
 
 
-class Block(NamedTuple):
+class Stretch(NamedTuple):
     """A cluster as a stretch of the sampled rows, from 0 to 1. Only those in view have a `colour`.
 
     `stated_share` is the one to print. For a cluster in view it is of all rows, as in the other views.
@@ -49,7 +49,7 @@ class CountLine:
     count: int
     in_view: bool
     texts: tuple[str, ...]
-    blocks: tuple[Block, ...]
+    stretches: tuple[Stretch, ...]
     flows: tuple[Flow, ...]
 
 
@@ -69,8 +69,8 @@ def count_lines(analysis: Analysis) -> list[CountLine]:
         starts[order] = np.cumsum(shares[order]) - shares[order]
         in_view = facts.count == verdict.count == len(analysis.model.partition)
         clusters = _clusters_by_place(analysis, facts) if in_view else {}
-        blocks = tuple(
-            Block(
+        stretches = tuple(
+            Stretch(
                 start=float(starts[at]),
                 share=facts.shares[at],
                 stated_share=clusters[at].rows / placed if at in clusters else facts.shares[at],
@@ -79,9 +79,9 @@ def count_lines(analysis: Analysis) -> list[CountLine]:
             )
             for at in order.tolist()
         )
-        texts = _texts(facts, min(block.stated_share for block in blocks), verdict.suggested)
+        texts = _texts(facts, min(stretch.stated_share for stretch in stretches), verdict.suggested)
         flows = _flows(sources, before, starts) if lines else ()
-        lines.append(CountLine(facts.count, in_view, texts, blocks, flows))
+        lines.append(CountLine(facts.count, in_view, texts, stretches, flows))
         before = starts
     return lines
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.core.formatting import share_text
 from engine.core.translation import later, tr
-from engine.describe.counts import COUNT_HEADINGS, Block, CountLine, Flow
+from engine.describe.counts import COUNT_HEADINGS, CountLine, Flow, Stretch
 from gui.widgets.rows import BACKGROUND, DISPLAY, ROOT, TOOLTIP, Index
 from gui.widgets.theme import SPACING, ink
 
@@ -63,7 +63,7 @@ class CountsModel(QAbstractTableModel):
         if role in (TOOLTIP, _SPOKEN) and index.column() == PICTURE:
             return tr(
                 "Shares of the rows: {shares}",
-                shares=" · ".join(share_text(block.stated_share) for block in line.blocks),
+                shares=" · ".join(share_text(stretch.stated_share) for stretch in line.stretches),
             )
         if role == BACKGROUND and line.in_view:
             return _faded(ink().accent, _IN_VIEW_ALPHA)
@@ -90,8 +90,8 @@ class SplitDelegate(QStyledItemDelegate):
         _paint_flows(painter, line.flows, bar.translated(0, -place.height()), bar)
         if index.row() + 1 < len(model.lines):
             _paint_flows(painter, model.lines[index.row() + 1].flows, bar, bar.translated(0, place.height()))
-        for block in line.blocks:
-            _paint_block(painter, block, bar)
+        for stretch in line.stretches:
+            _paint_stretch(painter, stretch, bar)
         painter.restore()
 
 
@@ -109,19 +109,19 @@ def _paint_flows(painter: QPainter, flows: Sequence[Flow], upper: QRectF, lower:
         painter.fillPath(band, _faded(ink().faint, _FLOW_ALPHA))
 
 
-def _paint_block(painter: QPainter, block: Block, bar: QRectF) -> None:
-    width = max(bar.width() * block.share - 2, 1)
-    area = QRectF(bar.left() + bar.width() * block.start + 1, bar.top(), width, bar.height())
-    colour = QColor(block.colour or ink().faint)
-    if block.shaky:
+def _paint_stretch(painter: QPainter, stretch: Stretch, bar: QRectF) -> None:
+    width = max(bar.width() * stretch.share - 2, 1)
+    area = QRectF(bar.left() + bar.width() * stretch.start + 1, bar.top(), width, bar.height())
+    colour = QColor(stretch.colour or ink().faint)
+    if stretch.shaky:
         painter.fillRect(area, QColor(ink().paper))
-        painter.setPen(QPen(colour, 2 if block.colour else 1, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(colour, 2 if stretch.colour else 1, Qt.PenStyle.DashLine))
         painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
         painter.setPen(QColor(ink().text))
     else:
         painter.fillRect(area, colour)
         painter.setPen(QColor("white" if qGray(colour.rgb()) < _LIGHT_GREY else "black"))
-    if painter.fontMetrics().horizontalAdvance(text := share_text(block.stated_share)) + 4 < width:
+    if painter.fontMetrics().horizontalAdvance(text := share_text(stretch.stated_share)) + 4 < width:
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
 

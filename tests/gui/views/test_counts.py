@@ -39,7 +39,7 @@ def test_a_click_adopts_a_count_with_the_figures_that_its_line_promised(trained,
     clusters, line = trained.analysis.model.clusters, counts.model.lines[3]
     assert trained.analysis.model.network is network and in_view(counts) == [5]
     assert trained.results.clusters.count.value() == len(clusters) == 5
-    assert sorted((block.colour, block.stated_share) for block in line.blocks) == sorted(
+    assert sorted((stretch.colour, stretch.stated_share) for stretch in line.stretches) == sorted(
         (cluster.colour, cluster.rows / 300) for cluster in clusters
     )
     assessment = trained.document.assessment
@@ -52,10 +52,10 @@ def test_a_click_adopts_a_count_with_the_figures_that_its_line_promised(trained,
 def test_the_bands_lead_each_clusters_rows_into_the_next_count(counts):
     for upper, lower in zip(counts.model.lines, counts.model.lines[1:], strict=False):
         for line, end in ((upper, "source"), (lower, "goal")):
-            for block in line.blocks:
+            for stretch in line.stretches:
                 middles = [(getattr(flow, end) + flow.share / 2, flow.share) for flow in lower.flows]
-                within = [share for middle, share in middles if 0 < middle - block.start < block.share]
-                assert sum(within) == pytest.approx(block.share, abs=0.02)
+                within = [share for middle, share in middles if 0 < middle - stretch.start < stretch.share]
+                assert sum(within) == pytest.approx(stretch.share, abs=0.02)
 
 
 def test_the_keyboard_adopts_a_count_and_the_suggested_one_is_automatic(trained, counts):
