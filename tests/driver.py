@@ -2,9 +2,18 @@
 
 import time
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMenu, QMessageBox, QWizard
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QFileDialog,
+    QMenu,
+    QMessageBox,
+    QWizard,
+)
 
 from gui.window.application import make_window
 from gui.work.jobs import jobs_running
@@ -42,7 +51,9 @@ def settle(seconds=0.0):
 
 def click(button):
     assert button.isVisible() and button.isEnabled(), f"“{button.text()}” cannot be clicked."
-    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+    # A tick box can be wider than its text, and takes no click beyond that.
+    spot = QPoint(8, button.height() // 2) if isinstance(button, QCheckBox) else button.rect().center()
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=spot)
 
 
 def press(parent, text):
