@@ -1,8 +1,8 @@
 """The amounts, such as revenue, whose share each cluster can be said to bring."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from engine.clusters.series import find_families
 from engine.core.arrays import Floats
 from engine.core.formatting import words_of
 from engine.core.translation import tr, tr_n
+from engine.tables.table import Column
 
 # Starts of words in English, Russian and Czech: for takings, for other money, and for what has no sum.
 _TAKINGS = re.compile(
@@ -26,6 +27,7 @@ _NO_SUM = re.compile(
 )
 # Without a telling name, only large and very unequal numbers are taken for an amount.
 _LEAST_UNNAMED_MEAN = 1000
+_MANY_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,11 @@ def find_amounts(profiles: Sequence[Profile]) -> list[Amount]:
         for stem, names in find_families(singles).items()
         if _named(stem, _TAKINGS) and not any(_named(name, _NO_SUM) for name in names)
     ]
-    return [*families, *singles.values()]
+    columns = {profile.column.name: profile.column for profile in profiles}
+    return [
+        replace(amount, promise=0) if _is_one_rows(amount, columns) else amount
+        for amount in (*families, *singles.values())
+    ]
 
 
 def chosen_amount(amounts: Sequence[Amount], choice: tuple[str, ...] | None) -> Amount | None:
@@ -89,6 +95,13 @@ def chosen_amount(amounts: Sequence[Amount], choice: tuple[str, ...] | None) -> 
         return next((amount for amount in amounts if amount.columns == choice), None)
     promising = (amount for amount in amounts if amount.promise)
     return max(promising, key=lambda amount: (amount.promise, amount.totals.sum()), default=None)
+
+
+def _is_one_rows(amount: Amount, columns: Mapping[str, Column]) -> bool:
+    """Whether a single entry is most of the total, so that a cluster's share would only be that row's."""
+    summed = [columns[name] for name in amount.columns]
+    largest = max(column.extent[1] for column in summed)
+    return len(summed[0]) >= _MANY_ROWS and bool(largest > amount.totals.sum() / 2)
 
 
 def _promise(profile: NumberProfile) -> int:

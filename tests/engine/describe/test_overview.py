@@ -85,6 +85,13 @@ def test_the_suggested_amount_is_one_that_adds_up(columns, suggested):
     assert amount is None or amount.shares.tolist() == pytest.approx([0.4, 0.6])
 
 
+def test_an_amount_that_is_mostly_one_rows_is_offered_but_not_suggested():
+    table = table_of(pd.DataFrame({"Revenue": [*range(10, 29), 9_000_000], "Income": range(100, 120)}))
+    membership = Membership(pd.Series([0, 1] * 10).to_numpy(), 2)
+    amounts = find_amounts([profile_of(column, membership) for column in table.columns])
+    assert len(amounts) == 2 and chosen_amount(amounts, None).columns == ("Income",)
+
+
 def test_typical_members_go_by_their_name():
     findings = findings_of(shop())
     (grid,) = typical_members(shop(), findings, 2, [findings.naming])
