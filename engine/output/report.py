@@ -5,6 +5,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.core.arrays import ceil_div
 from engine.core.atomic import replacing
@@ -31,6 +32,9 @@ from engine.output.pictures.layers import HITS, NUMBERED_CLUSTERS, U_MATRIX, col
 from engine.output.pictures.maps import map_picture
 from engine.pipeline.analysis import Analysis
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 _MOST_PLANES = 24
 _MOST_PROFILES = 100
 _CLUSTERS_PER_GRID = 8
@@ -48,26 +52,17 @@ def write_report(
     analysis: Analysis, path: Path, progress: Progress = unwatched, with_rows: bool = False
 ) -> None:
     """Write the report. It is sent on, so it shows real rows only if asked: three of each cluster."""
-    import jinja2  # not at the top, where it would slow the window's start
-
     analysis = analysis.for_others()
-    findings, rules = (
-        findings_of(analysis, part(progress, 0, 0.1)),
-        rules_of(analysis, part(progress, 0.1, 0.2)),
-    )
+    findings = findings_of(analysis, part(progress, 0, 0.1))
+    rules = rules_of(analysis, part(progress, 0.1, 0.2))
     assessment = analysis.assessment(part(progress, 0.2, 0.3))
     chosen = [
         plan.name
         for plan in analysis.plans
         if plan.role == "info" and plan.name in analysis.briefing.information
     ]
-    lines = [line for line in findings.profiles if line.role != "info" or line.name in chosen]
-    shown = {*(line.name for line in lines), *(analysis.briefing.amount or ())}
-    amounts = [amount for amount in findings.amounts if shown.issuperset(amount.columns)]
-    findings, hidden = (
-        replace(findings, profiles=lines, amounts=amounts),
-        [] if with_rows else tiny_clusters(analysis),
-    )
+    findings = _with_information(findings, chosen, analysis.briefing.amount or ())
+    hidden = [] if with_rows else tiny_clusters(analysis)
     if hidden:
         analysis, findings = without_tiny_figures(analysis, findings)
     clusters, count = analysis.model.clusters, len(analysis.model.clusters)
@@ -81,24 +76,7 @@ def write_report(
     ]
     chart_size = _CHART_WIDTH, max(_MAIN_SIZE[1], comparison_height(min(count, 2 * _CLUSTERS_PER_GRID)))
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(RESOURCES),
-        autoescape=True,
-        trim_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters |= {
-        "fixed": fixed_text,
-        "rows": rows_text,
-        "words": words_of,
-        "tint": tint,
-        "scale_colours": scale_colours,
-    }
-    environment.tests |= {
-        "heading": lambda block: isinstance(block, Heading),
-        "grid": lambda block: isinstance(block, Grid),
-    }
-    page = environment.get_template("report.html").render(
+    page = _template().render(
         tr=tr,
         tr_n=tr_n,
         language=current_language(),
@@ -128,6 +106,37 @@ def write_report(
     )
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _with_information(findings: Findings, chosen: Sequence[str], amount: Sequence[str]) -> Findings:
+    """The findings with no information columns but the `chosen` ones, and those of the user's `amount`."""
+    lines = [line for line in findings.profiles if line.role != "info" or line.name in chosen]
+    shown = {*(line.name for line in lines), *amount}
+    amounts = [offered for offered in findings.amounts if shown.issuperset(offered.columns)]
+    return replace(findings, profiles=lines, amounts=amounts)
+
+
+def _template() -> "Template":
+    import jinja2  # not at the top, where it would slow the window's start
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters |= {
+        "fixed": fixed_text,
+        "rows": rows_text,
+        "words": words_of,
+        "tint": tint,
+        "scale_colours": scale_colours,
+    }
+    environment.tests |= {
+        "heading": lambda block: isinstance(block, Heading),
+        "grid": lambda block: isinstance(block, Grid),
+    }
+    return environment.get_template("report.html")
 
 
 def _maps(
