@@ -5,8 +5,10 @@ This runs in the process that reads the workbook, and imports little.
 
 import re
 import zipfile
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from engine.core.limits import EXCEL_COLUMNS
 from engine.tables.number_formats import SHORT_DATE
 
 # By the column's position and then the row's number. General is "".
@@ -31,7 +33,8 @@ _UNTYPED = re.compile(rb"\bt=[\"'][seb]")
 _FIRST_ROWS = 5
 
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
-_NUMBER, _ODS_STYLE = _ODS % "datastyle", _ODS % "style"
+ODS_TABLE = _ODS % "table"
+_NUMBER, _ODS_STYLE, _ODS_OFFICE = _ODS % "datastyle", _ODS % "style", _ODS % "office"
 _ODS_PARTS = {"day": "d", "month": "m", "year": "yy", "hours": "h", "minutes": "m", "seconds": "s"}
 
 
@@ -94,45 +97,78 @@ def ods_formats(archive: zipfile.ZipFile, sheet: str) -> Formats:
 
 
 def _ods_formats(archive: zipfile.ZipFile, sheet: str) -> Formats:
-    table, office = _ODS % "table", _ODS % "office"
-    codes: dict[str | None, str] = {}
-    data_styles: dict[str | None, str | None] = {}
-    formats: Formats = {}
-    defaults: list[str | None] = []
+    styles, formats = _OdsStyles(), Formats()
     number, inside = 1, False
-    for member in (name for name in ("styles.xml", "content.xml") if name in archive.namelist()):
-        with archive.open(member) as file:
-            for event, element in ElementTree.iterparse(file, ("start", "end")):
-                if element.tag == f"{table}table":
-                    if inside:
-                        return formats
-                    inside = element.get(f"{table}name") == sheet
-                elif event == "start":
-                    continue
-                elif element.tag.startswith(_NUMBER) and element.tag.endswith("-style"):
-                    codes[element.get(f"{_ODS_STYLE}name")] = _ods_code(element, codes)
-                elif element.tag == f"{_ODS_STYLE}style":
-                    inherited = data_styles.get(element.get(f"{_ODS_STYLE}parent-style-name"))
-                    data_style = element.get(f"{_ODS_STYLE}data-style-name", inherited)
-                    data_styles[element.get(f"{_ODS_STYLE}name")] = data_style
-                elif element.tag == f"{table}table-column" and inside:
-                    repeats = min(int(element.get(f"{table}number-columns-repeated", 1)), 16_384)
-                    defaults += [element.get(f"{table}default-cell-style-name")] * repeats
-                elif element.tag == f"{table}table-row":
-                    position = 0
-                    for entry in element if inside else ():
-                        repeats = min(int(entry.get(f"{table}number-columns-repeated", 1)), 16_384)
-                        if entry.get(f"{office}value-type") not in (None, "string", "boolean"):
-                            for at in range(position, position + repeats):
-                                default = defaults[at] if at < len(defaults) else None
-                                style = data_styles.get(entry.get(f"{table}style-name", default))
-                                formats.setdefault(at, {})[number] = codes.get(style, "")
-                        position += repeats
-                    number += int(element.get(f"{table}number-rows-repeated", 1)) if inside else 0
-                    element.clear()
-                    if number > SAMPLED_ROWS:
-                        return formats
+    for event, element in _ods_events(archive):
+        if element.tag == f"{ODS_TABLE}table":
+            if inside:
+                break
+            inside = element.get(f"{ODS_TABLE}name") == sheet
+        elif event == "start":
+            continue
+        elif element.tag == f"{ODS_TABLE}table-column" and inside:
+            styles.add_columns(element)
+        elif element.tag == f"{ODS_TABLE}table-row":
+            if inside:
+                for position, code in styles.codes_in(element):
+                    formats.setdefault(position, {})[number] = code
+                number += ods_count(element, "rows-repeated")
+            element.clear()
+            if number > SAMPLED_ROWS:
+                break
+        else:
+            styles.note(element)
     return formats
+
+
+def ods_count(element: ElementTree.Element, what: str) -> int:
+    """An ods element's count of this, such as "rows-repeated", which is 1 unless it is stated."""
+    return int(element.get(f"{ODS_TABLE}number-{what}", 1))
+
+
+def _ods_events(archive: zipfile.ZipFile) -> Iterator[tuple[str, ElementTree.Element]]:
+    """The start and the end of every element of the shared styles, and then of the sheets."""
+    for member in ("styles.xml", "content.xml"):
+        if member in archive.namelist():
+            with archive.open(member) as file:
+                yield from ElementTree.iterparse(file, ("start", "end"))
+
+
+class _OdsStyles:
+    """An entry has its own style or its column's. That names a data style, which has the format."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str | None, str] = {}
+        self._data_styles: dict[str | None, str | None] = {}
+        self._of_column: list[str | None] = []
+
+    def note(self, element: ElementTree.Element) -> None:
+        """Keep the element if it is a style or a data style."""
+        if element.tag.startswith(_NUMBER) and element.tag.endswith("-style"):
+            self._codes[element.get(f"{_ODS_STYLE}name")] = _ods_code(element, self._codes)
+        elif element.tag == f"{_ODS_STYLE}style":
+            inherited = self._data_styles.get(element.get(f"{_ODS_STYLE}parent-style-name"))
+            data_style = element.get(f"{_ODS_STYLE}data-style-name", inherited)
+            self._data_styles[element.get(f"{_ODS_STYLE}name")] = data_style
+
+    def add_columns(self, columns: ElementTree.Element) -> None:
+        self._of_column += [columns.get(f"{ODS_TABLE}default-cell-style-name")] * _ods_width(columns)
+
+    def codes_in(self, row: ElementTree.Element) -> Iterator[tuple[int, str]]:
+        """The position and the format of each of the row's numbers, dates and times."""
+        start = 0
+        for entry in row:
+            end = start + _ods_width(entry)
+            if entry.get(f"{_ODS_OFFICE}value-type") not in (None, "string", "boolean"):
+                for position in range(start, end):
+                    usual = self._of_column[position] if position < len(self._of_column) else None
+                    style = self._data_styles.get(entry.get(f"{ODS_TABLE}style-name", usual))
+                    yield position, self._codes.get(style, "")
+            start = end
+
+
+def _ods_width(element: ElementTree.Element) -> int:
+    return min(ods_count(element, "columns-repeated"), EXCEL_COLUMNS)
 
 
 def _ods_code(style: ElementTree.Element, earlier: dict[str | None, str]) -> str:

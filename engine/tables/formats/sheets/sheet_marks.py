@@ -11,12 +11,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from engine.tables.formats.sheets.sheet_formats import Formats, XlsxFormats, position_of
+from engine.tables.formats.sheets.sheet_formats import ODS_TABLE, Formats, XlsxFormats, ods_count, position_of
 
 _CHUNK = 1 << 20
 _HIDDEN_ROW = re.compile(rb"<(?:\w+:)?row\s(?=[^>]*\shidden=[\"'](?:1|true))(?:[^>]*\s)?r=[\"'](\d+)")
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+)(\d+):([A-Z]+)(\d+)")
-_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 class MergedRange(NamedTuple):
@@ -79,15 +78,15 @@ def ods_marks(archive: zipfile.ZipFile, sheet: str, last_row: int) -> Marks:
     hidden: list[int] = []
     number = 1
     for row in _ods_rows(archive, sheet):
-        repeats = _ods_count(row, "rows-repeated")
-        if row.get(f"{_ODS_TABLE}visibility", "visible") != "visible":
+        repeats = ods_count(row, "rows-repeated")
+        if row.get(f"{ODS_TABLE}visibility", "visible") != "visible":
             hidden += range(number, min(number + repeats, last_row + 1))
         position = 0
         for entry in row:
-            height, width = _ods_count(entry, "rows-spanned"), _ods_count(entry, "columns-spanned")
+            height, width = ods_count(entry, "rows-spanned"), ods_count(entry, "columns-spanned")
             if height * width > 1:
                 merged.append(MergedRange(number, number + height - 1, position, position + width - 1))
-            position += _ods_count(entry, "columns-repeated")
+            position += ods_count(entry, "columns-repeated")
         number += repeats
     return Marks(tuple(merged), tuple(hidden))
 
@@ -107,15 +106,11 @@ def _ods_rows(archive: zipfile.ZipFile, sheet: str) -> Iterator[ElementTree.Elem
     inside = False
     with archive.open("content.xml") as file:
         for event, element in ElementTree.iterparse(file, ("start", "end")):
-            if element.tag == f"{_ODS_TABLE}table":
+            if element.tag == f"{ODS_TABLE}table":
                 if inside:
                     return
-                inside = element.get(f"{_ODS_TABLE}name") == sheet
-            elif element.tag == f"{_ODS_TABLE}table-row" and event == "end":
+                inside = element.get(f"{ODS_TABLE}name") == sheet
+            elif element.tag == f"{ODS_TABLE}table-row" and event == "end":
                 if inside:
                     yield element
                 element.clear()
-
-
-def _ods_count(element: ElementTree.Element, what: str) -> int:
-    return int(element.get(f"{_ODS_TABLE}number-{what}", 1))
