@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def main() -> int:
+    """Run the program, and return its exit status."""
     # Installed, the packages lie beside this file and not on the path.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from engine.cli.arguments import language_from, wants_command

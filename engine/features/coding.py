@@ -205,6 +205,7 @@ def row_lengths(features: Floats) -> Floats:
 
 
 def input_columns(inputs: Sequence[Input], table: Table) -> list[Column]:
+    """The table's column for each input, found in any case or spacing. Missing ones are refused together."""
     names = [column.name for column in table.columns]
     found = {each.name: matching_name(each.name, names) for each in inputs}
     if missing := [quoted(name) for name, match in found.items() if match is None]:

@@ -62,6 +62,7 @@ def usable_rows(table: Table, plans: Sequence[ColumnPlan]) -> Bools:
 
 
 def fit_coding(table: Table, plans: Sequence[ColumnPlan], train_rows: Ints, unit_rows: bool) -> Coding:
+    """The coding that suits the training rows. An input that has no value in them is left out."""
     fitted = in_threads(
         lambda plan: _fit_input(table.column(plan.name), plan, train_rows),
         [p for p in plans if p.role == "input"],
