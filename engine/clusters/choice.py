@@ -6,16 +6,16 @@ from statistics import NormalDist
 import numpy as np
 
 from engine.clusters.rule import FEWEST_ROWS
-from engine.clusters.study import REAL, Option, Study
-from engine.clusters.valley import HOLLOW, hollowness
+from engine.clusters.study import FAINT, REAL, Option, Study
 from engine.clusters.verdict import FIRM, LISTED_COUNTS
 from engine.core.arrays import Floats
 
-# What a campaign can work with.
-_USABLE_COUNTS, _SMALLEST_SHARE, _LARGEST_SHARE = range(3, 9), 0.03, 0.55
+# What a campaign can work with. Natural groups may be less even, but one must not be nearly all the rows.
+_USABLE_COUNTS, _SMALLEST_SHARE, _LARGEST_SHARE, _NEARLY_ALL = range(3, 9), 0.03, 0.55, 0.95
 # One more segment must be found again this much better to be worth having.
-_PRICE_OF_A_SEGMENT = 0.035
-_MARGIN = 1.0
+_PRICE_OF_A_SEGMENT = 0.1
+# A plain border has this many times the strength of a real one.
+_PLAIN = 1.5
 
 
 @dataclass(frozen=True)
@@ -34,58 +34,46 @@ class Choice:
 
 def choose(study: Study, significance: float) -> Choice:
     """A stricter `significance` never gives more natural groups."""
-    options, needed = (
-        {count: study.best(count) for count in study.counts},
-        -NormalDist().inv_cdf(significance),
-    )
-    natural = [count for count in options if _holds(study, count, needed)]
-    # With many axes to look along, a chance dent or two is easily found. Few groups must pass by a margin.
-    if not study.sample.is_flat and all(n <= 3 and options[n].strength < needed + _MARGIN for n in natural):
-        natural = []
-    groups = max(natural, default=1)
-    if study.sample.has_steps and groups > 2:
-        # The weakest of many blurred borders looks weaker than it is, so a faint one counts there too.
-        faint = max(count for count in options if _holds(study, count, needed / 2)) if groups > 3 else groups
-        for count in (faint, groups):
-            if count > _USABLE_COUNTS[-1] or _is_usable(study, options[count]):
-                return Choice(count, tuple(natural), options)
-    elif not study.sample.has_steps and groups > 1:
-        # A pair that leaves most rows together is of little use, if those show signs of a border too.
-        is_lopsided = (
-            groups == 2 and not study.sample.is_flat and _shares(study, options[2]).max() > _LARGEST_SHARE
-        )
-        return Choice(
-            3 if is_lopsided and 3 in options and _holds(study, 3, needed / 4) else groups,
-            tuple(natural),
-            options,
-        )
+    options, needed = {n: study.best(n) for n in study.counts}, -NormalDist().inv_cdf(significance)
+    # Slices of a ring or a bend show dents too. Past a last gap that no line follows, no valley counts.
+    last_gap = max((n for n in options if options[n].gap > REAL and _holds(options[n], REAL)), default=0)
+    is_bent = last_gap and options[last_gap].valley < REAL
+    weighed = {
+        n: option for n, option in options.items() if not (is_bent and last_gap < n <= LISTED_COUNTS[-1])
+    }
+    natural = tuple(n for n in weighed if _holds(weighed[n], needed))
+    if natural and (count := _by_borders(study, weighed, natural[-1], needed)):
+        return Choice(count, natural, options)
 
     def merit(count: int) -> tuple[bool, bool, float]:
         candidate = (option := study.compact(count)).candidate
         stability = float(candidate.stability.mean()) - _PRICE_OF_A_SEGMENT * count
         return _is_usable(study, option), candidate.prototypes.fewest_rows >= FEWEST_ROWS, stability
 
-    count = max((count for count in options if count in _USABLE_COUNTS), key=merit, default=study.most)
-    natural = [other for other in natural if other != count]
-    return Choice(count, tuple(natural), {**options, count: study.compact(count)})
+    count = max((n for n in options if n in _USABLE_COUNTS), key=merit, default=study.most)
+    return Choice(count, tuple(n for n in natural if n != count), {**options, count: study.compact(count)})
 
 
-def _holds(study: Study, count: int, needed: float) -> bool:
+def _by_borders(study: Study, options: dict[int, Option], groups: int, needed: float) -> int | None:
+    """The count that follows the borders of rows with natural `groups`, if that is of use to an analyst."""
+    # The weakest of many borders, or of blurred ones, looks weaker than it is, so faint ones count there.
+    faint = [n for n in options if n >= groups and _holds(options[n], FAINT * needed)]
+    if study.sample.has_steps:
+        usable = (n for n in faint if n > _USABLE_COUNTS[-1] or _is_usable(study, options[n]))
+        return max(usable, default=None) if groups > 2 else None
+    count = max([groups, *(n for n in faint if n not in LISTED_COUNTS and _holds(options[n], needed / 2))])
+    if count == 2 and not study.sample.is_flat:
+        # Among many measurements, a mere pair stands only if its border is plain and it hides no third group.
+        if 3 in faint and not _is_usable(study, options[2]):
+            count = 3
+        elif not _holds(options[2], _PLAIN * needed):
+            return None
+    return count if _shares(study, options[count]).max() < _NEARLY_ALL else None
+
+
+def _holds(option: Option, needed: float) -> bool:
     """Whether every border is as strong as `needed`, and every cluster is found again."""
-    option = study.best(count)
-    if option.strength <= needed or option.candidate.stability.min() < FIRM:
-        return False
-    if option.gap > needed or not study.sample.is_flat or count not in LISTED_COUNTS:
-        return True
-    # Slices of a ring or a bend show dents too, so in a drawing of such shapes only gaps count.
-    return not any(_has_bends(study, study.best(fewer)) for fewer in range(2, count))
-
-
-def _has_bends(study: Study, option: Option) -> bool:
-    labels, points = option.candidate.labels, study.sample.blurred
-    return option.gap > REAL and any(
-        hollowness(points[labels == label]) > HOLLOW for label in np.unique(labels)
-    )
+    return option.strength > needed and bool(option.candidate.stability.min() >= FIRM)
 
 
 def _shares(study: Study, option: Option) -> Floats:

@@ -10,12 +10,13 @@ from engine.core.arrays import Floats, Ints
 from engine.core.distances import squared_distances
 from engine.core.sampling import generator
 
-_DRAWS = 4
+_DRAWS, _RUNS, _SEEDING_ROWS = 4, 8, 600
 # exp() of anything lower is as good as 0, and slow in float32.
 LEAST_EXPONENT = -30
 
 
 def nearest_centres(points: Floats, centres: Floats) -> Ints:
+    """The position of each point's nearest centre."""
     scores = points @ (-2 * centres.T)
     scores += np.einsum("ij,ij->i", centres, centres)
     nearest: Ints = scores.argmin(axis=1)
@@ -77,6 +78,15 @@ def lloyd(
         if np.abs(centres - before).max() < 1e-3:
             break
     return centres, costs[:, 0]
+
+
+def kmeans_runs(points: Floats, start: Floats) -> Floats:
+    """Runs x count x axes, best first: k-means from the `start` and from random ones."""
+    count = len(start)
+    seeds = seed_centres(points[:_SEEDING_ROWS], count, _RUNS, generator(count, "k-means"))
+    centres, costs = lloyd(points, np.concatenate([start[None], seeds[: 1 + 80 // count]]), steps=8)
+    ranked: Floats = centres[costs.sum(axis=1, dtype=np.float64).argsort(kind="stable")]
+    return ranked
 
 
 def shrinking(points: Floats, most: int) -> dict[int, Floats]:

@@ -4,98 +4,56 @@ scikit-learn's cannot lend a small cluster the common shape or allow for the ste
 either it gives a cluster to every yes or no.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from engine.clusters.kmeans import LEAST_EXPONENT
 from engine.clusters.rule import FEWEST_ROWS, Prototypes
 from engine.clusters.sample import Sample
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 
 _MOST_STEPS, _SETTLED = 25, 5e-4
-_BLUR_SHARE = 0.6
-_LEAST_SHARE_OF_SPREAD, _LEAST_VARIANCE = 0.03, 3e-4
-
-
-class Fit(NamedTuple):
-    """`labels` and `likelihoods` (their logarithms) have an entry for each of the sample's points."""
-
-    prototypes: Prototypes
-    labels: Ints
-    likelihoods: Floats
+# No Gaussian is narrower than the blur and this share of a cluster's usual variance.
+_SPREAD_SHARE = 0.03
 
 
 class Mixture:
     """Fits mixtures to one sample. It keeps the axes' products, so a step is two matrix products."""
 
     def __init__(self, sample: Sample) -> None:
-        points, self._blur = sample.points, sample.blur
-        self._n_axes = points.shape[1]
-        self._pairs = first, second = np.triu_indices(self._n_axes)
-        ones = np.ones(len(points), np.float32)
-        self._terms = np.ascontiguousarray(
-            np.column_stack([ones, points, points[:, first] * points[:, second]])
-        )
+        self.points, self._blur = sample.points, sample.blur
+        extended = np.insert(sample.points, 0, 1, axis=1).T.copy()
+        self._pairs = first, second = np.triu_indices(len(extended))
+        self._terms = (extended[first] * extended[second]).T.copy()
 
-    def fit(self, labels: Ints, spread: float, kept: Ints | None = None) -> Fit:
-        """EM from `labels`, on the `kept` points or on all. `spread` is a cluster's usual variance."""
-        terms = self._terms if kept is None else self._terms[kept]
-        starts = labels if kept is None else labels[kept]
-        shares: Floats = (starts == np.arange(labels.max() + 1)[:, None]).astype(np.float32)
-        least = _LEAST_SHARE_OF_SPREAD * spread + _LEAST_VARIANCE
-        floor, likelihood = _BLUR_SHARE * self._blur + least * np.eye(self._n_axes), -np.inf
-        for step in range(_MOST_STEPS):
-            sums = (shares @ terms).astype(np.float64)
+    def fit(self, labels: Ints, spread: float, kept: Bools | slice = slice(None)) -> Prototypes:
+        """EM from `labels`, on the `kept` points. `spread` is a cluster's usual variance."""
+        terms, count, (first, second) = self._terms[kept], int(labels.max()) + 1, self._pairs
+        identity, likelihood = np.eye(len(self._blur)), -np.inf
+        floor = self._blur + _SPREAD_SHARE * (spread + 0.01) * identity
+        shares = (labels[kept] == np.arange(count)[:, None]).astype(np.float32)
+        moments = np.empty((count, len(identity) + 1, len(identity) + 1))
+        for _ in range(_MOST_STEPS):
+            moments[:, first, second] = moments[:, second, first] = shares @ terms
+            sizes = moments[:, :1, :1] + 1e-6
+            means = moments[:, 1:, :1] / sizes
+            scatters = moments[:, 1:, 1:] - sizes * means * means.mT
+            # Each cluster borrows the common shape, as if from two more rows for each axis.
+            borrowed, common = 2 * len(identity), scatters.sum(axis=0) / sizes.sum()
+            covariances = (scatters + borrowed * common) / (sizes + borrowed) + floor
+            whiteners = np.linalg.inv(np.linalg.cholesky(covariances))
+            penalties = np.linalg.slogdet(covariances)[1] - 2 * np.log(sizes.ravel() / len(terms))
+            penalties += (whiteners @ floor * whiteners).sum(axis=(1, 2))
+            # A log-density is a quadratic form of (1, point), and so a sum of the terms.
+            affine = np.concatenate([-whiteners @ means, whiteners], axis=2)
+            scorer = (affine.mT @ affine)[:, first, second] * np.where(first == second, -0.5, -1)
+            scorer[:, 0] -= penalties / 2
+            scores: Floats = scorer.astype(np.float32) @ terms.T
+            shares = np.exp(np.maximum(scores - (best := scores.max(axis=0)), LEAST_EXPONENT))
+            shares /= (totals := shares.sum(axis=0))
+            before, likelihood = likelihood, float((best + np.log(totals)).mean())
             # Left to go on, a dwindling cluster would end as a row or two.
-            if step and sums[:, 0].min() < 2 * FEWEST_ROWS:
+            if abs(likelihood - before) < _SETTLED or shares.sum(axis=1).min() < 2 * FEWEST_ROWS:
                 break
-            means, precisions, penalties = self._gaussians(sums, floor)
-            scorer = self._scorer(means, precisions, penalties)
-            shares, likelihoods = _shares(scorer @ terms.T)
-            before, likelihood = likelihood, float(likelihoods.mean())
-            if abs(likelihood - before) < _SETTLED:
-                break
-        if kept is not None:
-            shares, likelihoods = _shares(scorer @ self._terms.T)
-        whiteners = np.linalg.cholesky(precisions).transpose(0, 2, 1).astype(np.float32)
-        labels = shares.argmax(axis=0)
-        prototypes = Prototypes(
-            centres=means.astype(np.float32),
-            owners=np.arange(len(means)),
-            fewest_rows=int(np.bincount(labels, minlength=len(means)).min()),
-            whiteners=whiteners,
-            penalties=penalties.astype(np.float32),
-        )
-        return Fit(prototypes, labels, likelihoods)
-
-    def _gaussians(self, sums: Floats, floor: Floats) -> tuple[Floats, Floats, Floats]:
-        """The means, precisions and penalties that go with each cluster's sums of the terms."""
-        n_axes, (first, second) = self._n_axes, self._pairs
-        sizes = sums[:, 0] + 1e-6
-        means = sums[:, 1 : 1 + n_axes] / sizes[:, None]
-        scatters = np.empty((len(sums), n_axes, n_axes))
-        scatters[:, first, second] = scatters[:, second, first] = sums[:, 1 + n_axes :]
-        scatters -= sizes[:, None, None] * means[:, :, None] * means[:, None]
-        # Each cluster borrows the common shape, as if from two more rows for each axis.
-        borrowed, common = 2 * n_axes, scatters.sum(axis=0) / sizes.sum()
-        covariances = (scatters + borrowed * common) / (sizes + borrowed)[:, None, None] + floor
-        precisions = np.linalg.inv(covariances)
-        penalties = np.linalg.slogdet(covariances)[1] + (precisions * floor).sum(axis=(1, 2))
-        return means, precisions, penalties - 2 * np.log(sizes / sizes.sum())
-
-    def _scorer(self, means: Floats, precisions: Floats, penalties: Floats) -> Floats:
-        """Clusters x terms. Its product with a point's terms is the log-density of each Gaussian there."""
-        first, second = self._pairs
-        pulls = np.einsum("kij,kj->ki", precisions, means)
-        constants = -(penalties + (pulls * means).sum(axis=1)) / 2
-        squares = precisions[:, first, second] * np.where(first == second, -0.5, -1)
-        return np.column_stack([constants, pulls, squares]).astype(np.float32)
-
-
-def _shares(scores: Floats) -> tuple[Floats, Floats]:
-    """From log-densities (clusters x points): the clusters' shares of each point, and its likelihood."""
-    best = scores.max(axis=0)
-    shares = np.exp(np.maximum(scores - best, LEAST_EXPONENT))
-    totals = shares.sum(axis=0)
-    return shares / totals, best + np.log(totals)
+        fewest = int(np.bincount(shares.argmax(axis=0), minlength=count).min())
+        centres, whiteners, penalties = (part.astype(np.float32) for part in (means, whiteners, penalties))
+        return Prototypes(centres[..., 0], np.arange(count), fewest, whiteners, penalties)

@@ -3,19 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
-from scipy.spatial import KDTree
 
 from engine.core.arrays import Floats, Ints, cross_counts
 from engine.core.distances import squared_distances
-from engine.core.sampling import generator
 from engine.core.threads import in_threads, spans
 
 _NEIGHBOURS, _LINKS = 16, 8
 # Beyond this many axes a k-d tree is slower than comparing all pairs.
 _MOST_TREE_AXES = 6
 _BLOCK_ROWS = 250
-_WALK_STEPS = 60
+# Cuts that differ by less than this share differ by chance.
+CHANCE_CUT = 0.005
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,8 @@ class Neighbours:
     def of(cls, points: Floats) -> "Neighbours":
         count = min(_NEIGHBOURS, len(points) - 1)
         if points.shape[1] <= _MOST_TREE_AXES:
+            from scipy.spatial import KDTree  # slow to load
+
             distances, nearest = KDTree(points).query(points, count + 1)
             return cls(points, np.asarray(nearest)[:, 1:], np.asarray(distances)[:, 1:])
 
@@ -42,31 +42,6 @@ class Neighbours:
 
         found, squares = zip(*in_threads(search, spans(len(points), _BLOCK_ROWS)), strict=True)
         return cls(points, np.vstack(found), np.sqrt(np.vstack(squares)))
-
-    def modes(self, count: int) -> Floats:
-        """Points x count: the slowest modes of a random walk along the links (Ng, Jordan and Weiss, 2001).
-
-        Subspace iteration takes a fixed time. SciPy's eigensolvers take seconds to tell apart the nearly
-        equal modes of separate groups, which is of no use here.
-        """
-        n_points, width = self.nearest.shape
-        scales = self.distances[:, width // 2] + 1e-9
-        weights = np.exp(-np.square(self.distances) / (scales[:, None] * scales[self.nearest])) + 1e-6
-        links = csr_array(
-            (weights.ravel(), self.nearest.ravel(), width * np.arange(n_points + 1)), (n_points, n_points)
-        )
-        links = links + links.T
-        inverse_roots = diags_array(links.sum(axis=1) ** -0.5)
-        walk = (inverse_roots @ links @ inverse_roots).astype(np.float32)
-        basis: Floats = generator(0, "modes").standard_normal(
-            (n_points, min(count + 4, n_points)), np.float32
-        )
-        for step in range(1, _WALK_STEPS + 1):
-            basis = walk @ basis + 0.3 * basis
-            if step % 10 == 0:
-                basis = np.linalg.qr(basis)[0]
-        modes: Floats = basis @ np.linalg.eigh(basis.T @ (walk @ basis))[1][:, ::-1][:, :count]
-        return modes
 
     def links_between(self, labels: Ints) -> Ints:
         """Clusters x clusters: how many times a point of one has a point of the other among its nearest."""

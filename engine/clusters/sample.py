@@ -95,9 +95,8 @@ def _sample_of(rows: Rows, is_level: Bools) -> Sample:
     # Two levels differ in two features, so the step between them is a diagonal.
     steps = (spreads * np.where(is_level, math.sqrt(2), 1))[:, None] * axes
     blur = steps.T @ steps
-    variances, directions = np.linalg.eigh(blur)
-    root = directions * np.sqrt(np.maximum(variances, 0)) @ directions.T
-    blurred = (points + generator(0, "blur").standard_normal(points.shape) @ root).astype(np.float32)
+    root = np.linalg.cholesky(blur + 1e-9 * np.eye(len(blur)))
+    blurred = (points + generator(0, "blur").standard_normal(points.shape) @ root.T).astype(np.float32)
     remote = np.setdiff1d(distinct, fitted)
     space = Space(stand_ins, origin, axes)
     varies = (np.abs(ranked - ranked[len(ranked) // 2]) > 0).mean(axis=0) > _RARE
@@ -181,10 +180,8 @@ def _principal_axes(values: Floats) -> Floats:
     else:
         variances, axes = (part[..., ::-1] for part in np.linalg.eigh(centred.T @ centred / len(centred)))
     count = max(1, min(_MOST_AXES, max(3, len(values) // 5), int((variances > 1e-6 * variances[0]).sum())))
-    # An axis's sign is arbitrary. Tying it to the rows makes it the same in any order of the columns.
-    signs = np.where(
-        generator(0, "signs").standard_normal(len(centred)) @ centred @ axes[:, :count] < 0, -1, 1
-    )
+    # An axis's sign is arbitrary, and rounding can flip it. So it is tied to the rows.
+    signs = np.copysign(1, generator(0, "signs").standard_normal(len(centred)) @ centred @ axes[:, :count])
     scaled: Floats = axes[:, :count] * signs / (math.sqrt(max(variances[:count].mean(), 0)) or 1)
     return scaled.astype(np.float32)
 
