@@ -64,7 +64,8 @@ def division_of(evidence: Evidence, prototypes: Prototypes, cells: Ints | None =
 
 
 def _facts(evidence: Evidence, options: dict[int, Option], natural: set[int]) -> tuple[CountFacts, ...]:
-    sample, facts = evidence.sample, []
+    sample = evidence.sample
+    facts: list[CountFacts] = []
     values = Space.filled(evidence.rows, sample.space.stand_ins)
     before = np.zeros(len(values), np.intp)
     for listed, option in options.items():
@@ -72,7 +73,7 @@ def _facts(evidence: Evidence, options: dict[int, Option], natural: set[int]) ->
         sizes = np.bincount(labels, minlength=listed)
         order = np.argsort(-sizes, kind="stable")
         labels = np.argsort(order)[labels]
-        sources = cross_counts(labels, before, listed, int(before.max()) + 1) / len(labels)
+        sources = cross_counts(labels, before, listed, facts[-1].count if facts else 1) / len(labels)
         facts.append(
             CountFacts(
                 count=listed,

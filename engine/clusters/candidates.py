@@ -38,8 +38,9 @@ class Candidate:
 
     @cached_property
     def stability(self) -> Floats:
-        """For each cluster, from 0 to 1."""
-        return stability_of(self.labels, self.replicates, int(self.prototypes.owners.max()) + 1)
+        """For each cluster, from 0 to 1. Half of the rows cannot find one of which they hold no row."""
+        sizes = np.bincount(self.labels, minlength=int(self.prototypes.owners.max()) + 1)
+        return stability_of(self.labels, self.replicates, len(sizes)) * (1 - 0.5**sizes)
 
 
 def fewest_points(n_points: int, count: int) -> float:
@@ -63,8 +64,12 @@ def compact(points: Floats, runs: Floats) -> Candidate:
         rivals, costs = lloyd(kept, runs, 12, temperature)
         centres = lloyd(kept, rivals[[costs.sum(axis=1, dtype=np.float64).argmin()]], 30, temperature)[0][0]
         labels = nearest_centres(points, centres)
-        if (smallest := int(np.bincount(labels, minlength=count).min())) >= fewest:
+        if np.bincount(labels, minlength=count).min() >= fewest:
             break
+    # Where few rows differ, two centres can fall together. The idle one takes the row that is served worst.
+    while not (sizes := np.bincount(labels, minlength=count)).all():
+        centres[sizes.argmin()] = points[np.square(points - centres[labels]).sum(axis=1).argmax()]
+        labels = np.square(points[:, None] - centres).sum(axis=2).argmin(axis=1)
 
     def resample() -> list[Ints]:
         # Each half of the rows starts from the run that suits it best, which need not be the one chosen.
@@ -72,7 +77,7 @@ def compact(points: Floats, runs: Floats) -> Candidate:
         found, _ = lloyd(kept, rivals[(halves @ costs.T).argmin(axis=1)], 8, temperature, halves)
         return [nearest_centres(points, again) for again in found]
 
-    return Candidate(Prototypes(centres, np.arange(count), smallest), labels, resample)
+    return Candidate(Prototypes(centres, np.arange(count), int(sizes.min())), labels, resample)
 
 
 def gaussians(mixture: Mixture, neighbours: Neighbours, start: Ints, rival: Candidate) -> Candidate:

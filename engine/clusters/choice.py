@@ -41,7 +41,8 @@ def choose(study: Study, significance: float) -> Choice:
     weighed = {
         n: option for n, option in options.items() if not (is_bent and last_gap < n <= LISTED_COUNTS[-1])
     }
-    natural = tuple(n for n in weighed if _holds(weighed[n], needed))
+    # The weakest of dozens of borders looks weaker than it is.
+    natural = tuple(n for n in weighed if _holds(weighed[n], needed if n in LISTED_COUNTS else needed / 2))
     if natural and (count := _by_borders(study, weighed, natural[-1], needed)):
         return Choice(count, natural, options)
 
@@ -56,19 +57,18 @@ def choose(study: Study, significance: float) -> Choice:
 
 def _by_borders(study: Study, options: dict[int, Option], groups: int, needed: float) -> int | None:
     """The count that follows the borders of rows with natural `groups`, if that is of use to an analyst."""
-    # The weakest of many borders, or of blurred ones, looks weaker than it is, so faint ones count there.
     faint = [n for n in options if n >= groups and _holds(options[n], FAINT * needed)]
     if study.sample.has_steps:
+        # Blur weakens every border, so once there are groups, faint borders are followed too.
         usable = (n for n in faint if n > _USABLE_COUNTS[-1] or _is_usable(study, options[n]))
         return max(usable, default=None) if groups > 2 else None
-    count = max([groups, *(n for n in faint if n not in LISTED_COUNTS and _holds(options[n], needed / 2))])
-    if count == 2 and not study.sample.is_flat:
+    if groups == 2 and not study.sample.is_flat:
         # Among many measurements, a mere pair stands only if its border is plain and it hides no third group.
         if 3 in faint and not _is_usable(study, options[2]):
-            count = 3
-        elif not _holds(options[2], _PLAIN * needed):
+            return 3
+        if not _holds(options[2], _PLAIN * needed):
             return None
-    return count if _shares(study, options[count]).max() < _NEARLY_ALL else None
+    return groups if _shares(study, options[groups]).max() < _NEARLY_ALL else None
 
 
 def _holds(option: Option, needed: float) -> bool:

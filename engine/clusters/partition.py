@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from engine.clusters.traits import Trait
 from engine.clusters.verdict import FIRM
-from engine.core.arrays import Ints
+from engine.core.arrays import Floats, Ints
 from engine.core.limits import MAX_CLUSTERS, check_limit
 from engine.core.translation import later
 
@@ -89,11 +89,15 @@ class Partition:
         """Each row's cluster, given its cell; -1 for a row in no cell."""
         return np.append(self.of_cell, -1).astype(np.int32)[cells]
 
-    def by_size(self, hits: Ints) -> "Partition":
-        """Largest first, without the clusters that have no cell left, and with a colour for each."""
+    def by_size(self, hits: Ints, weights: Floats) -> "Partition":
+        """Largest first, without the clusters that have no cell left, and with a colour for each.
+
+        Of two equal ones, that with the lower `weights` comes first, wherever the map has put it.
+        """
         sizes = np.bincount(self.of_cell, hits, len(self))
-        present, first_cells = np.unique(self.of_cell, return_index=True)
-        order = present[np.lexsort((first_cells, -sizes[present]))]
+        heights = np.bincount(self.of_cell, hits * weights.sum(axis=1), len(self))
+        present = np.unique(self.of_cell)
+        order = present[np.lexsort((heights[present], -sizes[present]))]
         positions = np.zeros(len(self), np.int32)
         positions[order] = np.arange(len(order))
         taken = {self.clusters[index].colour for index in order}

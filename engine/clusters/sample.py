@@ -12,11 +12,12 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.distances import squared_distances
 from engine.core.sampling import generator
 from engine.features.coded_rows import Rows
+from engine.som.principal import leading_axes
 from engine.som.search import nearest_cells
 
 # Neighbours are cheap to find on few axes, and drawn shapes need many rows to show their gaps.
 _MOST_ROWS, _MOST_FLAT_ROWS, _FLAT_AXES = 4000, 8000, 3
-_MOST_AXES = 20
+_MOST_AXES, _WIDE = 20, 200
 _STAND_INS = 20
 # A feature with more values than this is a measurement, which two rows seldom share by chance.
 _MOST_LEVELS = 12
@@ -174,15 +175,14 @@ def _principal_axes(values: Floats) -> Floats:
     # The loading of a feature that only one or two rows have would give those rows away.
     is_rare = (values != np.median(values, axis=0)).sum(axis=0) < min(FEWEST_ROWS, len(values) // 20)
     centred[:, is_rare & ~is_rare.all()] = 0
-    if len(centred) < centred.shape[1]:
-        _, lengths, transposed = np.linalg.svd(centred, full_matrices=False)
-        variances, axes = lengths**2 / len(centred), transposed.T
-    else:
-        variances, axes = (part[..., ::-1] for part in np.linalg.eigh(centred.T @ centred / len(centred)))
+    is_wide = centred.shape[1] > _WIDE
+    basis = leading_axes(centred.astype(np.float32), 2 * _MOST_AXES) if is_wide else np.eye(centred.shape[1])
+    reduced = centred @ basis
+    variances, axes = (part[..., ::-1] for part in np.linalg.eigh(reduced.T @ reduced / len(reduced)))
     count = max(1, min(_MOST_AXES, max(3, len(values) // 5), int((variances > 1e-6 * variances[0]).sum())))
     # An axis's sign is arbitrary, and rounding can flip it. So it is tied to the rows.
-    signs = np.copysign(1, generator(0, "signs").standard_normal(len(centred)) @ centred @ axes[:, :count])
-    scaled: Floats = axes[:, :count] * signs / (math.sqrt(max(variances[:count].mean(), 0)) or 1)
+    signs = np.copysign(1, generator(0, "signs").standard_normal(len(centred)) @ reduced @ axes[:, :count])
+    scaled: Floats = basis @ axes[:, :count] * signs / (math.sqrt(max(variances[:count].mean(), 0)) or 1)
     return scaled.astype(np.float32)
 
 

@@ -61,4 +61,5 @@ def labels_after(merges: Ints, n_points: int) -> Ints:
 
 
 def renumbered(labels: Ints) -> Ints:
+    """The same clusters, numbered from 0 without holes."""
     return np.unique(labels, return_inverse=True)[1]

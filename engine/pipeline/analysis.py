@@ -197,7 +197,7 @@ class Analysis:
 
     def _with_partition(self, partition: Partition) -> "Analysis":
         """With the clusters numbered by size, and their traits found anew."""
-        partition = partition.by_size(self.hits)
+        partition = partition.by_size(self.hits, self.model.network.weights)
         profiles = replace(self, model=replace(self.model, partition=partition)).profiles("input")
         ordinary = set(np.delete(partition.of_cell, list(self.verdict.outlier_cells)).tolist())
         clusters = (

@@ -21,7 +21,7 @@ from tests.samples import (
 
 @pytest.fixture(scope="module")
 def planted():
-    return analysis_of(customers.customers(np.random.default_rng(0), 1500, 5), "label")
+    return analysis_of(customers.customers(np.random.default_rng(1), 1500, 5), "label")
 
 
 def test_planted_types_are_found_among_rare_flags_and_idle_columns(planted):

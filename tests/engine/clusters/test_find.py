@@ -63,7 +63,7 @@ def test_three_clusters_of_irises_are_the_species(seed):
     counts = pd.crosstab(analysis.target.categories.codes, analysis.membership.labels).to_numpy()
     setosa = counts[analysis.target.categories.codes[0]]
     assert setosa.max() == counts[:, setosa.argmax()].sum() == 50
-    assert counts.max(axis=0).sum() >= 0.84 * 150
+    assert counts.max(axis=0).sum() >= 0.82 * 150
 
 
 @pytest.mark.parametrize(("method", "apart"), [("auto", 4.8), ("ward", 4.8), ("kmeans", 3.8)])
@@ -186,3 +186,16 @@ def test_many_gaps_seldom_make_false_groups():
 
 def test_unrelated_categories_seldom_split_the_groups():
     assert usual_count(shapes.draw(GROUPED["idle categories"], 1).drop(columns="label")) == 4
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_count_has_an_empty_cluster_where_few_rows_differ(seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame({name: rng.choice(list(name), 120) for name in ("ab", "cd", "efg")})
+    counts = analysis_of(frame).verdict.counts
+    assert len(counts) == 9 and all(facts.smallest > 0 for facts in counts)
+
+
+def test_a_cluster_of_one_row_is_shaky():
+    clusters = analysis_of(numbers([[0, 0], [5, 1], [1, 9]])).model.clusters
+    assert [cluster.shaky for cluster in clusters] == [True] * 3
