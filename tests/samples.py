@@ -8,8 +8,8 @@ from engine.core.paths import RESOURCES
 from engine.describe.names import cluster_names
 from engine.features.settings import ColumnChoice
 from engine.output.export import clustered_rows, scored_rows
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.pipeline.scoring import score
 from engine.tables.read import read_pasted
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from engine.clusters.settings import Clustering
 from engine.features.settings import ColumnChoice, Split
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from tests.samples import table_of
 
 SIZES = (50, 30, 20)

@@ -29,12 +29,13 @@ from engine.describe.rules import agreement_text, rule_notes, rules_of
 from engine.output.export import cell_table, clustered_rows, write_clustered
 from engine.output.lines import clustered_lines
 from engine.output.project_file import save_project, save_without_rows
-from engine.pipeline.analysis import Analysis, analyse
+from engine.pipeline.analysis import Analysis
 from engine.pipeline.filling import check_fillable, filled_columns
 from engine.pipeline.filling_trial import trial_on_own_rows
 from engine.pipeline.networks import kind_of
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.rules.sql import write_sql
 from engine.tables.write import EXTENSIONS, write_table
 

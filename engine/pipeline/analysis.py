@@ -1,7 +1,5 @@
 """A table with its model and results: what the views, the export and the report are made from."""
 
-from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -20,21 +18,17 @@ from engine.clusters.verdict import Assessment, Verdict
 from engine.core.arrays import Bools, Ints, count_codes
 from engine.core.errors import require
 from engine.core.progress import Progress, part, unwatched
-from engine.core.translation import tr, tr_n
+from engine.core.translation import tr_n
 from engine.features.coding import Coder
 from engine.features.roles import ColumnPlan
 from engine.pipeline.briefing import Briefing
 from engine.pipeline.model import Model
-from engine.pipeline.networks import line_of
-from engine.pipeline.prediction import Predictor, Target, name_cells
+from engine.pipeline.prediction import Predictor, Target
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement, TrainedNetwork
-from engine.pipeline.trainer import Trainer
-from engine.pipeline.training_plan import plan_training, target_column
-from engine.pipeline.unusual import fit_unusual
+from engine.pipeline.training_plan import target_column
 from engine.prepare.run import Prepared
-from engine.som.epochs import Snapshot
-from engine.som.quality import Errors, errors_of, topographic_error
+from engine.som.quality import Errors
 from engine.som.stopping import StopReason
 from engine.tables.table import Column, Table
 
@@ -102,10 +96,6 @@ class Analysis:
         truth = predictor.target.truth(column)
         return predictor.with_chances(self.model.network, cells[self.is_train], truth[self.is_train])
 
-    def with_briefing(self, **changes: object) -> "Analysis":
-        """The analysis with other choices of how it is presented."""
-        return replace(self, briefing=msgspec.structs.replace(self.briefing, **changes))
-
     def typical_rows(self, count: int) -> list[Ints]:
         """For each cluster, the rows that lie nearest to its centre, complete ones first."""
         rows, _ = self.membership.sample
@@ -144,7 +134,7 @@ class Analysis:
         nameless = any(c.stored_wording and not (c.name or c.stored_wording.name) for c in partition.clusters)
         if edited.clusters_like(self) and not nameless:
             return edited
-        return edited._with_partition(partition)
+        return edited.with_partition(partition)
 
     def clusters_like(self, other: "Analysis") -> bool:
         """Whether the two differ in nothing but the clusters' names and colours."""
@@ -154,7 +144,7 @@ class Analysis:
         """The same map with its clusters found anew."""
         found = find_clusters(self.evidence, clustering, part(progress, 0, 0.7))
         recipe = msgspec.structs.replace(self.recipe, clustering=clustering)
-        return replace(self, recipe=recipe, edited=False)._with_found(found, part(progress, 0.7, 1))
+        return replace(self, recipe=recipe, edited=False).with_found(found, part(progress, 0.7, 1))
 
     def split(self, position: int, count: int = 2, progress: Progress = unwatched) -> "Analysis":
         """One cluster's rows fitted anew as `count` clusters. The other clusters stay as they are."""
@@ -180,7 +170,8 @@ class Analysis:
         partition = after.model.partition
         return after.with_edit(partition.with_clusters(others.get(c.id, c) for c in partition.clusters))
 
-    def _with_found(self, found: Found, progress: Progress) -> "Analysis":
+    def with_found(self, found: Found, progress: Progress) -> "Analysis":
+        """With these new clusters and their verdict in place of its own."""
         clusters = [Cluster(stability=stability) for stability in found.stability]
         partition = Partition.of_labels(found.of_cell, clusters, self.model.partition.next_id)
         divisions = (found.division,) if found.division else ()
@@ -193,9 +184,9 @@ class Analysis:
         model = replace(self.model, divisions=divisions)
         placement = model.settled(self.table, self.placement, progress)
         hits = count_codes(placement.cells[self.is_train], len(model.hits))
-        return replace(self, model=replace(model, hits=hits), placement=placement)._with_partition(partition)
+        return replace(self, model=replace(model, hits=hits), placement=placement).with_partition(partition)
 
-    def _with_partition(self, partition: Partition) -> "Analysis":
+    def with_partition(self, partition: Partition) -> "Analysis":
         """With the clusters numbered by size, and their traits found anew."""
         partition = partition.by_size(self.hits, self.model.network.weights)
         profiles = replace(self, model=replace(self.model, partition=partition)).profiles("input")
@@ -230,110 +221,3 @@ def gather_evidence(
         is_level=network.coding.is_level,
         seed=seed,
     )
-
-
-def conclude(
-    trainer: Trainer,
-    last: Snapshot,
-    progress: Progress = unwatched,
-    on_placed: Callable[[], None] = lambda: None,
-) -> Analysis:
-    """Place every row on the weights that training ended with, then find the clusters."""
-    plan = trainer.plan
-    table, recipe, train_rows = plan.table, plan.recipe, plan.train_rows
-    kind = trainer.kind
-    lattice = plan.lattice if kind.has_lattice else line_of(len(last.weights))
-    network = TrainedNetwork(kind, plan.coding, lattice, last.weights)
-    located = network.locate(table, part(progress, 0, 0.3))
-    hits = count_codes(located.cells[train_rows], lattice.n_cells)
-    require(hits.any(), tr("No row has a winner. Try fewer neurons or another start."))
-    distances = located.distances[train_rows]
-    predictor = _predictor(trainer, network, located, hits, part(progress, 0.3, 0.4))
-    on_placed()
-
-    is_train, is_test = np.zeros((2, table.n_rows), bool)
-    is_train[train_rows], is_test[plan.test_rows] = True, True
-    evidence = gather_evidence(network, table, plan.shuffled, is_train, located.cells, recipe.seed)
-    unusual = fit_unusual(distances, last.weights, hits)
-    if kind.has_lattice:
-        remote = {*unusual.cells, *evidence.remote_cells.tolist()}
-        unusual = msgspec.structs.replace(unusual, cells=tuple(sorted(remote)))
-        # The clusters are found last. Until then there is one, whose identity is not used.
-        partition = Partition.of_labels(np.zeros(lattice.n_cells, np.intp), first_id=0)
-    else:
-        partition = Partition.of_labels(np.arange(lattice.n_cells), trainer.beginning.clusters)
-    verdict = Verdict("patterns" if kind.has_patterns else "neurons", count=lattice.n_cells)
-    preparation = plan.prepared.preparation(coded.name for coded in plan.coding.inputs)
-    model = Model(network, hits, partition, unusual, predictor, preparation=preparation)
-
-    train_errors, test_errors = (
-        errors_of(located.distances[rows], trainer.rows.total_weight, recipe.stop.threshold)
-        for rows in (train_rows, plan.test_rows)
-    )
-    outcome = Outcome(
-        epochs=last.epoch,
-        stop_reason=last.stop_reason or StopReason.BY_USER,
-        train=train_errors,
-        test=test_errors,
-        quantization_error=float(np.nanmean(distances, dtype=np.float64)),
-        topographic_error=topographic_error(evidence.rows, last.weights, lattice)
-        if kind.has_lattice
-        else None,
-        unfinished=last.ordering,
-    )
-    placement = model.judged(table, located, part(progress, 0.4, 0.45))
-    analysis = Analysis(
-        table=table,
-        recipe=recipe,
-        plans=plan.plans,
-        model=model,
-        placement=placement,
-        is_train=is_train,
-        is_test=is_test,
-        outcome=outcome,
-        verdict=verdict,
-        evidence=evidence,
-        prepared=plan.prepared,
-    )
-    if not kind.has_lattice:
-        progress(1.0)
-        return analysis._with_partition(partition)
-    found = find_clusters(evidence, recipe.clustering, part(progress, 0.45, 0.9))
-    return analysis._with_found(found, part(progress, 0.9, 1))
-
-
-def analyse(
-    source: Table | Prepared,
-    recipe: Recipe,
-    progress: Progress = unwatched,
-    on_phase: Callable[[str], None] = lambda _: None,
-) -> Analysis:
-    """The whole job in one call. `on_phase` is told when "prepare" has ended, and then "train"."""
-    plan = plan_training(source, recipe, None, part(progress, 0, 0.05))
-    on_phase("prepare")
-    trainer = Trainer(plan, part(progress, 0.05, 0.1))
-    last = deque(trainer.run(part(progress, 0.1, 0.7)), maxlen=1)[0]
-    return conclude(trainer, last, part(progress, 0.7, 1), lambda: on_phase("train"))
-
-
-def _predictor(
-    trainer: Trainer, network: TrainedNetwork, located: Placement, hits: Ints, progress: Progress
-) -> Predictor | None:
-    plan = trainer.plan
-    target = target_column(plan.table, plan.plans)
-    if target is None:
-        return None
-    predictor = name_cells(target, located.cells, plan.train_rows, network.weights)
-    truth = predictor.target.truth(target)[plan.train_rows]
-    predictor = predictor.with_chances(network, located.cells[plan.train_rows], truth)
-    if trainer.beginning.classes is not None:
-        return replace(predictor, of_cell=trainer.beginning.classes)
-    if plan.recipe.lvq is None:
-        return predictor.by_chances()
-    from engine.competitive.lvq import refine, trusted_cells
-
-    weights, rows, seed = network.weights, trainer.rows, plan.recipe.seed
-    classes, cell_classes = target.categories.codes[plan.train_rows], predictor.of_cell.astype(np.int32)
-    kept = trusted_cells(weights, cell_classes, hits, rows, classes, seed)
-    refined = refine(weights[kept], cell_classes[kept], rows, classes, plan.recipe.lvq, seed, progress)
-    return replace(predictor, refined=refined, refined_cells=tuple(kept.tolist()))

@@ -16,7 +16,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from engine.clusters.find import find_clusters
 from engine.clusters.settings import Clustering
-from engine.pipeline.analysis import analyse
+from engine.pipeline.run import analyse
 from engine.tables.read import read_table
 from tests.benchmarks import customers, shapes
 from tests.benchmarks.made_up import clustered_table

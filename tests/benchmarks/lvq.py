@@ -19,8 +19,8 @@ from engine.competitive.settings import Lvq
 from engine.describe.labels import LVQ_RULES
 from engine.describe.target.evaluation import evaluate
 from engine.features.settings import ColumnChoice, Split
-from engine.pipeline.analysis import conclude
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import conclude
 from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training
 from engine.tables.read import read_table

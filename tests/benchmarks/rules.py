@@ -11,8 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from engine.describe.rules import rules_of
 from engine.features.coding import Coder
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.tables.read import read_table
 
 

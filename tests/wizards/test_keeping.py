@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWizard
 
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Network, Recipe
+from engine.pipeline.run import analyse
 from engine.som.settings import Stop
 from tests.driver import Button, click, press, settle, wait_until
 from tests.samples import BASKETS, IRISES

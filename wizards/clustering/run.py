@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.core.arrays import Floats
 from engine.core.progress import Progress, part
-from engine.pipeline.analysis import Analysis, conclude
+from engine.pipeline.analysis import Analysis
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import conclude
 from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training
 from engine.som.epochs import Snapshot

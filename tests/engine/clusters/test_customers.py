@@ -5,7 +5,7 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.describe.verdict import verdict_text
-from engine.pipeline.analysis import analyse
+from engine.pipeline.run import analyse
 from engine.tables.read import read_table
 from tests.benchmarks import customers, shapes
 from tests.samples import (

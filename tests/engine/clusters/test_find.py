@@ -8,8 +8,8 @@ from engine.clusters.settings import Clustering
 from engine.core.errors import UserError
 from engine.describe.verdict import verdict_text
 from engine.features.settings import Split
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Network
+from engine.pipeline.run import analyse
 from engine.som.settings import MapSize
 from engine.tables.read import read_table
 from tests.benchmarks import shapes

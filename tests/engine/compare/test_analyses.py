@@ -12,9 +12,9 @@ from engine.describe.comparing.analyses import (
     with_analysis_name,
 )
 from engine.features.settings import ColumnChoice
-from engine.pipeline.analysis import analyse
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from tests.samples import blobs, table_of
 
 

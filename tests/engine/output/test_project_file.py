@@ -20,8 +20,8 @@ from engine.describe.verdict import verdict_text
 from engine.output import project_file as project
 from engine.output.project_file import SavedModel, open_model, open_project, save_project, save_without_rows
 from engine.output.report import write_report
-from engine.pipeline.analysis import analyse
 from engine.pipeline.project import Project
+from engine.pipeline.run import analyse
 from tests.samples import (
     analysis_of,
     customers,

@@ -12,8 +12,8 @@ from engine.output.pictures.ink import DARK, LIGHT
 from engine.output.pictures.layers import CLUSTERS, HITS, Layer, column_key, layer_of, layer_titles
 from engine.output.pictures.maps import map_picture
 from engine.output.report import write_report
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Network, Recipe
+from engine.pipeline.run import analyse
 from engine.som.settings import MapSize
 from tests.samples import analysis_of, blobs, customers, exported, table_of
 

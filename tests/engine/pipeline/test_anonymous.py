@@ -12,9 +12,9 @@ from engine.core.errors import UserError
 from engine.features.coding import Coder
 from engine.features.settings import ColumnChoice, Split
 from engine.output.project_file import open_model, save_without_rows
-from engine.pipeline.analysis import analyse
 from engine.pipeline.anonymous import anonymous_model
 from engine.pipeline.recipe import Network, Recipe
+from engine.pipeline.run import analyse
 from engine.prepare.chosen_rows import leave_out
 from engine.prepare.steps import Filter, Group, Merge, Rename
 from engine.tables.read import read_table

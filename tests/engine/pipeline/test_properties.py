@@ -11,9 +11,9 @@ from engine.describe.findings import findings_of
 from engine.features.settings import ColumnChoice, Split
 from engine.output.pictures.layers import layer_of, layer_titles
 from engine.output.project_file import open_project, save_project
-from engine.pipeline.analysis import analyse
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Network, Recipe, load_recipe, save_recipe
+from engine.pipeline.run import analyse
 from engine.som.settings import Interval, MapSize, Stop, Training
 from tests.samples import exported, scored_frame, table_of
 

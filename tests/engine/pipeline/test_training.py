@@ -7,9 +7,9 @@ from engine.core.errors import UserError
 from engine.describe.quality import stop_text
 from engine.describe.verdict import verdict_text
 from engine.features.settings import Split
-from engine.pipeline.analysis import analyse, conclude
 from engine.pipeline.networks import NETWORK_KINDS
 from engine.pipeline.recipe import Network
+from engine.pipeline.run import analyse, conclude
 from engine.pipeline.trainer import Trainer
 from engine.pipeline.training_plan import plan_training
 from engine.som.lattice import Lattice

@@ -9,9 +9,9 @@ import pytest
 from engine.compare.analyses import cross
 from engine.output.export import clustered_rows
 from engine.output.project_file import open_project, save_project
-from engine.pipeline.analysis import analyse
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.prepare.steps import Filter, Group
 from tests.order_lines import AGREEMENT, order_lines, survey
 from tests.samples import adjusted_rand, customers, frame_of, saved, table_of

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.pipeline.analysis import analyse
 from engine.pipeline.networks import NETWORK_KINDS
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.som.lattice import Lattice
 from engine.som.settings import MapSize, Stop
 from engine.som.size import suggest_lattice

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from engine.features.settings import ColumnChoice
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Network, Recipe
+from engine.pipeline.run import analyse
 from engine.som import kernels
 from engine.som.settings import Stop, Training
 from tests.samples import IRISES, PENGUINS, blobs, table_of

@@ -6,8 +6,8 @@ import pytest
 from engine.clusters.ward import labels_after, ward_merges
 from engine.core.errors import UserError
 from engine.features.coded_rows import Rows
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.som.lattice import Lattice
 from engine.som.quality import topographic_error, u_matrix
 from engine.som.settings import MapSize, Training

@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from engine.output.export import clustered_rows
-from engine.pipeline.analysis import analyse
 from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.tables.read import read_pasted, read_table
 from engine.tables.write import write_table
 
