@@ -41,7 +41,9 @@ def sums_of_runs(
                 continue
             # A value that the column is full of, like a list price, agrees with a sum all too easily.
             total = np.where(commonness()[row] > 3, np.nan, standing[row])
-            if weigh(total, parts_of(standing[start:end], total), steps, False).convinces(needed_bits):
+            if weigh(total, parts_of(standing[start:end], total), steps, labelled=False).convinces(
+                needed_bits
+            ):
                 found[row] = True
                 standing[start:end, ~np.isnan(standing[row])] = np.nan
                 absorbed[start:end] = True

@@ -28,7 +28,7 @@ def sums_of_subsets(rows: Floats, known: Bools, steps: Floats, tick: Callable[[]
             smaller = ((shares >= 0) & (shares < 1)).all(axis=1)
             weights = np.linalg.lstsq(shares[smaller].T, np.ones(shares.shape[1]))[0]
             parts = rows[side[:count][smaller][weights > 0.5]]
-            evidence = weigh(total, parts_of(parts, total), steps, False)
+            evidence = weigh(total, parts_of(parts, total), steps, labelled=False)
             # Each neighbour doubles the subsets that could agree by chance.
             found[row] |= (
                 evidence.share >= 0.5

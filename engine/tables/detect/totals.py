@@ -5,13 +5,12 @@ without one must be the sum of a run of its neighbours, or of the whole table, b
 Rates add up to nothing, so their totals are known by a label that can mean nothing else.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints, every_nth
 from engine.core.translation import Text
 from engine.tables.column import Column
 from engine.tables.detect.row_notes import RowNote, row_notes
@@ -32,7 +31,8 @@ Tick = Callable[[], None]
 def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[Bools, list[Text]]:
     """A mask of the totals, and notes about them."""
     totals = np.zeros(len(row_numbers), dtype=bool)
-    numeric = _spread([column for column in columns if column.kind == "number"], _COLUMNS_CHECKED)
+    numeric = [column for column in columns if column.kind == "number"]
+    numeric = numeric[every_nth(len(numeric), _COLUMNS_CHECKED)]
     if not numeric or len(totals) < 3:
         return totals, []
     with np.errstate(all="ignore"):  # sums of values like 1e308 overflow, and then match nothing
@@ -56,11 +56,6 @@ def find_totals(columns: list[Column], row_numbers: Ints, tick: Tick) -> tuple[B
         RowNote.DOUBTFUL_TOTALS: doubtful,
     }
     return totals, row_notes(row_numbers, found)
-
-
-def _spread(columns: list[Column], count: int) -> list[Column]:
-    """At most `count` of the columns, evenly spaced."""
-    return columns[:: math.ceil(len(columns) / count)] if columns else []
 
 
 def _unlabelled_ends(columns: list[Column]) -> list[int]:
