@@ -176,7 +176,7 @@ def _principal_axes(values: Floats) -> Floats:
     is_rare = (values != np.median(values, axis=0)).sum(axis=0) < min(FEWEST_ROWS, len(values) // 20)
     centred[:, is_rare & ~is_rare.all()] = 0
     is_wide = centred.shape[1] > _WIDE
-    basis = leading_axes(centred.astype(np.float32), 2 * _MOST_AXES) if is_wide else np.eye(centred.shape[1])
+    basis = leading_axes(centred.astype(np.float32), 3 * _MOST_AXES) if is_wide else np.eye(centred.shape[1])
     reduced = centred @ basis
     variances, axes = (part[..., ::-1] for part in np.linalg.eigh(reduced.T @ reduced / len(reduced)))
     count = max(1, min(_MOST_AXES, max(3, len(values) // 5), int((variances > 1e-6 * variances[0]).sum())))

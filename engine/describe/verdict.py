@@ -88,7 +88,8 @@ def _by_borders(verdict: Verdict, clustering: Clustering) -> list[str]:
 def _firmness(facts: CountFacts | None) -> list[str]:
     if facts is None:
         return []
-    lowest = share_text(round(min(facts.stabilities), 2))
+    # A lower bound, which "100% or more" would not be.
+    lowest = share_text(min(round(min(facts.stabilities), 2), 0.99))
     if not facts.shaky:
         return [
             tr(
