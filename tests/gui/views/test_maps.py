@@ -143,6 +143,19 @@ def test_marks_follow_a_new_map_and_end_with_the_table(app, maps, tmp_path):
     assert maps.marks.kind.value() == Kind.NOTHING and maps.marks.names.currentText() == "id"
 
 
+def test_the_columns_that_the_user_picked_stay_for_a_new_map(app, maps):
+    choose(maps.marks.kind, "Row names")
+    QTest.keyClick(maps.marks.times, Qt.Key.Key_Home)
+    QTest.keyClick(maps.marks.names, Qt.Key.Key_End)
+    picked = maps.marks.names.value().name
+    assert picked != "town"
+    app.act("Wizard")
+    app.fix_count(3)
+    app.run()
+    settle(0.2)
+    assert maps.marks.columns == (app.analysis.table.column(picked), None)
+
+
 def test_a_double_click_zooms_and_leaves_the_selection(app, maps):
     tile = maps.tiles[CLUSTERS]
     app.results.selection.select([0])
