@@ -1,6 +1,7 @@
 """The command `cluster`: train a map and write the clustered table."""
 
 import argparse
+import os
 from dataclasses import replace
 
 from engine.cli.arguments import recipe_from
@@ -17,6 +18,7 @@ from engine.cli.files import (
     read_input,
 )
 from engine.cli.filling import Filling
+from engine.core.atomic import check_place
 from engine.core.errors import require
 from engine.core.progress import part
 from engine.core.translation import tr
@@ -101,6 +103,8 @@ def _check_options(options: argparse.Namespace, recipe: Recipe) -> None:
             path.suffix.lower() not in EXTENSIONS,
             tr("{file} is a name for a table, not a project or a report.", file=path.name),
         )
+    if options.pictures and not os.path.isdir(options.pictures):  # noqa: PTH112 (it takes any name)
+        check_place(options.pictures)
     if options.rules:
         require(
             options.rules.suffix.lower() in ("", ".sql", ".txt"),

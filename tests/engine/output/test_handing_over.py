@@ -136,3 +136,9 @@ def test_the_command_gives_rates_a_titled_report_and_all_pictures(somwizard, tmp
     assert "Age years.png" in names and "id.png" not in names
     assert "cannot be the amount" in somwizard(*command, "--amount", "Region")[2]
     assert "not an information column" in somwizard(*command, "--report-info", "Spend")[2]
+
+
+def test_a_folder_of_pictures_that_cannot_be_made_is_refused_before_any_work(somwizard, tmp_path):
+    pictures = tmp_path / "nowhere" / "pictures"
+    status, _, error = somwizard("cluster", "unread.csv", "-o", tmp_path / "out.csv", "--pictures", pictures)
+    assert status == 2 and f"The folder {pictures.parent} does not exist." in error
