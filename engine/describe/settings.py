@@ -1,6 +1,6 @@
 """An analysis's settings as named facts, for the window, the workbook and the report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from engine.core.formatting import exact_text, rows_text
 from engine.core.translation import tr, tr_n
@@ -8,8 +8,10 @@ from engine.describe import labels
 from engine.describe.networks import units_text
 from engine.describe.preparation import step_text
 from engine.describe.quality import Facts
+from engine.describe.trait_words import capitalised
 from engine.features.roles import ColumnPlan
 from engine.pipeline.analysis import Analysis
+from engine.pipeline.recipe import Recipe
 from engine.tables.table import Column
 
 # Excel holds no more in one place.
@@ -45,13 +47,23 @@ def setting_facts(analysis: Analysis, roles: Iterable[str] = labels.ROLES) -> Fa
     if kind.has_lattice:
         facts.append((tr("Clustering"), _clustering_text(analysis)))
     if (lvq := recipe.lvq) is not None:
-        facts.append(
-            (
-                tr("Classifier"),
-                tr("{rule}, rate {rate}", rule=labels.LVQ_RULES[lvq.rule], rate=exact_text(lvq.rate)),
-            )
-        )
+        rule = tr("{rule}, rate {rate}", rule=labels.LVQ_RULES[lvq.rule], rate=exact_text(lvq.rate))
+        facts.append((tr("Classifier"), rule))
+    facts += [(capitalised(name), exact_text(value)) for name, value in _fine_settings(recipe) if value]
     return [*facts, (tr("Seed"), str(recipe.seed))]
+
+
+def _fine_settings(recipe: Recipe) -> Iterator[tuple[str, float | None]]:
+    """The numbers that only some methods use."""
+    if recipe.training.mode == "online":
+        yield tr("epochs between reshuffles"), recipe.training.reshuffle_every
+    if recipe.clustering.method == "threshold":
+        yield tr("output threshold"), recipe.clustering.output_threshold
+        yield tr("merging threshold"), recipe.clustering.merge_threshold
+    if recipe.lvq is not None:
+        yield tr("LVQ window"), recipe.lvq.window
+        yield tr("LVQ epsilon"), recipe.lvq.epsilon
+        yield tr("LVQ steps"), recipe.lvq.steps
 
 
 def _column_text(plan: ColumnPlan, column: Column) -> str:

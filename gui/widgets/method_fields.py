@@ -31,7 +31,7 @@ class MethodFields:
         form.add(
             tr("Merge centres &within"),
             self.merge_threshold,
-            tr("Unticked, it is taken from the widest gap between centres."),
+            tr("Unticked, it is the distance that parts the clusters best."),
         )
         form.add(tr("Measure centres b&y"), self.measure, tr("Hamming counts the answers that differ."))
 

@@ -10,6 +10,7 @@ from engine.core.translation import Text, later, tr, tr_n
 from engine.describe import labels
 from engine.describe.comparing.counts import count_grid
 from engine.describe.names import cluster_titles
+from engine.describe.quality import ending_text
 from engine.describe.settings import setting_facts
 from engine.pipeline.analysis import Analysis
 from engine.pipeline.project import KeptAnalysis, Project
@@ -54,6 +55,7 @@ def setting_differences(first: Analysis, second: Analysis) -> list[Difference]:
         *_by_change(later("Weight of {columns}"), _differing(*weights)),
         *_by_change(later("Order of {columns}"), _differing(*orders)),
         *_differing(*(dict(setting_facts(analysis, roles=())) for analysis in (first, second))),
+        *_differing(*({tr("Training ended"): ending_text(analysis)} for analysis in (first, second))),
     ]
 
 

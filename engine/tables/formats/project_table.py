@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.core.progress import Progress, unwatched
-from engine.core.translation import Text
+from engine.core.translation import Text, tr
 from engine.tables.column import Column, category_column
 from engine.tables.entries import to_numpy
 from engine.tables.formats.parquet import damage_reported, read_parquet, write_parquet
@@ -63,7 +63,7 @@ def save_table(table: Table, file: IO[bytes], progress: Progress = unwatched) ->
 
 def load_table(file: IO[bytes] | bytes, progress: Progress = unwatched) -> Table:
     """The table as it was saved, except that its source has no path."""
-    name = "The project's table"
+    name = tr("The project's table")
     with damage_reported(name):
         arrow = read_parquet(name, io.BytesIO(file) if isinstance(file, bytes) else file, None, progress)
         facts = msgspec.json.decode(arrow.schema.metadata[_KEY], type=_Facts)

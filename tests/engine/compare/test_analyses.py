@@ -3,6 +3,7 @@ import pytest
 
 from engine.clusters.settings import Clustering
 from engine.compare.analyses import Crossing, cross, with_names_of
+from engine.competitive.settings import Lvq
 from engine.core.errors import UserError
 from engine.describe.comparing.analyses import (
     analysis_title,
@@ -15,7 +16,8 @@ from engine.features.settings import ColumnChoice
 from engine.pipeline.project import Project
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.run import analyse
-from tests.samples import blobs, table_of
+from engine.som.settings import Stop
+from tests.samples import analysis_of, blobs, table_of
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +57,15 @@ def test_only_the_settings_that_differ_are_listed(pair):
     ]
     assert differences[-1] == ("Seed", "1", "7") and "Table" not in [line[0] for line in differences]
     assert setting_differences(pair[0], pair[0]) == []
+
+
+def test_a_stop_condition_and_a_fine_setting_are_differences_too():
+    first = analysis_of(blobs(), "group", lvq=Lvq())
+    second = analysis_of(blobs(), "group", lvq=Lvq(window=0.2), stop=Stop(movement=100))
+    differences = {name: values for name, *values in setting_differences(first, second)}
+    assert list(differences) == ["LVQ window", "Training ended"]
+    assert differences["LVQ window"] == ["0.3", "0.2"]
+    assert differences["Training ended"][1] == "The weights moved by no more than 100, after 1 epoch."
 
 
 def test_names_and_colours_go_to_the_matches_and_take_nothing_away(pair):
