@@ -106,7 +106,7 @@ def _with_same_percent(coded: NumberInput, column: Column) -> Column:
         before, now = coded.notation.measure == "percent", column.notation.measure == "percent"
     if before == now:
         return column
-    factor, ratio = 0.01 if before else 100, _size_ratio(coded, column.data_numbers)
+    factor, ratio = 0.01 if before else 100, _size_ratio(coded, column.data_numbers())
     if abs(math.log(ratio * factor)) < abs(math.log(ratio)):
         return replace(column, parsed=column.numbers * factor)
     return column
@@ -126,7 +126,7 @@ def _shrunk(coded: Input, column: Column) -> bool:
     """Says nothing of a long tail, whose usual values lie far below its largest."""
     if not isinstance(coded, NumberInput) or not coded.scale.is_straight:
         return False
-    return _size_ratio(coded, column.data_numbers) < 1 / _OTHER_UNIT
+    return _size_ratio(coded, column.data_numbers()) < 1 / _OTHER_UNIT
 
 
 def _strangers(coded: Input, column: Column) -> Bools:
@@ -134,7 +134,7 @@ def _strangers(coded: Input, column: Column) -> Bools:
     if not isinstance(coded, NumberInput):
         return coded.gaps(column) & ~column.gaps
     width = coded.high - coded.low
-    return (column.data_numbers < coded.low - width) | (column.data_numbers > coded.high + width)
+    return (column.data_numbers() < coded.low - width) | (column.data_numbers() > coded.high + width)
 
 
 def misfit(table: Table, inputs: Sequence[Input]) -> float:

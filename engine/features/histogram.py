@@ -26,7 +26,7 @@ def histogram(column: Column) -> Floats:
         return np.sort(np.bincount(column.categories.codes[rows] + 1)[1:])[::-1][:_BARS].astype(float)
     if column.kind not in ("number", "date"):
         return np.zeros(0)
-    numbers = column.data_numbers[rows]
+    numbers = column.data_numbers(rows)
     if not len(numbers := numbers[~np.isnan(numbers)]):
         return np.zeros(0)
     steps = np.arange(1, _BARS) / _BARS

@@ -53,7 +53,7 @@ def _is_two_valued(column: Column) -> bool:
     if column.kind == "category":
         return len(column.categories.levels) == 2
     low, high = column.extent
-    return bool(low < high and not np.any((column.data_numbers > low) & (column.data_numbers < high)))
+    return bool(low < high and not np.any((column.data_numbers() > low) & (column.data_numbers() < high)))
 
 
 def _values_are_outcomes(column: Column) -> bool:

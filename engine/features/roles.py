@@ -122,7 +122,7 @@ def _why_not_input(column: Column, data_rows: Ints, sample: Ints, is_measure: bo
             return _CONSTANT
     elif len(column.categories.levels) <= 1:
         return _CONSTANT
-    if column.missing > _MOSTLY_GAPS * len(column):
+    if column.data_gaps > _MOSTLY_GAPS * column.data_rows:
         return later("mostly gaps")
     if is_measure:
         return None
@@ -133,7 +133,7 @@ def _why_not_input(column: Column, data_rows: Ints, sample: Ints, is_measure: bo
 
 
 def _why_not_categories(column: Column) -> Text | None:
-    levels, filled = len(column.categories.levels), len(column) - column.missing
+    levels, filled = len(column.categories.levels), column.data_rows - column.data_gaps
     if levels == filled > 2:
         return later("identifier: every value differs")
     if levels > _MOST_LEVELS:

@@ -23,7 +23,7 @@ def is_yes_no(column: Column) -> bool:
         no = -1 if column.extent[0] < 0 else 0
         return all(
             np.all((part == no) | (part == 1) | np.isnan(part))
-            for part in (column.data_numbers[:100], column.data_numbers)
+            for part in (column.data_numbers(slice(100)), column.data_numbers())
         )
     return column.kind == "category" and all(
         category_key(level) in ANSWERS for level in column.categories.levels

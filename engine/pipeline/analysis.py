@@ -92,8 +92,9 @@ class Analysis:
         predictor, column = self.model.predictor, self.target
         if predictor is None or column is None or predictor.chances is not None:
             return predictor
-        predictor, cells = replace(predictor, target=Target.of(column)), self.placement.winners
-        truth = predictor.target.truth(column)
+        if (target := Target.of(column)).classes == predictor.target.classes:
+            predictor = replace(predictor, target=target)
+        truth, cells = predictor.target.truth(column), self.placement.winners
         return predictor.with_chances(self.model.network, cells[self.is_train], truth[self.is_train])
 
     def typical_rows(self, count: int) -> list[Ints]:

@@ -83,11 +83,12 @@ def check_fillable(kind: NetworkKind, unit_rows: bool) -> None:
 
 
 def gappy_inputs(network: TrainedNetwork, table: Table) -> list[GappyInput]:
-    """The inputs that have gaps outside the totals."""
+    """The inputs that have gaps outside the totals and the rows left out."""
     check_fillable(network.kind, unit_rows=network.coding.row_length is not None)
     inputs, found = network.coding.inputs, []
     for coded, column in zip(inputs, input_columns(inputs, table), strict=True):
-        if column.missing and (column.gaps & ~table.totals).any():
+        if column.data_gaps:
+            column = column.with_aside(None)  # the copy keeps those rows' values too
             decoded, levels = network.coding.decode_input(coded, network.weights[:1]), None
             if decoded.kind != "number":
                 own = {category_key(level) for level in column.categories.levels}

@@ -117,11 +117,11 @@ def _without_values(table: Table, hidden: list[GappyInput]) -> Table:
 
 def _quality(gappy: GappyInput, table: Table, truth: Floats, guesses: Floats) -> FillQuality:
     column, is_number = gappy.column, gappy.levels is None
-    gaps = int(np.count_nonzero(column.gaps & ~table.totals))
+    gaps = int(np.count_nonzero(column.gaps & table.is_placeable))
     truth, guesses = truth[~np.isnan(truth)], guesses[~np.isnan(truth)]
     if not len(truth):
         return FillQuality(column.name, is_number, gaps, hidden=0, by_map=None, by_mean=None)
-    known = gappy.values[~column.gaps & ~table.totals]
+    known = gappy.values[~column.gaps & table.is_placeable]
     if is_number:
         by_map, by_mean = np.abs(guesses - truth), np.abs(gappy.rounded(known.mean(keepdims=True)) - truth)
     else:

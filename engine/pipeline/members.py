@@ -175,7 +175,7 @@ def _holds_years(column: Column) -> bool:
     if column.kind != "number" or column.missing == len(column):
         return False
     low, high = column.extent
-    return _YEARS[0] <= low and high <= _YEARS[1] and all_whole(column.data_numbers)
+    return _YEARS[0] <= low and high <= _YEARS[1] and all_whole(column.data_numbers())
 
 
 def _codes(column: Column) -> Ints:

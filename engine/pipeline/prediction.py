@@ -29,7 +29,7 @@ def holds_classes(column: Column) -> bool:
     """
     if column.kind != "number":
         return True
-    numbers = column.data_numbers[~np.isnan(column.data_numbers)]
+    numbers = column.known_numbers()
     if (
         not len(numbers)
         or numbers.max() > numbers.min() + 2 * _MOST_NUMBERED_CLASSES
@@ -73,7 +73,10 @@ class Target(msgspec.Struct, frozen=True):
         """The amounts, or the class codes, with NaN for gaps."""
         if not self.classes:
             return column.numbers
-        return np.where(column.categories.codes >= 0, column.categories.codes, np.nan)
+        codes, levels = column.categories
+        # By name, since a project of format 1 counts a total's label or sum among the classes.
+        code_of = {level: code for code, level in enumerate(self.classes)}
+        return np.array([*(code_of.get(level, np.nan) for level in levels), np.nan])[codes]
 
     def as_column(self, name: str, values: Floats) -> Column:
         if not self.classes:

@@ -126,5 +126,5 @@ def _strata(target: Column) -> Ints:
     if holds_classes(target):
         return target.categories.codes
     return np.searchsorted(
-        np.nanquantile(target.data_numbers, np.arange(1, _STRATA) / _STRATA), target.numbers
+        np.nanquantile(target.data_numbers(), np.arange(1, _STRATA) / _STRATA), target.numbers
     )

@@ -66,7 +66,7 @@ def holds_years(column: Column) -> bool:
 
 
 def _first_values(column: Column) -> Floats:
-    numbers = column.data_numbers[:_GLANCE_ROWS]
+    numbers = column.data_numbers(slice(_GLANCE_ROWS))
     return numbers[~np.isnan(numbers)]
 
 

@@ -46,8 +46,8 @@ class Speller:
 
 
 def _codes_by_spelling(column: Column) -> dict[str, int]:
-    if column.totals is not None:  # a subtotal has its group's name, and no category
-        column = column.take(~column.totals)
+    if column.aside is not None:  # such a row may be spelt like others, but has no category
+        column = column.take(~column.aside)
     text = whole_text(column.entries).fill_null("")
     distinct = pc.unique(text)
     codes = np.empty(len(distinct), np.int32)

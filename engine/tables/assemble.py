@@ -111,7 +111,7 @@ def table_of_columns(
     totals, totals_notes = find_totals(settled, row_numbers, partial(progress, 0.9))
     if totals.any():  # their sums may have hidden ticks and codes
         columns = with_counted_ticks(drafts, columns, totals)
-        settled = settle_codes([column.with_totals(totals) for column in columns], chosen_codes)
+        settled = settle_codes([column.with_aside(totals) for column in columns], chosen_codes)
     columns = [with_years_marked(column) for column in settled]
     notes += ticks_notes(columns) + codes_notes(columns, chosen_codes)
     for column in columns:

@@ -38,8 +38,9 @@ def row_indices(rows: RowChoice) -> Ints:
 class Column:
     """A table's column. `strays` are the positions of the gaps that hold something unreadable.
 
-    `totals` marks its table's rows of totals, if it has any. They keep their `numbers`, but say nothing of
-    what the column holds: a sum under ones and zeros is no third value.
+    `aside` marks the rows that its table leaves without a cluster, if any: totals, and those that a filter
+    left out. They keep their `numbers`, but say nothing of what the column holds: a sum under ones and zeros
+    is no third value.
     """
 
     name: str
@@ -51,7 +52,7 @@ class Column:
     strays: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64), repr=False)
     notation: Notation = PLAIN
     order: tuple[str, ...] = ()  # of ordered answers, from low to high; `parsed` then holds ranks from 1
-    totals: Bools | None = field(default=None, repr=False)
+    aside: Bools | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -63,8 +64,13 @@ class Column:
 
     @cached_property
     def data_gaps(self) -> int:
-        """How many gaps there are outside the totals."""
-        return self.missing if self.totals is None else int(np.count_nonzero(self.gaps & ~self.totals))
+        """How many gaps there are outside the rows set aside."""
+        return self.missing if self.aside is None else int(np.count_nonzero(self.gaps & ~self.aside))
+
+    @cached_property
+    def data_rows(self) -> int:
+        """How many rows are not set aside."""
+        return len(self) if self.aside is None else int(np.count_nonzero(~self.aside))
 
     @cached_property
     def numbers(self) -> Floats:
@@ -79,28 +85,33 @@ class Column:
         numbers.flags.writeable = False
         return numbers
 
-    @cached_property
-    def data_numbers(self) -> Floats:
-        """`numbers`, with NaN for the totals too."""
-        return self.numbers if self.totals is None else np.where(self.totals, np.nan, self.numbers)
+    def data_numbers(self, rows: Ints | slice = slice(None)) -> Floats:
+        """These rows' `numbers`, with NaN for the rows set aside too."""
+        numbers = self.numbers[rows]
+        return numbers if self.aside is None else np.where(self.aside[rows], np.nan, numbers)
+
+    def known_numbers(self) -> Floats:
+        """The `data_numbers` that are not NaN."""
+        numbers = self.data_numbers()
+        return numbers[~np.isnan(numbers)]
 
     @cached_property
     def extent(self) -> tuple[float, float]:
         """The least and the greatest of `data_numbers`; NaN if there are none."""
-        numbers = self.data_numbers
+        numbers = self.data_numbers()
         return float(np.fmin.reduce(numbers, initial=np.nan)), float(np.fmax.reduce(numbers, initial=np.nan))
 
     @cached_property
     def categories(self) -> Categories:
-        """The distinct values, and which of them each row has. A total has none."""
+        """The distinct values, and which of them each row has. A row set aside has none."""
         if self.order:
-            return Categories(np.nan_to_num(self.numbers).astype(np.int32) - 1, self.order)
+            return Categories(np.nan_to_num(self.data_numbers()).astype(np.int32) - 1, self.order)
         if pa.types.is_dictionary(self.entries.type):
             coded = self.entries.combine_chunks()
             return Categories(to_numpy(coded.indices.fill_null(-1)), tuple(coded.dictionary.to_pylist()))
         if self.kind in ("number", "date"):
-            return categories_of_values(self.data_numbers, dates=self.kind == "date")
-        return categories_of_text(self.entries, self.gaps if self.totals is None else self.gaps | self.totals)
+            return categories_of_values(self.data_numbers(), dates=self.kind == "date")
+        return categories_of_text(self.entries, self.gaps if self.aside is None else self.gaps | self.aside)
 
     @cached_property
     def has_leading_zeros(self) -> bool:
@@ -140,29 +151,30 @@ class Column:
             gaps=self.gaps[rows],
             parsed=None if self.parsed is None else self.parsed[rows],
             strays=np.flatnonzero(np.isin(rows, self.strays)),
-            totals=None if self.totals is None or not self.totals[rows].any() else self.totals[rows],
+            aside=None if self.aside is None or not self.aside[rows].any() else self.aside[rows],
         )
 
-    def with_totals(self, totals: Bools) -> "Column":
-        """The column, knowing that these rows are totals."""
-        return self if self.totals is totals else replace(self, totals=totals)
+    def with_aside(self, rows: Bools | None) -> "Column":
+        """The column with these rows, and no others, set aside."""
+        return self if self.aside is rows else replace(self, aside=rows)
 
     def ordered(self, order: Sequence[str]) -> "Column":
         """As ordered answers, where any other value is a gap. With no order, as a plain column."""
         plain = replace(self, order=(), parsed=None) if self.order else self
         if not order:
             return plain
-        codes, levels = plain.categories
+        codes, levels = plain.with_aside(None).categories
         rank_of_key = {category_key(value): rank for rank, value in enumerate(order, 1)}
         ranks = np.array([*(rank_of_key.get(category_key(level), np.nan) for level in levels), np.nan])[codes]
-        return Column(self.name, "category", self.entries, np.isnan(ranks), ranks, order=tuple(order))
+        ranked = Column(self.name, "category", self.entries, np.isnan(ranks), ranks, order=tuple(order))
+        return ranked.with_aside(self.aside)
 
     def sort_order(self, descending: bool = False) -> Ints:
         """The rows' positions by value. Gaps come last, and equal values keep their order."""
         if self.kind in ("number", "date"):
             keys = pa.array(self.numbers, from_pandas=True)
         elif self.kind == "category":
-            keys = pa.array(self.categories.codes, mask=self.gaps)
+            keys = pa.array(self.with_aside(None).categories.codes, mask=self.gaps)
         else:
             folded = [
                 pc.if_else(self.gaps[rows], None, pc.utf8_lower(pc.utf8_trim_whitespace(as_text(piece))))

@@ -58,8 +58,11 @@ class Table:
     unlabelled: Bools | None = field(default=None, repr=False)  # those of them that get no cluster either
 
     def __post_init__(self) -> None:
-        if self.totals.any():
-            object.__setattr__(self, "columns", tuple(c.with_totals(self.totals) for c in self.columns))
+        if (aside := ~self.is_placeable).any():
+            # Columns that know these rows already stay the same objects, with what they have worked out.
+            known = next((column.aside for column in self.columns if column.aside is not None), aside)
+            aside = known if np.array_equal(known, aside) else aside
+            object.__setattr__(self, "columns", tuple(column.with_aside(aside) for column in self.columns))
 
     @property
     def is_data(self) -> Bools:

@@ -46,7 +46,7 @@ def profile_of(column: Column, membership: Membership) -> Profile | None:
 
 
 def _has_two_values(column: Column) -> bool:
-    numbers = column.data_numbers
+    numbers = column.data_numbers()
     low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
     return bool(low < high) and not any(
         ((part > low) & (part < high)).any() for part in (numbers[:100], numbers)

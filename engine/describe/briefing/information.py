@@ -45,8 +45,8 @@ def _variety(column: Column) -> float:
 
 def _names_rows(column: Column) -> bool:
     if column.kind == "number":
-        sample = column.data_numbers[every_nth(len(column), _JUDGED_ROWS)]
-        return why_identifier(column, column.data_numbers[:_JUDGED_ROWS], sample) not in (
+        sample = column.data_numbers(every_nth(len(column), _JUDGED_ROWS))
+        return why_identifier(column, column.data_numbers(slice(_JUDGED_ROWS)), sample) not in (
             None,
             YEARS,
             TIMES_OF_DAY,

@@ -117,7 +117,7 @@ def _far_codes(column: Column) -> Codes:
     """The code-like numbers at either end of the values that lie far from all the rest."""
     if not any(map(_is_code, column.extent)):
         return ()
-    values, counts = np.unique(column.data_numbers[~np.isnan(column.data_numbers)], return_counts=True)
+    values, counts = np.unique(column.known_numbers(), return_counts=True)
     ordinary = np.flatnonzero([not _is_code(value) for value in values[:8]])
     ordinary_from_top = np.flatnonzero([not _is_code(value) for value in values[::-1][:8]])
     if not len(ordinary) or not len(ordinary_from_top):
@@ -148,7 +148,7 @@ def _scale_with_digits(column: Column) -> tuple[tuple[float, float], Codes] | No
     low, high = column.extent
     if not (low >= -9 and high <= 9 and (low < 0 or high >= 8)) or low % 1 or high % 1:
         return None
-    values = np.unique(column.data_numbers[~np.isnan(column.data_numbers)])
+    values = np.unique(column.known_numbers())
     rest = values[(values >= 0) & (values < 8)]
     if len(rest) < 2 or rest[0] > 1 or (np.diff(rest) != 1).any():
         return None

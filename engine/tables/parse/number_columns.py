@@ -137,6 +137,6 @@ def with_years_marked(column: Column) -> Column:
         return column
     low, high = column.extent
     in_range = 1900 <= low <= high <= 2050 or (1600 <= low <= high <= 2200 and names_a_year(column.name))
-    if not in_range or names_money_or_quantity(column.name) or not all_whole(column.data_numbers):
+    if not in_range or names_money_or_quantity(column.name) or not all_whole(column.data_numbers()):
         return column
     return replace(column, notation=msgspec.structs.replace(column.notation, measure="year"))

@@ -93,7 +93,7 @@ def _must_stay_text(column: Column, reading: Reading, sign: str) -> Bools | None
     if column.notation.measure == "height":
         return None
     if column.notation.measure == "tick":
-        ticks = column.entries if column.totals is None else keep(column.entries, ~column.totals)
+        ticks = column.entries if column.aside is None else keep(column.entries, ~column.aside)
         if set(sample(ticks, 200).to_pylist()) != {"1"}:
             return None
     # In a file with decimal points, 1.234.567 is no amount.

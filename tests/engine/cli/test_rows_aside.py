@@ -1,14 +1,19 @@
-"""A row of sums under a table changes nothing but itself."""
+"""A row of sums, or rows that a filter leaves out, change nothing but themselves."""
 
 import json
 import sqlite3
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
+from engine.describe.target.evaluation import evaluate
 from engine.features.histogram import histogram
+from engine.pipeline.prediction import Predictor, Target
+from engine.pipeline.recipe import Recipe
+from engine.pipeline.run import analyse
 from engine.tables.read import read_table
 from engine.tables.reading import Reading
 
@@ -78,3 +83,32 @@ def test_sql_knows_a_category_that_a_subtotal_bears(somwizard, tmp_path):
     found = database.execute(f"SELECT {rules.read_text('utf-8-sig')} FROM shops").fetchall()
     database.close()
     assert len(shops) == 30 and [cluster for (cluster,) in found] == shops["cluster"].tolist()
+
+
+def test_rows_that_a_filter_leaves_out_change_nothing_either(files, somwizard, tmp_path):
+    customers = pd.read_csv(files[0])
+    trials = customers[:20].assign(Plan="test", Town="Nowhere", Churn=2, **{"Has card": 7})
+    customers.loc[5, "Town"] = None
+    mixed, recipe, out = tmp_path / "mixed.csv", tmp_path / "recipe.json", tmp_path / "out.csv"
+    recipe.write_text('{"prepare": [{"step": "filter", "formula": "[Churn] < 2"}]}')
+    results = []
+    for table in (customers, pd.concat([customers, trials])):
+        table.to_csv(mixed, index=False, float_format="%.10g")
+        options = "--target", "Churn", "--recipe", recipe, "--fill-gaps", "--json"
+        results.append(json.loads(somwizard("cluster", mixed, "-o", out, *options)[1])["segments"])
+    assert results[0] == results[1] and results[1][0]["target_rate"] is not None
+    assert pd.read_csv(out).iloc[-1][["Plan", "filled_Town", "flag"]].tolist() == [
+        "test",
+        "Nowhere",
+        "excluded",
+    ]
+
+
+def test_a_model_that_counts_a_total_among_its_classes_still_predicts_rightly(files):
+    """As those of project format 1 do."""
+    analysis = analyse(read_table(files[1], Reading()), Recipe().with_role("Plan", "target"))
+    own = analysis.model.predictor
+    older = Predictor(Target("Plan", ("Grand total", *own.target.classes)), own.of_cell + 1)
+    placement = replace(analysis.placement, predicted=analysis.placement.predicted + 1)
+    opened = replace(analysis, model=replace(analysis.model, predictor=older), placement=placement)
+    assert evaluate(opened).fits == evaluate(analysis).fits
