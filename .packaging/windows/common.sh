@@ -5,8 +5,9 @@ work=$(realpath -m "${SOMWIZARD_BUILD:-$root/dist/windows}")
 stage=$work/stage
 installer=$work/SOM-Wizard-Setup.exe
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/pyproject.toml")
-python_version=3.12
-export LANG=C.UTF-8 PATH="$work/tools/bin:$PATH"
+python_version=3.11 # the oldest that the project allows, as in CI, so that both get the same libraries
+tools=$work/tools-$python_version
+export LANG=C.UTF-8 PATH="$tools/bin:$PATH"
 
 say() { echo "== $*"; }
 
@@ -24,6 +25,6 @@ from_conda_forge() {
 
 # windows_wheels FOLDER REQUIREMENT...
 windows_wheels() {
-    uv pip install -q --python "$work/tools/bin/python" --python-platform x86_64-pc-windows-msvc \
+    uv pip install -q --python "$tools/bin/python" --python-platform x86_64-pc-windows-msvc \
         --only-binary :all: --target "$1" "${@:2}"
 }

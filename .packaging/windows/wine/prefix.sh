@@ -23,8 +23,8 @@ add_stand_ins() {
 # fresh_prefix FOLDER USER
 fresh_prefix() {
     export WINEPREFIX=$1 USER=$2 WINEDEBUG=-all
-    # No downloads, no debugger, no entries in this desktop's menu, and no WMI, in which Python would hang.
-    export WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe,wbemprox=d"
+    # No downloads, no debugger, and no entries in this desktop's menu.
+    export WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe=d"
     rm -rf "$WINEPREFIX"
     trap 'wineserver -k || true' EXIT
     wine winecfg -v win10 >/dev/null 2>&1
