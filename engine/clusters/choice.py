@@ -60,7 +60,7 @@ def _by_borders(study: Study, options: dict[int, Option], groups: int, needed: f
     faint = [n for n in options if n >= groups and _holds(options[n], FAINT * needed)]
     if study.sample.has_steps:
         # Blur weakens every border, so faint ones are followed too. Beyond a pair of groups it takes two.
-        usable = (n for n in faint if n > _USABLE_COUNTS[-1] or _is_usable(study, options[n]))
+        usable = (n for n in faint if n == groups > _USABLE_COUNTS[-1] or _is_usable(study, options[n]))
         return max(usable, default=None) if groups > 2 or {3, 4} <= {*faint} else None
     if groups == 2 and not study.sample.is_flat:
         # Among many measurements, a mere pair stands only if its border is plain and it hides no third group.

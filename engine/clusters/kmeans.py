@@ -83,8 +83,11 @@ def lloyd(
 def kmeans_runs(points: Floats, start: Floats) -> Floats:
     """Runs x count x axes, best first: k-means from the `start` and from random ones."""
     count = len(start)
-    seeds = seed_centres(points[:_SEEDING_ROWS], count, _RUNS, generator(count, "k-means"))
-    centres, costs = lloyd(points, np.concatenate([start[None], seeds[: 1 + 80 // count]]), steps=8)
+    # Random starts seldom beat the given one among many clusters, so those get fewer.
+    seeds = seed_centres(
+        points[:_SEEDING_ROWS], count, min(_RUNS, 1 + 80 // count), generator(count, "k-means")
+    )
+    centres, costs = lloyd(points, np.concatenate([start[None], seeds]), steps=8)
     ranked: Floats = centres[costs.sum(axis=1, dtype=np.float64).argsort(kind="stable")]
     return ranked
 

@@ -55,5 +55,5 @@ class Mixture:
             if abs(likelihood - before) < _SETTLED or shares.sum(axis=1).min() < 2 * FEWEST_ROWS:
                 break
         fewest = int(np.bincount(shares.argmax(axis=0), minlength=count).min())
-        centres, whiteners, penalties = (part.astype(np.float32) for part in (means, whiteners, penalties))
-        return Prototypes(centres[..., 0], np.arange(count), fewest, whiteners, penalties)
+        centres, *shape = (np.asarray(part, np.float32) for part in (means[..., 0], whiteners, penalties))
+        return Prototypes(centres, np.arange(count), fewest, *shape)

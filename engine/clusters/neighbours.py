@@ -9,7 +9,7 @@ from engine.core.distances import squared_distances
 from engine.core.threads import in_threads, spans
 
 _NEIGHBOURS, _LINKS = 16, 8
-# Beyond this many axes a k-d tree is slower than comparing all pairs.
+# Beyond this many axes SciPy's k-d tree is slower than comparing all pairs.
 _MOST_TREE_AXES = 6
 _BLOCK_ROWS = 250
 # Cuts that differ by less than this share differ by chance.

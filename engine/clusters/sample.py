@@ -1,7 +1,7 @@
 """The rows that clusters are fitted on: few, distinct, without gaps or remote rows, and on few axes."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -66,17 +66,7 @@ def sample_of(rows: Rows, is_level: Bools) -> Sample:
     # With the features in an order of their own, not even rounding depends on the order of the columns.
     some = rows.values[:_MOST_ROWS]
     order = np.argsort((some * generator(0, "features").random((len(some), 1))).sum(axis=0), kind="stable")
-    sample, back = (
-        _sample_of(Rows.of(_with_gaps(rows).take(order, axis=1)), is_level[order]),
-        np.argsort(order),
-    )
-    space = Space(
-        sample.space.stand_ins.take(back, axis=1), sample.space.origin[back], sample.space.axes[back]
-    )
-    return replace(sample, space=space)
-
-
-def _sample_of(rows: Rows, is_level: Bools) -> Sample:
+    rows, is_level, back = Rows.of(_with_gaps(rows).take(order, axis=1)), is_level[order], np.argsort(order)
     ranked = np.sort(_with_gaps(rows.take(slice(_MOST_ROWS))), axis=0)
     levels = 1 + np.count_nonzero(np.diff(ranked, axis=0) > 0, axis=0)
     distinct = _without_copies(rows, levels)
@@ -98,8 +88,10 @@ def _sample_of(rows: Rows, is_level: Bools) -> Sample:
     blur = steps.T @ steps
     root = np.linalg.cholesky(blur + 1e-9 * np.eye(len(blur)))
     blurred = (points + generator(0, "blur").standard_normal(points.shape) @ root.T).astype(np.float32)
-    remote = np.setdiff1d(distinct, fitted)
-    space = Space(stand_ins, origin, axes)
+    space, remote = (
+        Space(stand_ins.take(back, axis=1), origin[back], axes[back]),
+        np.setdiff1d(distinct, fitted),
+    )
     varies = (np.abs(ranked - ranked[len(ranked) // 2]) > 0).mean(axis=0) > _RARE
     has_steps = (is_level | (varies & (levels <= min(_MOST_LEVELS, len(ranked) / 4)))).any()
     return Sample(space, points, blurred, blur, everyone, positions, remote, bool(has_steps))

@@ -1,7 +1,8 @@
 """Clusters of any shape: a spanning tree of the points, cut where it crosses the emptiest gaps.
 
 The tree is that of HDBSCAN (Campello, Moulavi and Sander, 2013): an edge is at least as long as either end's
-distance to its `core`-th neighbour, so it keeps to where the points are dense.
+distance to its `core`-th neighbour, so it keeps to where the points are dense. scikit-learn's HDBSCAN
+neither cuts it at a given count nor tells how strong a gap is.
 """
 
 import math

@@ -1,6 +1,7 @@
 """The Automatic method on tables like those that analysts bring."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from engine.clusters.settings import Clustering
@@ -97,3 +98,12 @@ def test_segments_hardly_change_when_a_tenth_of_the_rows_is_dropped():
     table, kept = table_of(frame), np.flatnonzero(rng.random(len(frame)) < 0.9)
     whole, most = analyse(table, recipe_with()), analyse(table.take(kept), recipe_with(seed=2))
     assert adjusted_rand(whole.membership.labels[kept], most.membership.labels) > 0.85
+
+
+def test_a_small_remote_group_beside_all_the_other_rows_does_not_make_the_segments():
+    values = np.random.default_rng(0).normal(size=(1000, 5)) * [3, 2, 1, 1, 1]
+    values[:25, 2:] += 12
+    analysis = analysis_of(pd.DataFrame(values).add_prefix("x"))
+    sizes = np.bincount(analysis.membership.labels)
+    assert analysis.verdict.groups == 2 and not analysis.verdict.natural
+    assert len(sizes) >= 3 and sizes.max() <= 550 and sizes.min() >= 30
