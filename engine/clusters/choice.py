@@ -16,6 +16,8 @@ _USABLE_COUNTS, _SMALLEST_SHARE, _LARGEST_SHARE, _NEARLY_ALL = range(3, 9), 0.03
 _PRICE_OF_A_SEGMENT = 0.1
 # A plain border has this many times the strength of a real one.
 _PLAIN = 1.5
+# Clusters that cut a smaller share of the links lie wholly apart.
+_APART = 0.015
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,13 @@ class Choice:
 def choose(study: Study, significance: float) -> Choice:
     """A stricter `significance` never gives more natural groups."""
     options, needed = {n: study.best(n) for n in study.counts}, -NormalDist().inv_cdf(significance)
-    # Slices of a ring or a bend show dents too. Past a last gap that no line follows, no valley counts.
+    # Slices of a ring or a bend show dents, and so do the steps within groups that lie wholly apart.
     last_gap = max((n for n in options if options[n].gap > REAL and _holds(options[n], REAL)), default=0)
     is_bent = last_gap and options[last_gap].valley < REAL
-    weighed = {
-        n: option for n, option in options.items() if not (is_bent and last_gap < n <= LISTED_COUNTS[-1])
-    }
+    apart = (n for n in options if n > 2 and study.sample.has_steps and options[n].cut < _APART)
+    last = last_gap if is_bent else max(apart, default=0)
+    doubted = range(last + 1, LISTED_COUNTS.stop) if last else ()
+    weighed = {n: options[n] for n in options if n not in doubted or _holds(options[n], _PLAIN * needed)}
     # The weakest of dozens of borders looks weaker than it is.
     natural = tuple(n for n in weighed if _holds(weighed[n], needed if n in LISTED_COUNTS else needed / 2))
     if natural and (count := _by_borders(study, weighed, natural[-1], needed)):

@@ -14,13 +14,15 @@ from engine.core.arrays import Bools, Floats, Ints
 _MOST_STEPS, _SETTLED = 25, 5e-4
 # No Gaussian is narrower than the blur and this share of a cluster's usual variance.
 _SPREAD_SHARE = 0.03
+# Among measurements, equal values mostly come from rounding, so only this share of their blur counts.
+_ROUNDING_SHARE = 0.3
 
 
 class Mixture:
     """Fits mixtures to one sample. It keeps the axes' products, so a step is two matrix products."""
 
     def __init__(self, sample: Sample) -> None:
-        self.points, self._blur = sample.points, sample.blur
+        self.points, self._blur = sample.points, sample.blur * (1 if sample.has_steps else _ROUNDING_SHARE)
         extended = np.insert(sample.points, 0, 1, axis=1).T.copy()
         self._pairs = first, second = np.triu_indices(len(extended))
         self._terms = (extended[first] * extended[second]).T.copy()

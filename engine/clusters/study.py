@@ -42,11 +42,13 @@ class Option:
     """A candidate, with the strength of its weakest border in standard deviations.
 
     A border is as strong as its `valley` or, if the spanning tree finds it too, as its `gap`.
+    `cut` is the mean share of a cluster's links that leave it.
     """
 
     candidate: Candidate
     valley: float
     gap: float
+    cut: float
 
     @property
     def strength(self) -> float:
@@ -102,7 +104,7 @@ class Study:
         def judged(candidate: Candidate) -> Option:
             gaps = [gap for cut, gap in cuts if overlaps(candidate.labels, cut, count).min() >= _SAME]
             valley = weakest_valley(sample, self._neighbours, candidate.labels)
-            return Option(candidate, valley, max(gaps, default=0.0))
+            return Option(candidate, valley, max(gaps, default=0.0), self._neighbours.cut(candidate.labels))
 
         runs = kmeans_runs(sample.points, self._starts.get(count, sample.points[:count]))
         best = plain = judged(compact(sample.points, runs))

@@ -63,7 +63,7 @@ def test_three_clusters_of_irises_are_the_species(seed):
     counts = pd.crosstab(analysis.target.categories.codes, analysis.membership.labels).to_numpy()
     setosa = counts[analysis.target.categories.codes[0]]
     assert setosa.max() == counts[:, setosa.argmax()].sum() == 50
-    assert counts.max(axis=0).sum() >= 0.82 * 150
+    assert counts.max(axis=0).sum() >= 0.84 * 150
 
 
 @pytest.mark.parametrize(("method", "apart"), [("auto", 4.8), ("ward", 4.8), ("kmeans", 3.8)])
