@@ -5,13 +5,13 @@ import warnings
 
 import numpy as np
 
-from engine.clusters.choice import choose
+from engine.clusters.automatic.choice import choose
+from engine.clusters.automatic.study import Study
 from engine.clusters.evidence import Evidence
 from engine.clusters.figures import overlaps
 from engine.clusters.kmeans import nearest_centres
 from engine.clusters.sample import Sample
 from engine.clusters.settings import Clustering, ClusterMethod
-from engine.clusters.study import Study
 from engine.clusters.verdict import FIRM, Verdict
 from engine.clusters.ward import labels_after, renumbered, ward_merges
 from engine.core.arrays import Floats, Ints

@@ -14,7 +14,7 @@ from engine.features.coded_rows import Rows
 from engine.som.lattice import Lattice
 
 if TYPE_CHECKING:
-    from engine.clusters.study import Study
+    from engine.clusters.automatic.study import Study
 
 EVIDENCE_ROWS = 20_000
 
@@ -67,7 +67,7 @@ class Evidence:
     def study(self, progress: Progress = unwatched) -> "Study":
         """The Automatic method's work on these rows. It is done once."""
         if not self._studies:
-            from engine.clusters.study import Study  # SciPy is slow to load
+            from engine.clusters.automatic.study import Study  # SciPy is slow to load
 
             self._studies.append(Study(self.sample, self.most_clusters, progress))
         return self._studies[0]

@@ -50,7 +50,7 @@ def find_clusters(
         from engine.clusters.threshold import cluster_by_threshold  # scikit-learn is slow to load
 
         return Found(*cluster_by_threshold(evidence, clustering, progress))
-    from engine.clusters.automatic import cluster_rows, division_of  # SciPy is slow to load
+    from engine.clusters.automatic.on_map import cluster_rows, division_of  # SciPy is slow to load
     from engine.clusters.cell_methods import cluster_map
 
     if asked is None and len(distinct) <= min(most, LISTED_COUNTS[-1]) and copies.min() > 1:

@@ -21,15 +21,13 @@ _BLOCK_ROWS = 1 << 15
 
 
 def shuffled_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
-    """The positions of all rows, by a hash of their inputs."""
-    inputs = [table.column(plan.name) for plan in plans if plan.role == "input"]
-    sources = [(_text_hash(column.name), _bits(column)) for column in inputs]
+    """The positions of all rows, by a hash of their inputs. The columns' names and order have no say."""
+    sources = [_bits(table.column(plan.name)) for plan in plans if plan.role == "input"]
 
     def hash_block(span: slice) -> Hashes:
-        # A sum does not depend on the order of the columns.
         total = np.zeros(span.stop - span.start, np.uint64)
-        for salt, bits in sources:
-            total += _mixed(bits(span) ^ salt)
+        for bits in sources:
+            total += _mixed(bits(span))
         return total
 
     hashes = np.concatenate(list(in_threads(hash_block, spans(table.n_rows, _BLOCK_ROWS))))
@@ -37,22 +35,29 @@ def shuffled_rows(table: Table, plans: Sequence[ColumnPlan]) -> Ints:
     is_first = np.append(True, np.diff(hashes[order]) != 0)
     if is_first.all():
         return order
-    # Equal rows would all be drawn or all be left, so each copy's own number goes into its hash.
-    order = np.argsort(hashes, kind="stable")
+    # Rows with the same values in other columns tie too. A salt from each column's content orders them.
+    is_tied = ~(is_first & np.append(is_first[1:], True))
+    tied = np.sort(order[is_tied])
+    shared, own = hashes[tied], np.zeros(len(tied), np.uint64)
+    for bits in sources:
+        values = bits(tied)
+        own += _mixed(values ^ _mixed(values + shared).sum())
+    order[is_tied] = tied[np.lexsort((own, shared))]
+    # Tied rows would all be drawn or all be left, so each one's own number goes into its hash.
     places = np.arange(len(order))
     copies = (places - np.maximum.accumulate(places * is_first)).astype(np.uint64)
     return order[np.argsort(hashes[order] + _mixed(copies), kind="stable")]
 
 
-def _bits(column: Column) -> Callable[[slice], Hashes]:
-    """Gives 64 bits for each value in a span of the column."""
+def _bits(column: Column) -> Callable[[slice | Ints], Hashes]:
+    """Gives 64 bits for the value in each of some rows."""
     if column.kind == "number" or column.order:
         numbers = column.numbers
         # Adding 0 turns -0 into 0. A gap has many bit patterns, and infinity has one.
-        return lambda span: np.fmin(numbers[span] + 0.0, np.inf, dtype=np.float64).view(np.uint64)
+        return lambda rows: np.fmin(numbers[rows] + 0.0, np.inf, dtype=np.float64).view(np.uint64)
     codes, levels = column.categories
     of_level = np.array([*map(_text_hash, levels), 0], np.uint64)
-    return lambda span: of_level[codes[span]]
+    return lambda rows: of_level[codes[rows]]
 
 
 def _text_hash(text: str) -> np.uint64:

@@ -107,3 +107,13 @@ def test_a_small_remote_group_beside_all_the_other_rows_does_not_make_the_segmen
     sizes = np.bincount(analysis.membership.labels)
     assert analysis.verdict.groups == 2 and not analysis.verdict.natural
     assert len(sizes) >= 3 and sizes.max() <= 550 and sizes.min() >= 30
+
+
+@pytest.mark.parametrize("kind", ["categories", "ratings"])
+def test_renaming_the_columns_changes_nothing(kind):
+    frame = customers.formless(np.random.default_rng(3), kind)
+    renamed = frame.set_axis([f"údaj {letter}" for letter in "zyxwvutsrqp"[: frame.shape[1]]], axis=1)
+    first, second = analysis_of(frame), analysis_of(renamed)
+    assert (first.is_test == second.is_test).all()
+    assert (first.placement.cells == second.placement.cells).all()
+    assert (first.membership.labels == second.membership.labels).all()

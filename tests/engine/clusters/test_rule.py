@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.clusters.regions import regions_of
+from engine.clusters.automatic.regions import regions_of
 from engine.clusters.rule import FEWEST_ROWS, Division, Prototypes, Space
 from engine.clusters.settings import Clustering
 from engine.core.errors import UserError

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.clusters.choice import choose
+from engine.clusters.automatic.choice import choose
+from engine.clusters.automatic.regions import regions_of
+from engine.clusters.automatic.study import Option, Study
 from engine.clusters.evidence import Evidence
 from engine.clusters.figures import explained_variance
-from engine.clusters.regions import regions_of
 from engine.clusters.rule import Division, Prototypes, Space
 from engine.clusters.settings import Clustering
-from engine.clusters.study import Option, Study
 from engine.clusters.verdict import LISTED_COUNTS, CountFacts, Verdict
 from engine.core.arrays import Ints, cross_counts
 from engine.features.coded_rows import Rows

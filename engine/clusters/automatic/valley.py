@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from engine.clusters.neighbours import Neighbours
+from engine.clusters.automatic.neighbours import Neighbours
 from engine.clusters.rule import FEWEST_ROWS
 from engine.clusters.sample import Sample
 from engine.core.arrays import Floats, Ints, every_nth

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from engine.clusters.neighbours import Neighbours
+from engine.clusters.automatic.neighbours import Neighbours
 from engine.clusters.rule import FEWEST_ROWS
 from engine.core.arrays import Floats, Ints, every_nth
 from engine.core.distances import squared_distances

@@ -5,15 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from engine.clusters.candidates import Candidate, compact, fewest_points, gaussians, tree_cut
+from engine.clusters.automatic.candidates import Candidate, compact, fewest_points, gaussians, tree_cut
+from engine.clusters.automatic.mixture import Mixture
+from engine.clusters.automatic.neighbours import CHANCE_CUT, Neighbours
+from engine.clusters.automatic.spanning_tree import CORES, SpanningTree
+from engine.clusters.automatic.valley import weakest_valley
 from engine.clusters.figures import overlaps
 from engine.clusters.kmeans import kmeans_runs, nearest_centres, shrinking
-from engine.clusters.mixture import Mixture
-from engine.clusters.neighbours import CHANCE_CUT, Neighbours
 from engine.clusters.rule import FEWEST_ROWS
 from engine.clusters.sample import Sample
-from engine.clusters.spanning_tree import CORES, SpanningTree
-from engine.clusters.valley import weakest_valley
 from engine.clusters.verdict import LISTED_COUNTS
 from engine.core.arrays import Ints
 from engine.core.progress import Progress, part, unwatched

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.clusters.automatic.mixture import Mixture
+from engine.clusters.automatic.neighbours import CHANCE_CUT, Neighbours
+from engine.clusters.automatic.spanning_tree import SpanningTree
 from engine.clusters.figures import stability_of
 from engine.clusters.kmeans import centres_of, kmeans_runs, lloyd, nearest_centres, seed_centres
-from engine.clusters.mixture import Mixture
-from engine.clusters.neighbours import CHANCE_CUT, Neighbours
 from engine.clusters.rule import FEWEST_ROWS, Prototypes
-from engine.clusters.spanning_tree import SpanningTree
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.sampling import generator
 

@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from engine.clusters.automatic.study import FAINT, REAL, Option, Study
 from engine.clusters.rule import FEWEST_ROWS
-from engine.clusters.study import FAINT, REAL, Option, Study
 from engine.clusters.verdict import FIRM, LISTED_COUNTS
 from engine.core.arrays import Floats
 
