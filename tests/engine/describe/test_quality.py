@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from engine.clusters.settings import Clustering
 from engine.describe.quality import quality_facts
 from engine.features.settings import Split
 from tests.samples import analysis_of, customers, exported
@@ -10,7 +11,8 @@ from tests.samples import analysis_of, customers, exported
 
 @pytest.fixture(scope="module")
 def analysis():
-    return analysis_of(customers(), split=Split(0.2))
+    """By Ward, so that the exported cell is the nearest one, which the errors are of."""
+    return analysis_of(customers(), split=Split(0.2), clustering=Clustering("ward"))
 
 
 @pytest.mark.parametrize(("title", "sample"), [("Training rows", "train"), ("Test rows", "test")])
