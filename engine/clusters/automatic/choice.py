@@ -37,13 +37,8 @@ class Choice:
 def choose(study: Study, significance: float) -> Choice:
     """A stricter `significance` never gives more natural groups."""
     options, needed = {n: study.best(n) for n in study.counts}, -NormalDist().inv_cdf(significance)
-    # Slices of a ring or a bend show dents, and so do the steps within groups that lie wholly apart.
-    last_gap = max((n for n in options if options[n].gap > REAL and _holds(options[n], REAL)), default=0)
-    is_bent = last_gap and options[last_gap].valley < REAL
-    apart = (n for n in options if n > 2 and study.sample.has_steps and options[n].cut < _APART)
-    last = last_gap if is_bent else max(apart, default=0)
-    doubted = range(last + 1, LISTED_COUNTS.stop) if last else ()
-    weighed = {n: options[n] for n in options if n not in doubted or _holds(options[n], _PLAIN * needed)}
+    doubted = _doubted(study, options, needed)
+    weighed = {n: options[n] for n in options if n not in doubted}
     # The weakest of dozens of borders looks weaker than it is.
     natural = tuple(n for n in weighed if _holds(weighed[n], needed if n in LISTED_COUNTS else needed / 2))
     if natural and (count := _by_borders(study, weighed, natural[-1], needed)):
@@ -56,6 +51,19 @@ def choose(study: Study, significance: float) -> Choice:
 
     count = max((n for n in options if n in _USABLE_COUNTS), key=merit, default=study.most)
     return Choice(count, tuple(n for n in natural if n != count), {**options, count: study.compact(count)})
+
+
+def _doubted(study: Study, options: dict[int, Option], needed: float) -> list[int]:
+    """The counts whose borders only slice a ring or a bend, or the steps within groups that lie apart."""
+    if last := max((n for n in options if options[n].gap > REAL and _holds(options[n], REAL)), default=0):
+        is_drawn = study.sample.is_flat and len(options[last].candidate.prototypes.owners) > last
+        return [n for n in LISTED_COUNTS if n > last and (is_drawn or options[last].valley < REAL)]
+    apart = max(
+        (n for n in options if n > 2 and study.sample.has_steps and options[n].cut < _APART), default=0
+    )
+    return [
+        n for n in options if 0 < apart < n <= LISTED_COUNTS[-1] and not _holds(options[n], _PLAIN * needed)
+    ]
 
 
 def _by_borders(study: Study, options: dict[int, Option], groups: int, needed: float) -> int | None:

@@ -116,12 +116,14 @@ class Study:
             option = judged(gaussians(self._mixture, self._neighbours, labels, plain.candidate))
             if (cost := self._cost(option.candidate.labels, count, option.strength, True)) < least:
                 least, best = cost, option
-        for tree, (cut, gap) in zip(trees, cuts, strict=True):
+        if cuts:
+            merits = [gap / (self._neighbours.cut(cut) + CHANCE_CUT) for cut, gap in cuts]
+            cut, gap = cuts[chosen := int(np.argmax(merits))]
             # Covering a tree's clusters with prototypes takes time, so it is only done for one that wins.
-            if (cost := self._cost(cut, count, gap, False)) < least:
-                covered = tree_cut(sample.points, tree, count)
+            if self._cost(cut, count, gap, False) < least:
+                covered = tree_cut(sample.points, trees[chosen], count)
                 if np.bincount(covered.labels, minlength=count).min() >= FEWEST_ROWS:
-                    least, best = cost, judged(covered)
+                    best = judged(covered)
         return plain, best
 
     def _cost(self, labels: Ints, count: int, strength: float, suits: bool) -> float:
