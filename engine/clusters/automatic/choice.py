@@ -55,9 +55,11 @@ def choose(study: Study, significance: float) -> Choice:
 
 def _doubted(study: Study, options: dict[int, Option], needed: float) -> list[int]:
     """The counts whose borders only slice a ring or a bend, or the steps within groups that lie apart."""
-    if last := max((n for n in options if options[n].gap > REAL and _holds(options[n], REAL)), default=0):
-        is_drawn = study.sample.is_flat and len(options[last].candidate.prototypes.owners) > last
-        return [n for n in LISTED_COUNTS if n > last and (is_drawn or options[last].valley < REAL)]
+    # Only a tree's clusters have several prototypes each.
+    drawn = [n for n in options if study.sample.is_flat and len(options[n].candidate.prototypes.owners) > n]
+    gapped = (n for n in options if (n in drawn or options[n].gap > REAL) and _holds(options[n], REAL))
+    if last := max(gapped, default=0):
+        return [n for n in LISTED_COUNTS if n > last and (last in drawn or options[last].valley < REAL)]
     apart = max(
         (n for n in options if n > 2 and study.sample.has_steps and options[n].cut < _APART), default=0
     )
