@@ -7,6 +7,13 @@ from engine.core.translation import use_language
 from gui.window.system_check import missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":
+    import matplotlib
+    from PySide6.QtGui import QFont
+
+    # With no screen Qt finds no fonts there, and measures each letter as a wide box.
+    os.environ["QT_QPA_FONTDIR"] = f"{matplotlib.get_data_path()}/fonts/ttf"
+    QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
 if sys.platform.startswith("linux") and (advice := missing_libraries()):
     raise pytest.UsageError(advice)
 

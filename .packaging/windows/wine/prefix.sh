@@ -35,5 +35,5 @@ fresh_prefix() {
 
 # Runs a Windows program. Under Wine, Python can use only pipes and terminals as its streams.
 windows() {
-    : | wine "$@" 2>&1 | sed -u '/wine32\|multiarch\|add-architecture/d; s/\r$//; s/.*\r//'
+    : | wine "$@" 2>&1 | sed -u '/wine32\|multiarch\|add-architecture/d; s/wine: .*FS volume label.*//; s/\r$//; s/.*\r//'
 }
