@@ -49,6 +49,16 @@ class Neighbours:
         links = cross_counts(np.repeat(labels, linked.shape[1]), labels[linked].ravel(), count, count)
         return links + links.T
 
+    def joined(self, labels: Ints) -> dict[int, Ints]:
+        """The labels for each smaller count, as the two clusters that are most linked for their size join."""
+        labels, found = np.unique(labels, return_inverse=True)[1], {}
+        for count in range(int(labels.max()), 1, -1):
+            links = self.links_between(labels)
+            shares = links / links.sum(axis=1, keepdims=True)
+            kept, gone = divmod(int(np.triu(1 + shares + shares.T, 1).argmax()), len(links))
+            found[count] = labels = np.where(labels == gone, kept, labels - (labels > gone))
+        return found
+
     def cut(self, labels: Ints) -> float:
         """The normalised cut (Shi and Malik, 2000): the mean share of a cluster's links that leave it."""
         links = self.links_between(labels)

@@ -20,6 +20,7 @@ from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import in_threads, one_thread
 
 _MOST_GROUPS, _MOST_GROUPS_WITH_STEPS = 60, 20
+_PIECES = 15
 # The strength that is taken as real while candidates are compared. The user's level only judges the result.
 REAL = 2.33
 # A faint border has this share of the strength of a real one.
@@ -70,6 +71,8 @@ class Study:
         self._trees = [SpanningTree(self._neighbours, core) for core in CORES if not sample.has_steps]
         most_groups = _MOST_GROUPS_WITH_STEPS if sample.has_steps else _MOST_GROUPS
         self._starts = shrinking(sample.points, min(most_groups, len(sample) // FEWEST_ROWS, most))
+        is_pieced = self._starts and not sample.has_steps
+        self._joined = self._neighbours.joined(self._pieces()) if is_pieced else {}
         progress(0.3)
         self._options: dict[int, tuple[Option, Option]] = {}
         # Beyond the listed counts, only as many as there are gaps or valleys are worth a look.
@@ -85,6 +88,12 @@ class Study:
     def compact(self, count: int) -> Option:
         """The steadiest way, for rows that have no borders to follow."""
         return self._weigh(count)[0]
+
+    def _pieces(self) -> Ints:
+        """More Gaussians than any listed count. Joined, they start a mixture where k-means would not."""
+        points, centres = self.sample.points, self._starts[min(_PIECES, max(self._starts))]
+        labels = nearest_centres(points, centres)
+        return self._mixture.fit(labels, float(np.square(points - centres[labels]).mean())).clusters(points)
 
     def _shows_valleys(self, count: int) -> bool:
         labels = nearest_centres(self.sample.points, self._starts[count])
@@ -112,7 +121,8 @@ class Study:
         suits = sample.has_steps and plain.strength < FAINT * REAL
         least = self._cost(plain.candidate.labels, count, plain.strength, suits)
         start = nearest_centres(sample.points, runs[0])
-        for labels in (start, *(cut for cut, _ in cuts if overlaps(cut, start, count).min() < _SAME)):
+        others = [self._joined.get(count, start), *(cut for cut, _ in cuts)]
+        for labels in (start, *(other for other in others if overlaps(other, start, count).min() < _SAME)):
             option = judged(gaussians(self._mixture, self._neighbours, labels, plain.candidate))
             if (cost := self._cost(option.candidate.labels, count, option.strength, True)) < least:
                 least, best = cost, option
