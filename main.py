@@ -1,13 +1,24 @@
 """SOM Wizard's entry point: runs a command, or opens the window."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def collect_garbage_seldom() -> None:
+    """The libraries make many objects that are never garbage. Scanning them slows the start and the exit."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def main() -> int:
     """Run the program, and return its exit status."""
     # Installed, the packages lie beside this file and not on the path.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
+    collect_garbage_seldom()
     from engine.cli.arguments import language_from, wants_command
 
     language, arguments = language_from(sys.argv[1:])

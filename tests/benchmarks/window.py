@@ -21,6 +21,7 @@ from gui.views.result_view import TAB_TITLES, TABS
 from gui.views.score_dialog import ScoreDialog
 from gui.widgets.task_bar import Bar
 from gui.work.jobs import jobs_running
+from main import collect_garbage_seldom
 from tests.driver import Button, Driver, click, press, settle, turn, wait_until
 
 ROWS, INPUTS, CATEGORIES, PLANES = 1_000_000, 21, 2, 20
@@ -166,6 +167,7 @@ def main(folder):
     making = ["-m", "tests.benchmarks.made_up", folder / "in.csv", rows, inputs, str(CATEGORIES), "--ids"]
     subprocess.run([sys.executable, *making], check=True)
     print("| Step | Seconds | Longest stall, ms | Longest work, ms |\n|---|---|---|---|")
+    collect_garbage_seldom()
     walk = Walk(folder)
     for part in (walk.load, walk.train, walk.look, walk.act, walk.hand_on):
         part()

@@ -1,5 +1,6 @@
 """A picture as a recipe for drawing it, so that the window, a saved file and the report show the same."""
 
+import gc
 import io
 import threading
 import warnings
@@ -77,6 +78,8 @@ def _drawn(
         "svg.hashsalt": "somwizard",
     }
     with _one_at_a_time, matplotlib.rc_context(style):  # type: ignore[arg-type]
+        # A figure is a web of cycles. Left to pile up, they take one long collection that stalls the window.
+        gc.collect(1)
         figure = Figure((size[0] / DPI, size[1] / DPI), DPI * scale, facecolor=ink.paper)
         cells = picture(figure, ink)
         for text in figure.findobj(Text):
