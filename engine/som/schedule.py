@@ -15,7 +15,7 @@ _LAST_RADIUS = 0.85
 _NARROW_RADIUS = 1.4
 # A map that settles stiffly and then has one epoch to loosen is both better ordered and closer to the rows.
 _SETTLING_RADIUS = 1.1
-_LOOSENING_RADIUS = 0.6
+_LOOSENING_RADIUS = 0.55
 _ROWS_PER_NEIGHBOURHOOD = 30
 _FEWEST_SAMPLED_ROWS = 2000
 # More rows than these move a cell by no more than a tenth of its rows' spread.
