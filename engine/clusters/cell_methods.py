@@ -40,16 +40,9 @@ def cluster_map(
     return of_cell, Verdict("borders", natural, choice.groups, int(of_cell.max()) + 1)
 
 
-def counted_hits(evidence: Evidence, hits: Ints, count: int) -> Ints:
-    """The hits without those of remote cells, as long as `count` cells keep some."""
-    ordinary = hits.copy()
-    ordinary[evidence.remote_cells] = 0
-    return ordinary if np.count_nonzero(ordinary) >= count else hits
-
-
 def cluster_cells(evidence: Evidence, hits: Ints, method: ClusterMethod, count: int) -> Ints:
     """Each cell's cluster by Ward's method or by k-means. At least `count` cells must have `hits`."""
-    hits = counted_hits(evidence, hits, count)
+    hits = evidence.counted_hits(hits, count)
     if method == "ward" or count == 1:
         return labels_after(ward_merges(evidence.weights, hits, evidence.lattice.edges, count), len(hits))
     occupied = np.flatnonzero(hits)

@@ -47,6 +47,12 @@ class Evidence:
         remote = np.bincount(self.cells[self.sample.remote], minlength=len(self.hits))
         return np.flatnonzero(2 * remote > np.bincount(self.cells, minlength=len(self.hits)))
 
+    def counted_hits(self, hits: Ints, count: int) -> Ints:
+        """The hits without those of remote cells, as long as `count` cells keep some."""
+        ordinary = hits.copy()
+        ordinary[self.remote_cells] = 0
+        return ordinary if np.count_nonzero(ordinary) >= count else hits
+
     @cached_property
     def most_clusters(self) -> int:
         """Each cluster needs a cell, and a row unlike those of the others."""

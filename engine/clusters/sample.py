@@ -108,8 +108,10 @@ def _without_copies(rows: Rows, levels: Ints) -> Ints:
 
     Copies all count where chance makes them: among a few answers, or on a grid of values that is well filled.
     """
-    packed = np.ascontiguousarray(rows.packed)
-    _, firsts = np.unique(packed.view(f"V{packed.strides[0]}"), return_index=True)
+    bits = rows.packed.view(np.uint32)
+    # A hash of each row, since sorting wide rows whole is slow.
+    factors = generator(0, "copies").integers(1 << 64, size=bits.shape[1], dtype=np.uint64)
+    _, firsts = np.unique(np.einsum("rf,f->r", bits, factors), return_index=True)
     is_sparse = np.log(levels).sum() > math.log(10 * len(firsts))
     return np.sort(firsts) if is_sparse and levels.max() > _MOST_LEVELS else np.arange(len(rows))
 

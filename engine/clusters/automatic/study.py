@@ -15,7 +15,7 @@ from engine.clusters.kmeans import kmeans_runs, nearest_centres, shrinking
 from engine.clusters.rule import FEWEST_ROWS
 from engine.clusters.sample import Sample
 from engine.clusters.verdict import LISTED_COUNTS
-from engine.core.arrays import Ints
+from engine.core.arrays import Floats, Ints
 from engine.core.progress import Progress, part, unwatched
 from engine.core.threads import in_threads, one_thread
 
@@ -79,7 +79,7 @@ class Study:
         by_gaps = (min(most_groups, 1 + int(np.sum(tree.strengths > REAL))) for tree in self._trees)
         by_valleys = islice(filter(self._shows_valleys, self._starts), 2)
         self.counts = sorted({*LISTED_COUNTS, *by_gaps, *by_valleys} & set(range(2, most + 1)))
-        list(in_threads(self._weigh, self.counts, part(progress, 0.3, 1)))
+        list(in_threads(self._stability, self.counts, part(progress, 0.3, 1)))
 
     def best(self, count: int) -> Option:
         """The best way to make so many clusters."""
@@ -88,6 +88,9 @@ class Study:
     def compact(self, count: int) -> Option:
         """The steadiest way, for rows that have no borders to follow."""
         return self._weigh(count)[0]
+
+    def _stability(self, count: int) -> Floats:
+        return self.best(count).candidate.stability
 
     def _pieces(self) -> Ints:
         """More Gaussians than any listed count. Joined, they start a mixture where k-means would not."""

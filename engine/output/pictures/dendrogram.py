@@ -8,7 +8,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from engine.clusters.cell_methods import counted_hits
 from engine.clusters.ward import labels_after, ward_merges
 from engine.core.arrays import Floats, Ints
 from engine.core.formatting import count_text, number_text
@@ -60,7 +59,7 @@ def ward_tree(weights: Floats, hits: Ints, edges: Ints) -> WardTree:
 def dendrogram_picture(analysis: Analysis) -> Picture:
     """The top of the tree. A branch has its cluster's colour, and a dashed line cuts it into as many."""
     network, evidence = analysis.model.network, analysis.evidence
-    hits = counted_hits(evidence, evidence.hits, len(analysis.model.partition))
+    hits = evidence.counted_hits(evidence.hits, len(analysis.model.partition))
     return partial(_draw, analysis, ward_tree(network.weights, hits, network.lattice.edges))
 
 

@@ -29,7 +29,6 @@ _AMONG_NUMBERS = (
 
 GAP_WORDS = frozenset({*_ANYWHERE, *(word.lower() for word in _ANYWHERE)} - {"nat"})
 NUMBER_GAP_WORDS = frozenset(word.lower() for word in (*_ANYWHERE, *_AMONG_NUMBERS))
-_GAP_ENTRIES = pa.array(list(GAP_WORDS))
 _ANSWERS = {"no", "ne", "si", "ja", "ok"}
 _SALES_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 
@@ -64,7 +63,7 @@ def _as_entries(words: frozenset[str]) -> tuple[Array, bool]:
 
 def without_gap_words(text: Array) -> Array:
     """The entries with null for each word that means a gap anywhere."""
-    return pc.if_else(pc.is_in(text, _GAP_ENTRIES), None, text)
+    return pc.if_else(pc.is_in(text, pa.array(list(GAP_WORDS))), None, text)
 
 
 def is_number_gap(text: Array) -> Bools:
