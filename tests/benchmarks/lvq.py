@@ -1,6 +1,6 @@
 """LVQ beside the named map and 5 nearest neighbours: python -m tests.benchmarks.lvq TABLE...
 
-Each table has numbers and a `label` column. It needs scikit-learn.
+Each table has numbers and a `label` column.
 """
 
 import sys
@@ -31,17 +31,17 @@ SPLITS = 20
 def accuracies(table, seed):
     """On one split, which every classifier shares."""
     target, split = {"label": ColumnChoice("target")}, Split(0.3, method="stratified")
-    layout = plan_training(
+    plan = plan_training(
         table, Recipe(columns=target, split=split, clustering=Clustering("kmeans", 2), seed=seed)
     )
-    trainer = Trainer(layout)
+    trainer = Trainer(plan)
     last, refined = deque(trainer.run(), maxlen=1)[0], []
     for rule in LVQ_RULES:
-        trainer.layout = replace(layout, recipe=msgspec.structs.replace(layout.recipe, lvq=Lvq(rule)))
+        trainer.plan = replace(plan, recipe=msgspec.structs.replace(plan.recipe, lvq=Lvq(rule)))
         named, after = evaluate(conclude(trainer, last)).fits
         refined.append(after.test)
     values = np.column_stack([each.numbers for each in table.columns if each.name != "label"])
-    classes, train, test = table.column("label").categories.codes, layout.train_rows, layout.test_rows
+    classes, train, test = table.column("label").categories.codes, plan.train_rows, plan.test_rows
     peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5)).fit(values[train], classes[train])
     return [named.test, *refined, peer.score(values[test], classes[test])]
 
@@ -51,7 +51,7 @@ def show(name, figures):
 
 
 def main():
-    print("| Table | Named map |", " | ".join(LVQ_RULES.values()), "| 5 nearest neighbours |")
+    print("| Table | Named map |", " | ".join(map(str, LVQ_RULES.values())), "| 5 nearest neighbours |")
     print("|---" * 6 + "|")
     means = []
     for path in map(Path, sys.argv[1:]):

@@ -91,6 +91,20 @@ def test_a_project_of_format_1_keeps_its_words_through_edits_and_a_new_save(tmp_
     assert "spending" in names_of(old.with_edit(old.model.partition.renamed(1, "")))[1]
 
 
+def test_a_project_of_format_2_opens_whole_and_scores_as_it_did():
+    """It has grouped order lines under a formula and a filter, with a split, and then a Ward map of them."""
+    opened = open_project(STORED / "format-2.somw")
+    expected = pd.read_csv(STORED / "format-2.csv", na_filter=False, dtype=str)
+    assert [kept.name for kept in opened.analyses] == ["Split", "Ward"]
+    for kept in opened.analyses:
+        analysis, own = kept.analysis, expected[expected.analysis == kept.name]
+        for rows in (exported(analysis), scored_frame(analysis, analysis.prepared.source)):
+            shown = rows[["Customer", "cluster", "cluster_name", "cell", "flag"]].fillna(0).astype(str)
+            assert shown.to_numpy().tolist() == own[shown.columns].to_numpy().tolist()
+    regulars = next(each for each in opened.analyses[0].analysis.model.clusters if each.name == "Regulars")
+    assert (regulars.colour, regulars.note) == ("#123456", "Позвонить в мае")
+
+
 def test_a_project_keeps_every_analysis_and_scores_with_the_one_in_view(analysis, path):
     other = analyse(analysis.table, recipe_with(clustering=Clustering(count=2)))
     both = Project.of(analysis).with_new(other)
