@@ -17,7 +17,7 @@ from wizards.page import Page
 Button, Option = QWizard.WizardButton, QWizard.WizardOption
 _SIDE_WIDTH = 160
 _SCREEN_MARGIN = QSize(32, 80)
-_USUAL_SIZE = QSize(1120, 660)
+_USUAL_SIZE = QSize(1160, 660)
 
 
 class Wizard(QWizard):
@@ -39,7 +39,7 @@ class Wizard(QWizard):
             steps = column(*self._steps, None)
             steps.setSpacing(2)
             side = panel(steps)
-            side.setFixedWidth(_SIDE_WIDTH)
+            side.setFixedWidth(max(_SIDE_WIDTH, side.sizeHint().width()))
             # Qt adopts a side widget only when the wizard is shown; until then Python would free it.
             side.setParent(self)
             self.setSideWidget(side)

@@ -84,7 +84,7 @@ class RolesPage(SettingsPage):
         self.order_button = button(tr("Ord&er…"), self._choose_order)
         self.order_button.setToolTip(tr("Puts a category's values in order, so that they train as ranks."))
         tools = row(
-            label(tr("Role of the selected columns")),
+            label(tr("Role of the selection")),
             *self.role_buttons.values(),
             None,
             self.order_button,

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import matplotlib.image
 import numpy as np
@@ -205,7 +206,8 @@ def test_the_dendrograms_branches_hold_every_row_and_its_cut_gives_the_clusters(
 @pytest.mark.parametrize("name", ["北京市", "とうきょう", "दिल्ली"])
 def test_a_name_gets_a_system_font_that_has_its_letters(name):
     def has(path, letter):
-        return get_font(path).get_char_index(ord(letter)) > 0
+        # matplotlib still lists a font that has been removed.
+        return Path(path).exists() and get_font(path).get_char_index(ord(letter)) > 0
 
     if not any(has(face.fname, name[0]) for face in _installed()):
         pytest.skip("The system has no font for this script.")
