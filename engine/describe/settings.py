@@ -49,7 +49,9 @@ def setting_facts(analysis: Analysis, roles: Iterable[str] = labels.ROLES) -> Fa
     if (lvq := recipe.lvq) is not None:
         rule = tr("{rule}, rate {rate}", rule=labels.LVQ_RULES[lvq.rule], rate=exact_text(lvq.rate))
         facts.append((tr("Classifier"), rule))
-    facts += [(capitalised(name), exact_text(value)) for name, value in _fine_settings(recipe) if value]
+    for name, value in _fine_settings(recipe):
+        if value is not None:
+            facts.append((capitalised(name), exact_text(value)))
     return [*facts, (tr("Seed"), str(recipe.seed))]
 
 

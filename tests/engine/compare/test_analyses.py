@@ -61,10 +61,10 @@ def test_only_the_settings_that_differ_are_listed(pair):
 
 def test_a_stop_condition_and_a_fine_setting_are_differences_too():
     first = analysis_of(blobs(), "group", lvq=Lvq())
-    second = analysis_of(blobs(), "group", lvq=Lvq(window=0.2), stop=Stop(movement=100))
+    second = analysis_of(blobs(), "group", lvq=Lvq(window=0), stop=Stop(movement=100))
     differences = {name: values for name, *values in setting_differences(first, second)}
     assert list(differences) == ["LVQ window", "Training ended"]
-    assert differences["LVQ window"] == ["0.3", "0.2"]
+    assert differences["LVQ window"] == ["0.3", "0"]
     assert differences["Training ended"][1] == "The weights moved by no more than 100, after 1 epoch."
 
 
