@@ -63,7 +63,8 @@ def _as_entries(words: frozenset[str]) -> tuple[Array, bool]:
 
 def without_gap_words(text: Array) -> Array:
     """The entries with null for each word that means a gap anywhere."""
-    return pc.if_else(pc.is_in(text, pa.array(list(GAP_WORDS))), None, text)
+    entries, _ = _as_entries(GAP_WORDS)
+    return pc.if_else(pc.is_in(text, entries), None, text)
 
 
 def is_number_gap(text: Array) -> Bools:
