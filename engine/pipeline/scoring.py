@@ -17,7 +17,6 @@ from engine.features.roles import matching_name
 from engine.pipeline.model import Model
 from engine.pipeline.recipe import Recipe
 from engine.pipeline.trained_network import Placement
-from engine.prepare.columns import ColumnFinder
 from engine.prepare.run import Preparation, Prepared, prepare
 from engine.tables.read import read_table, sheet_names
 from engine.tables.reading import Kind, Reading
@@ -92,7 +91,7 @@ def reading_for(model: Model, recipe: Recipe, path: Path, given: Reading) -> Rea
 
 def _unread(table: Table, preparation: Preparation) -> float:
     """How many columns' worth of what the steps need is missing or unreadable."""
-    found = map(ColumnFinder(table).get, preparation.columns)
+    found = map(table.get, preparation.columns)
     return sum(2 if column is None else len(column.strays) / table.n_rows for column in found)
 
 

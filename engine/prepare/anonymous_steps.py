@@ -51,7 +51,7 @@ def _owners(columns: ColumnFinder, later_steps: Sequence[Step]) -> Ints:
         if isinstance(step, Rename):
             former_names[step.name] = former_names.get(step.column, step.column)
         elif isinstance(step, Group):
-            found = (columns.get(former_names.get(name, name)) for name in step.by)
+            found = (columns.table.get(former_names.get(name, name)) for name in step.by)
             if keys := [column for column in found if column is not None]:
                 return joint_keys(keys).codes
     return np.arange(columns.table.n_rows)
@@ -59,7 +59,7 @@ def _owners(columns: ColumnFinder, later_steps: Sequence[Step]) -> Ints:
 
 def _quotes_rare_value(step: Filter, columns: ColumnFinder, owners: Ints, fewest: int) -> bool:
     nodes = list(read_formula(step.formula).walk())
-    read = {columns.get(node.word) for node in nodes if node.form in ("column", "name")}
+    read = {columns.table.get(node.word) for node in nodes if node.form in ("column", "name")}
     return any(
         0 < _holders(column, value, owners) < fewest
         for value in _quoted_values(nodes)

@@ -39,7 +39,7 @@ def leave_out(table: Table, positions: Ints) -> LeaveOut:
 
 def chosen(columns: ColumnFinder, step: LeaveOut) -> Bools:
     """Which rows the step leaves out. A table that lacks one of its columns holds none of them."""
-    found = [column for name in step.columns if (column := columns.get(name)) is not None]
+    found = [column for name in step.columns if (column := columns.table.get(name)) is not None]
     if not found or len(found) < len(step.columns):
         return np.zeros(columns.table.n_rows, bool)
     return np.isin(_fingerprints(found), step.fingerprints)

@@ -12,7 +12,7 @@ from engine.core.translation import tr
 from engine.tables.entries import Array, to_mask
 from engine.tables.parse.dates import DAY
 from engine.tables.reading import Kind
-from engine.tables.table import Column, Table, category_key
+from engine.tables.table import Column, Table
 
 _MOST_CATEGORIES = 1000
 
@@ -23,23 +23,18 @@ class ColumnFinder:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.used: dict[Column, Kind | None] = {}
-        self._by_name = {category_key(column.name): column for column in reversed(table.columns)}
-        self._by_exact_name = {column.name: column for column in table.columns}
-
-    def get(self, name: str) -> Column | None:
-        return self._by_exact_name.get(name, self._by_name.get(category_key(name)))
 
     def find(self, name: str, any_kind: bool = False) -> Column:
         """A key may be of `any_kind` in a later file."""
-        column = self.get(name)
+        column = self.table.get(name)
         if column is None:
             raise UserError(self._lack(name))
         self.used[column] = self.used.get(column) or (None if any_kind else column.kind)
         return column
 
     def _lack(self, name: str) -> str:
-        file = self.table.name
-        if close := difflib.get_close_matches(name, self._by_exact_name, 1, 0.7):
+        file, names = self.table.name, [column.name for column in self.table.columns]
+        if close := difflib.get_close_matches(name, names, 1, 0.7):
             return tr(
                 "{file} has no column “{name}”. Did you mean “{close}”?", file=file, name=name, close=close[0]
             )

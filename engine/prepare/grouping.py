@@ -196,7 +196,7 @@ def _kept(
             column for column in columns.table.columns if column not in spent and column.kind != "empty"
         ]
     else:
-        wanted = [column for name in keep if (column := columns.get(name)) is not None]
+        wanted = [column for name in keep if (column := columns.table.get(name)) is not None]
 
     def carried(column: Column) -> Column | None:
         lines = buckets.constant_lines(column)

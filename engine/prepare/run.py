@@ -180,7 +180,7 @@ def _swapped(table: Table, old: Column, new: Column) -> Table:
 
 def _with_column(before: Prepared, step: NewColumn, column: Column, columns: ColumnFinder) -> Prepared:
     table, notes, aside, origins = before.table, list(before.notes), dict(before.aside), dict(before.origins)
-    if (namesake := columns.get(column.name)) is None:
+    if (namesake := columns.table.get(column.name)) is None:
         table = table.with_columns([*table.columns, column])
     else:
         table = _swapped(table, namesake, column)
@@ -188,7 +188,7 @@ def _with_column(before: Prepared, step: NewColumn, column: Column, columns: Col
         notes.append(
             later("The new column “{name}” takes the place of the one of that name.", name=column.name)
         )
-    if step.replaces and (replaced := columns.get(step.replaces)) not in (None, namesake):
+    if step.replaces and (replaced := columns.table.get(step.replaces)) not in (None, namesake):
         aside[replaced.name] = later("“{name}” stands for it", name=column.name)
     if count := int(np.count_nonzero(column.gaps & table.is_data)):
         notes.append(
@@ -244,7 +244,7 @@ def _grouped(
 
 
 def _renamed(before: Prepared, column: Column, name: str, columns: ColumnFinder) -> Prepared:
-    require(columns.get(name) in (None, column), tr("There is a column “{name}” already.", name=name))
+    require(columns.table.get(name) in (None, column), tr("There is a column “{name}” already.", name=name))
     return replace(
         before,
         table=_swapped(before.table, column, replace(column, name=name)),

@@ -83,14 +83,19 @@ class Table:
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in reversed(self.columns)}
 
-    def column(self, name: str) -> Column:
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {category_key(column.name): column for column in reversed(self.columns)}
+
+    def get(self, name: str) -> Column | None:
         """The column of this name or, failing that, of this name in another case or spacing."""
-        if name in self._by_name:
-            return self._by_name[name]
-        for column in self.columns:
-            if category_key(column.name) == category_key(name):
-                return column
-        raise UserError(tr("{file} has no column “{name}”.", file=self.name, name=name))
+        return self._by_name[name] if name in self._by_name else self._by_key.get(category_key(name))
+
+    def column(self, name: str) -> Column:
+        """As `get`, but a name that is not found is refused."""
+        if (column := self.get(name)) is None:
+            raise UserError(tr("{file} has no column “{name}”.", file=self.name, name=name))
+        return column
 
     def position_of(self, row_number: int) -> int:
         """Where the row lies that the spreadsheet shows under this number."""

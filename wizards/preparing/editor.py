@@ -67,7 +67,7 @@ class StepEditor(QWidget):
         return ColumnFinder(self.table).find(name)
 
     def column_or_none(self, name: str | None) -> Column | None:
-        return ColumnFinder(self.table).get(name) if self.table and name is not None else None
+        return self.table.get(name) if self.table and name is not None else None
 
 
 def form(*lines: tuple[str, QWidget]) -> QFormLayout:

@@ -178,7 +178,7 @@ class Evaluator:
 
     def _column(self, name: str) -> Value:
         # Excel's tables write [@Price] for this row's price.
-        column = self._columns.find(name if self._columns.get(name) else name.removeprefix("@"))
+        column = self._columns.find(name if self._columns.table.get(name) else name.removeprefix("@"))
         return replace(value_of(column), ranks=cache(partial(self._ranks, name, column)))
 
     def _ranks(self, name: str, column: Column) -> Floats | None:
